@@ -1,0 +1,1 @@
+"""Checks a phone company's vendor bills against its own call logs."""

@@ -1,0 +1,1 @@
+"""Runs the dbt project over the raw store and publishes its marts."""

@@ -1,0 +1,41 @@
+"""The `reconciler` command."""
+
+import argparse
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+from reconciler import commands
+from reconciler.errors import ExitStatus, ReconcilerError
+
+
+def _parser(wanted: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="reconciler", description="Checks vendors' phone bills, call by call.")
+    parser.add_argument("--version", action="version", version=version("reconciler"))
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    # Importing only the command asked for keeps quick commands quick.
+    for name in [wanted] if wanted in names else names:
+        command = import_module(f"{commands.__name__}.{name}")
+        subparser = subparsers.add_parser(str(name), help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.set_defaults(main=command.main)
+    return parser
+
+
+def main(words: list[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    arguments = _parser(words[0] if words else None).parse_args(words)
+    os.umask(os.umask(0o077) | 0o007)  # call data is private to its owner and group
+    try:
+        return int(arguments.main(arguments))
+    except ReconcilerError as error:
+        print(f"reconciler: {error}", file=sys.stderr)
+        return error.exit_status
+    except OSError as error:
+        print(f"reconciler: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("reconciler: interrupted. The earlier marts stand, and the next run carries on.", file=sys.stderr)
+    return ExitStatus.FAILED

@@ -1,0 +1,1 @@
+"""Finds delivered files, registers each as a batch and keeps its original."""

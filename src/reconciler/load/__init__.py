@@ -1,0 +1,1 @@
+"""Writes registered batches to the raw store."""

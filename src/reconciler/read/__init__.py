@@ -1,0 +1,1 @@
+"""Turns one file into typed rows, whatever its format."""

@@ -1,0 +1,101 @@
+"""The columns of the raw store, which is all that the loader and the dbt project share."""
+
+from typing import Literal
+
+Kind = Literal["call_log", "vendor_cdr", "rate_deck", "invoice", "inventory"]
+
+MONEY = "decimal(18, 8)"
+RATE = "decimal(18, 10)"
+
+# `position` is unique within a batch and rises in file order. It is not the line, because one line can
+# hold several records: a JSON page, or a deck row with many prefixes.
+ORIGIN = {"batch_id": "integer", "position": "integer", "line": "integer"}
+
+# Text is trimmed, and empty text is null. Numbers stay as written. Times are the file's wall clock, unless
+# `is_utc` says that the file gave an offset, which has been applied. `day` is the UTC date of the main time.
+# `part` is null for a whole record, and counts from 1 where one call was written as several.
+RAW_COLUMNS: dict[str, dict[str, str]] = {
+    "call_log": ORIGIN
+    | {
+        "day": "date",
+        "vendor": "varchar",  # a name under `vendors`, or null where the trunk matches none
+        "trunk": "varchar",
+        "call_id": "varchar",
+        "caller": "varchar",
+        "callee": "varchar",
+        "lrn": "varchar",
+        "initiated_at": "timestamp",
+        "answered_at": "timestamp",
+        "ended_at": "timestamp",
+        "is_utc": "boolean",
+        "duration_ms": "bigint",
+        "status": "varchar",
+        "direction": "varchar",
+        "account": "varchar",
+        "part": "integer",
+    },
+    "vendor_cdr": ORIGIN
+    | {
+        "day": "date",
+        "vendor": "varchar",
+        "record_id": "varchar",
+        "call_id": "varchar",
+        "caller": "varchar",
+        "callee": "varchar",
+        "lrn": "varchar",
+        "connected_at": "timestamp",
+        "is_utc": "boolean",
+        "time_step_s": "integer",  # 60 where the time is written without seconds, else 1
+        "duration_ms": "bigint",
+        "billed_seconds": "integer",
+        "charge": MONEY,
+        "direction": "varchar",
+        "invoice_id": "varchar",
+        "part": "integer",
+    },
+    "rate_deck": ORIGIN
+    | {
+        "vendor": "varchar",
+        "prefix": "varchar",  # E.164 digits, one prefix a row
+        "destination": "varchar",
+        "rate": RATE,
+        "interstate_rate": RATE,
+        "intrastate_rate": RATE,
+        "indeterminate_rate": RATE,
+        "first_rate": RATE,
+        "connect_fee": RATE,
+        "first_increment": "integer",
+        "next_increment": "integer",
+        "effective_from": "timestamp",
+        "effective_to": "timestamp",  # exclusive: a bare date is stored as the midnight that ends it
+        "is_utc": "boolean",
+        "notified_on": "date",
+        "origin_prefix": "varchar",  # E.164 digits of the callers that the row is for
+        "time_band": "varchar",
+        "direction": "varchar",
+    },
+    "invoice": ORIGIN
+    | {
+        "vendor": "varchar",
+        "invoice_id": "varchar",
+        "issued_on": "date",
+        "period_start": "date",
+        "period_end": "date",
+        "line_type": "varchar",  # usage, rental, surcharge, tax or credit
+        "description": "varchar",
+        "number": "varchar",
+        "amount": "decimal(38, 8)",
+        "currency": "varchar",
+        "reference": "varchar",  # the invoice or dispute that a credit answers
+    },
+    "inventory": ORIGIN
+    | {
+        "vendor": "varchar",
+        "number": "varchar",
+        "account": "varchar",
+        "held_from": "date",
+        "held_until": "date",  # inclusive
+        "monthly_rent": MONEY,
+    },
+    "rejected": ORIGIN | {"reason": "varchar", "raw_text": "varchar"},
+}

@@ -1,0 +1,1 @@
+"""What `reconciler.yml` may say, and how it is read."""

@@ -1,0 +1,19 @@
+"""Quoting for the few places where DuckDB takes no bound parameter, such as views and COPY targets."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+
+def literal(text: str | Path) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def read_parquet(files: Iterable[Path]) -> str:
+    """A table expression over exactly these files. DuckDB reads paths as globs, so their wildcards are escaped."""
+    escapes = str.maketrans({"[": "[[]", "*": "[*]", "?": "[?]"})
+    listed = ", ".join(literal(str(file).translate(escapes)) for file in files)
+    return f"read_parquet([{listed}], hive_partitioning = false)"
