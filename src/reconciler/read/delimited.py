@@ -1,0 +1,216 @@
+"""Reads delimited text, with or without a header."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reconciler.errors import UnreadableFileError
+from reconciler.read import asides
+from reconciler.read.cells import MAX_LINES_IN_A_CELL, OddRow, cells_of, odd_rows, split
+from reconciler.read.controls import Controls
+from reconciler.read.fields import in_line_order, joined, simplified, table_of
+from reconciler.read.layout import HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
+from reconciler.read.source import Lines, Source
+from reconciler.settings.reading import Reading
+
+# Spreadsheets leave off a row's empty last cells. A row that lacks any other field is damaged.
+_OFTEN_EMPTY = {
+    *("account", "lrn", "invoice_id", "description", "destination", "number", "reference", "effective_to"),
+    *("held_until", "monthly_rent", "origin_prefix", "time_band", "connect_fee", "part", "notified_on"),
+}
+
+
+def read_delimited(
+    source: Source, reading: Reading, controls: Controls, wanted: Wanted | None = None
+) -> Iterator[pa.Table]:
+    wanted = wanted or Wanted.of(reading)
+    blocks = _whole_rows(source.lines())
+    first = next(blocks, None)
+    if first is None:
+        return
+    opening = first.slice(0, HEADER_WITHIN_LINES).pairs()
+    table = _Table(find_layout(opening, wanted), wanted, reading, controls)
+    for lines in chain([first.slice(table.skip_titles(opening))], blocks):
+        if len(lines):
+            yield table.rows(lines)
+    if source.unended_line and source.unended_line == table.last_short_line:
+        controls.cut_short = f"the file ends in the middle of line {source.unended_line}"
+
+
+def _whole_rows(blocks: Iterable[Lines]) -> Iterator[Lines]:
+    """Moves a block's last lines to the next block where they may open a cell that holds line breaks."""
+    held: Lines | None = None
+    for lines in blocks:
+        if held is not None:
+            start = max(len(held) - MAX_LINES_IN_A_CELL, 0)
+            odd = [at for at, text in enumerate(held.texts[start:].to_pylist(), start) if text.count('"') % 2]
+            keep = 0 if len(held) < HEADER_WITHIN_LINES else odd[-1] if len(odd) % 2 else len(held)
+            if keep:
+                yield held.slice(0, keep)
+            if len(rest := held.slice(keep)):
+                lines = Lines(*map(pa.concat_arrays, ([rest.numbers, lines.numbers], [rest.texts, lines.texts])))
+        held = lines
+    if held is not None:
+        yield held
+
+
+class _Table:
+    def __init__(self, layout: Layout, wanted: Wanted, reading: Reading, controls: Controls) -> None:
+        self.layout, self.wanted, self.reading, self.controls = layout, wanted, reading, controls
+        self.last_short_line = 0
+        self._titles: set[str] = set()
+        self._width = layout.width
+        self._has_spaced_quotes = False
+        self._header = [simplified(cell) for cell in layout.header if cell]
+        self._indexes = sorted({index for indexes in layout.indexes.values() for index in indexes})
+        if layout.delimiter == ";":
+            controls.usual_decimal_comma = None
+        headings = (layout.header[index] for index in layout.indexes.get("prefix", []) if index < len(layout.header))
+        controls.prefix_heading = simplified(" ".join(headings))
+
+    def skip_titles(self, opening: list[tuple[int, str]]) -> int:
+        """How many lines come before the first record."""
+        layout, count = self.layout, 0
+        for line, text in opening:
+            cells = cells_of(text, layout.delimiter)
+            is_record = asides.looks_like_record(layout.values(cells), self.wanted.required)
+            if not self._is_control(line, text, cells):
+                is_above = line <= layout.header_line if layout.header else asides.is_title(cells)
+                if is_record or not (is_above or asides.is_decoration(cells)):
+                    break
+                if asides.is_total(cells) and line != layout.header_line:
+                    self.controls.state_total_row(line, cells, {})
+            self._titles.add(text)
+            count += 1
+        texts = [text for _, text in opening[count : count + 20]]
+        self._has_spaced_quotes = layout.delimiter != " " and any(f'{layout.delimiter} "' in text for text in texts)
+        if texts:
+            self._note_width(texts)
+        return count
+
+    def _note_width(self, texts: list[str]) -> None:
+        layout = self.layout
+        width = usual_width(texts, layout.delimiter)
+        if not layout.header and width <= self._indexes[-1] and not self.wanted.is_ragged and len(texts) > 2:
+            name = next(name for name, indexes in layout.indexes.items() if self._indexes[-1] in indexes)
+            if name not in _OFTEN_EMPTY:
+                raise UnreadableFileError(
+                    f"its rows have {width} cells, but {name} is given as cell {self._indexes[-1] + 1}. "
+                    "Correct the feed's `columns` or `delimiter`."
+                )
+        # Some writers end each row with a delimiter, but not the header, or the reverse.
+        if layout.header and width < layout.width and not any(layout.header[width:]):
+            self._width = width
+
+    def rows(self, lines: Lines) -> pa.Table:
+        layout, tables = self.layout, []
+        rows: list[dict[str, object]] = []
+        if self.reading.header or self.reading.trailer or self.reading.record_prefix:
+            lines = self._without_controls(lines)
+        regulars, width = [], self._width
+        while len(lines):
+            regular, table, lines = self._split(lines, width)
+            regulars.append(regular.numbers)
+            tables.append(table)
+            # Many rows of some other width are read at once too, if that width is acceptable.
+            if len(lines) < 100 or len(regulars) > 4:
+                break
+            width = usual_width(lines.texts[:50].to_pylist(), layout.delimiter)
+            if self._problem([""] * width):
+                break
+        if len(lines):
+            numbers = pa.concat_arrays(regulars).sort()
+            odd = odd_rows(lines, layout.delimiter, self._width, Lines(numbers, numbers))
+            rows = [row for row in map(self._odd_row, odd) if row]
+        return in_line_order([*tables, table_of(rows)] if rows or not tables else tables)
+
+    def _split(self, lines: Lines, width: int) -> tuple[Lines, pa.Table, Lines]:
+        """The lines of this width, the records among them, and the remaining lines."""
+        layout, tight = self.layout, lines
+        if self._has_spaced_quotes:
+            mark = f"\\x{ord(layout.delimiter):02x}"
+            tight = Lines(lines.numbers, pc.replace_substring_regex(lines.texts, f'({mark}) +"', '\\1"'))
+        spare = list(range(layout.width, width)) if not self.wanted.is_ragged else []
+        regular, columns, odd = split(tight, layout.delimiter, width, sorted({*self._indexes, *spare}))
+        fields = {name: joined([columns[index] for index in indexes]) for name, indexes in layout.indexes.items()}
+        table = pa.table({"line": regular.numbers, "raw_text": regular.texts} | fields)
+        if spare:
+            is_filled = pc.not_equal(joined([columns[index] for index in spare]), "")
+            table = table.append_column("problem", pc.if_else(is_filled, self._problem(["x"] * width), None))
+
+        is_plain = pc.match_substring_regex(fields[self.wanted.required[0]], r"^[^a-zA-Z]*\d|\d:\d\d")
+        if "line_type" in fields:
+            has_type = pc.match_substring_regex(fields["line_type"], r"(?i)^(usage|rental|surcharge|tax|credit)")
+            is_plain = pc.and_(is_plain, has_type)
+        if is_plain.true_count < len(regular):
+            is_doubtful = pc.invert(pc.fill_null(is_plain, False))
+            doubtful = regular.where(is_doubtful).pairs()
+            gone = [line for line, text in doubtful if self._is_aside(line, text, cells_of(text, layout.delimiter))]
+            table = table.filter(pc.invert(pc.is_in(regular.numbers, pa.array(gone, pa.int32()))))
+        return regular, table, odd
+
+    def _without_controls(self, lines: Lines) -> Lines:
+        reading = self.reading
+        bare = pc.ascii_ltrim(lines.texts, '"')
+        for control in filter(None, (reading.header, reading.trailer)):
+            found = lines.where(pc.starts_with(bare, control.prefix)).pairs()
+            gone = [n for n, text in found if self._is_control(n, text, cells_of(text, self.layout.delimiter))]
+            is_kept = pc.invert(pc.is_in(lines.numbers, pa.array(gone, pa.int32())))
+            lines, bare = lines.where(is_kept), bare.filter(is_kept)
+        return lines.where(pc.starts_with(bare, reading.record_prefix)) if reading.record_prefix else lines
+
+    def _is_control(self, line: int, text: str, cells: list[str]) -> bool:
+        for control in filter(None, (self.reading.header, self.reading.trailer)):
+            if cells[0] == control.prefix:
+                texts = {figure: "".join(cells[int(at) - 1 : int(at)]) for figure, at in control.places().items()}
+                self.controls.state_declared(line, control, texts)
+                if control is self.reading.trailer:
+                    self.controls.trailer_text = text
+                return True
+        return False
+
+    def _is_aside(self, line: int, text: str, cells: list[str]) -> bool:
+        layout = self.layout
+        values = layout.values(cells)
+        if "line_type" in values and asides.is_total_label(values["line_type"] or values.get("description", "")):
+            is_total = True
+        elif asides.looks_like_record(values, self.wanted.required):
+            return False
+        elif text in self._titles or line <= layout.header_line or asides.is_decoration(cells):
+            return True
+        else:
+            has_callee = re.fullmatch(r"\+?\d{7,}", values.get("callee", ""))
+            is_total = asides.is_total(cells) and not has_callee
+        if is_total:
+            if not asides.is_subtotal(cells):
+                self.controls.state_total_row(line, cells, values if len(cells) >= self._width else {})
+            return True
+        names = [simplified(cell) for cell in cells if cell]
+        if names != self._header and len(set(names) & set(self._header)) > max(len(self._header) / 2, 1):
+            raise UnreadableFileError(
+                f"line {line} is a second header, with other columns than line {layout.header_line}. "
+                "Deliver each table as a file of its own."
+            )
+        return names == self._header
+
+    def _problem(self, cells: list[str]) -> str | None:
+        layout = self.layout
+        lacking = [name for name, indexes in layout.indexes.items() if max(indexes) >= len(cells)]
+        if self.wanted.is_ragged:
+            lacking = [name for name in lacking if name in self.wanted.stated]
+        elif any(cells[layout.width :]):
+            return f"the row has {len(cells)} cells where {layout.width} are expected; a value may lack its quotes"
+        if lacking := [name for name in lacking if name not in _OFTEN_EMPTY or name in self.wanted.required]:
+            return f"the row has {len(cells)} of {layout.width} cells, and so no {lacking[0]}"
+        return None
+
+    def _odd_row(self, row: OddRow) -> dict[str, object] | None:
+        if self._is_aside(row.line, row.text, row.cells):
+            return None
+        problem = "a quote is opened and never closed" if row.has_open_quote else self._problem(row.cells)
+        if problem and (row.has_open_quote or len(row.cells) < self._width):
+            self.last_short_line = row.line
+        return {"line": row.line, "raw_text": row.text, "problem": problem, **self.layout.values(row.cells)}

@@ -1,0 +1,63 @@
+"""What sort of value each field holds, and the table of text that every reader fills."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reconciler.settings.reading import FIELDS
+
+CALL_TIMES = ("initiated_at", "answered_at", "ended_at", "connected_at")
+DECK_TIMES = ("effective_from", "effective_to")
+DATES = ("notified_on", "issued_on", "period_start", "period_end", "held_from", "held_until")
+RATES = ("rate", "interstate_rate", "intrastate_rate", "indeterminate_rate", "first_rate")
+AMOUNTS = (*RATES, "connect_fee", "charge", "amount", "monthly_rent")
+DURATIONS = ("duration_seconds", "billed_seconds")
+PHONE_NUMBERS = ("caller", "callee", "lrn", "number")
+IDS = ("call_id", "record_id", "invoice_id")
+
+NO_TEXT = pa.scalar(None, pa.string())
+
+
+@cache
+def text_schema(kind: str) -> pa.Schema:
+    """`problem` is why the reader already refuses a row. The last two columns are facts about the row's file."""
+    texts = [(name, pa.string()) for name in ("raw_text", "problem", *FIELDS[kind])]
+    facts = [("decimal_comma", pa.bool_()), ("day_first", pa.bool_())]
+    return pa.schema([("position", pa.int32()), ("line", pa.int32()), *texts, *facts])
+
+
+@lru_cache(maxsize=4096)
+def simplified(name: str) -> str:
+    """A column's name without its case, accents, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).casefold()) or name.strip()
+
+
+def text(value: str) -> pa.Scalar:
+    """Arrow is slow to infer the type of a bare Python value, which tells on thousands of small files."""
+    return pa.scalar(value, pa.string())
+
+
+def joined(columns: list[pa.Array]) -> pa.Array:
+    """One field from its columns: each trimmed, with a space between them."""
+    trimmed = [pc.utf8_trim_whitespace(column) for column in columns]
+    if len(trimmed) == 1:
+        return trimmed[0]
+    return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*trimmed, text(" "), null_handling="replace"))
+
+
+def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
+
+
+def table_of(rows: list[dict[str, object]]) -> pa.Table:
+    """Rows that were read one at a time. Each has `line` and `raw_text`."""
+    names = dict.fromkeys(["line", "raw_text", "problem", *(name for row in rows for name in row)])
+    return pa.Table.from_pylist(rows, pa.schema([(n, pa.int32() if n == "line" else pa.string()) for n in names]))
+
+
+def in_line_order(tables: list[pa.Table]) -> pa.Table:
+    filled = [table for table in tables if table.num_rows] or tables[:1]
+    return filled[0] if len(filled) == 1 else pa.concat_tables(filled, promote_options="default").sort_by("line")

@@ -1,0 +1,93 @@
+"""Reads one delivered file as tables of text fields. `typing` turns those into typed rows."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reconciler.errors import UnreadableFileError
+from reconciler.read.controls import Controls
+from reconciler.read.conventions import Conventions
+from reconciler.read.fields import NO_TEXT, text, text_schema, with_columns
+from reconciler.read.formats import read_source, tables_in
+from reconciler.read.prefixes import Prefixes
+from reconciler.read.source import Source
+from reconciler.settings.reading import Reading
+
+_SHEET_HEIGHTS = (65_536, 1_048_576)
+
+
+class FileReader:
+    """`incomplete_reason` and `sequence_number` are known once `tables` has been read to its end."""
+
+    def __init__(self, path: Path, name: str, reading: Reading) -> None:
+        self.path, self.name, self.reading = path, name, reading
+        self.incomplete_reason: str | None = None
+        self.sequence_number: int | None = None
+
+    def tables(self) -> Iterator[pa.Table]:
+        """Chunks of bounded size, in file order. Raises UnreadableFileError, perhaps after some have been given."""
+        schema, position, label = text_schema(self.reading.kind), 1, ""
+        try:
+            for source in tables_in(self.path, self.reading):
+                label = source.label
+                for table, conventions in self._read(source):
+                    yield _complete(table, schema, position, conventions)
+                    position += table.num_rows
+                label = ""
+        except UnreadableFileError as error:
+            raise UnreadableFileError(f"{self.name}{f' ({label})' if label else ''}: {error}") from None
+
+    def _read(self, source: Source) -> Iterator[tuple[pa.Table, Conventions]]:
+        reading, controls = self.reading, Controls()
+        read = partial(read_source, source, reading)
+        conventions, prefixes = Conventions(reading, controls, read), Prefixes(reading, controls)
+        last_line = 0
+        for table in _last_row_checked(read(controls), source):
+            table = conventions.apply(table)
+            controls.count(table, conventions.decimal_comma)
+            last_line = table["line"][-1].as_py()
+            is_deck = reading.kind == "rate_deck" and "prefix" in table.column_names
+            yield from ((rows, conventions) for rows in (prefixes.tables(table) if is_deck else [table]))
+
+        reason = controls.cut_short or controls.disagreement(conventions.decimal_comma, conventions.is_hhmmss)
+        if source.is_cut_short:
+            reason = "the compressed data stops early, so the file is cut short"
+        elif reading.trailer and controls.trailer_text is None:
+            reason = f"the trailer, a line that starts with {reading.trailer.prefix!r}, is missing"
+        elif last_line in _SHEET_HEIGHTS and reading.kind == "rate_deck":
+            reason = f"it stops at line {last_line:,}, the last row of a spreadsheet, so it may be cut short"
+        if reason and not self.incomplete_reason:
+            self.incomplete_reason = f"{source.label}: {reason}" if source.label else reason
+        if self.sequence_number is None:
+            self.sequence_number = controls.sequence_number
+
+
+def _last_row_checked(tables: Iterator[pa.Table], source: Source) -> Iterator[pa.Table]:
+    """The line at which compressed data breaks off may look whole, and yet have lost its last digits."""
+    held = None
+    for table in tables:
+        if table.num_rows:
+            if held is not None:
+                yield held
+            held = table
+    if held is not None and source.is_cut_short and source.unended_line:
+        is_cut = pc.equal(held["line"], source.unended_line)
+        others = held["problem"] if "problem" in held.column_names else NO_TEXT
+        held = with_columns(held, problem=pc.if_else(is_cut, text("the file is cut short in this line"), others))
+    if held is not None:
+        yield held
+
+
+def _complete(table: pa.Table, schema: pa.Schema, position: int, conventions: Conventions) -> pa.Table:
+    count = table.num_rows
+    columns = dict(zip(table.column_names, table.columns, strict=True)) | {
+        "position": pa.array(np.arange(position, position + count, dtype=np.int32)),
+        "decimal_comma": pa.repeat(pa.scalar(conventions.decimal_comma, pa.bool_()), count),
+        "day_first": pa.repeat(pa.scalar(conventions.day_first, pa.bool_()), count),
+    }
+    absent = pa.nulls(count, pa.string())
+    return pa.Table.from_arrays([columns.get(name, absent) for name in schema.names], schema=schema)

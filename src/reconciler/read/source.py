@@ -1,0 +1,255 @@
+"""Turns a delivered file into numbered lines of text, whatever its compression and encoding."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import cached_property, partial
+from io import BufferedIOBase
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reconciler.errors import UnreadableFileError
+from reconciler.settings.reading import Reading
+
+MIB = 1 << 20
+BLOCK_BYTES = 4 * MIB
+MAX_LINE_BYTES = MIB
+MAX_UNPACKED_BYTES = 64 * 1024 * MIB
+MAX_PACKING_RATIO = 200  # call records pack 5 to 30 times
+ANY_RATIO_BYTES = 64 * MIB
+MAX_DOCUMENT_BYTES = 128 * MIB
+MAX_MEMBERS = 100_000
+
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_NOT_DATA = ("__macosx/*", ".*", "*/.*", "*readme*", "*.pdf", "*.md5", "*.sha*", "*.sig")
+
+
+@dataclass(frozen=True)
+class Lines:
+    """A run of lines that are not blank, without their line ends."""
+
+    numbers: pa.Array
+    texts: pa.Array
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def where(self, wanted: pa.Array) -> "Lines":
+        return Lines(self.numbers.filter(wanted), self.texts.filter(wanted))
+
+    def slice(self, start: int, length: int | None = None) -> "Lines":
+        return Lines(self.numbers.slice(start, length), self.texts.slice(start, length))
+
+    def pairs(self) -> list[tuple[int, str]]:
+        return list(zip(self.numbers.to_pylist(), self.texts.to_pylist(), strict=True))
+
+    def as_bytes(self) -> pa.Buffer:
+        """The lines as one text, for Arrow's parsers."""
+        whole = pa.ListArray.from_arrays(pa.array([0, len(self)], pa.int32()), self.texts)
+        return pc.binary_join(whole, pa.scalar("\n", pa.string()))[0].as_buffer()
+
+
+class Source:
+    """One stream of bytes: a file, or a member of an archive. It can be read more than once."""
+
+    def __init__(self, opener: Callable[[], Any], packed_bytes: int, encoding: str | None, label: str = "") -> None:
+        self.label = label  # which member or sheet this is, for messages
+        self.is_cut_short = False
+        self.unended_line: int | None = None  # the last line, if no line end follows it
+        self._opener = opener
+        self._packed_bytes = packed_bytes
+        self._encoding = encoding
+
+    @contextmanager
+    def _open(self) -> Iterator[BufferedIOBase]:
+        with ExitStack() as stack:
+            stream = stack.enter_context(self._opener())
+            start = stream.peek(6)
+            for magic, unpacker in _UNPACKERS.items():
+                if start.startswith(magic):
+                    stream = stack.enter_context(unpacker(stream))
+            yield stream
+
+    def blocks(self, size: int | None = None) -> Iterator[bytes]:
+        size, unpacked = size or BLOCK_BYTES, 0
+        with self._open() as stream:
+            while block := self._read(stream, size):
+                unpacked += len(block)
+                check_unpacked_size(unpacked, self._packed_bytes)
+                yield block
+
+    def _read(self, stream: BufferedIOBase, size: int) -> bytes:
+        pieces = []
+        try:
+            # read1 hands over all that precedes a cut, where read would lose it.
+            while size > 0 and (piece := stream.read1(min(size, MIB // 4))):
+                pieces.append(piece)
+                size -= len(piece)
+        except EOFError:
+            self.is_cut_short = True
+        except (*_DAMAGE, OSError) as error:
+            if getattr(error, "errno", None):
+                raise
+            raise UnreadableFileError(f"the compressed data is damaged ({error}). Ask for the file again.") from None
+        return b"".join(pieces)
+
+    @cached_property
+    def start(self) -> bytes:
+        return next(self.blocks(65536), b"")
+
+    def _text_blocks(self) -> Iterator[bytes]:
+        """Valid UTF-8. A byte that fits no character costs that character only."""
+        encoding = self._encoding or _encoding_of(self.start)
+        decoder = codecs.getincrementaldecoder(encoding)("replace")
+        for block in self.blocks():
+            if encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]:
+                yield block
+            else:
+                yield decoder.decode(block).replace("\ufeff", "").encode(errors="replace")
+        yield decoder.decode(b"", final=True).encode()
+
+    def opening(self) -> str:
+        """The start of the text, by which formats are told apart."""
+        return self.start.decode(self._encoding or _encoding_of(self.start), "replace").lstrip("\ufeff \t\r\n")
+
+    def whole_text(self) -> str:
+        return _whole(self._text_blocks()).decode().replace("\r\n", "\n").replace("\r", "\n")
+
+    def whole_bytes(self) -> bytes:
+        return _whole(self.blocks())
+
+    def lines(self) -> Iterator[Lines]:
+        rest, number = b"", 1
+        for block in chain(self._text_blocks(), [None]):
+            if block is None:
+                self.unended_line = number if rest.strip(b"\x1a\0 ") and not rest.endswith(b"\r") else None
+                data, rest = rest.rstrip(b"\x1a\0\r") + b"\n" if rest else b"", b""
+            else:
+                data = rest + block
+                # Closing carriage returns wait, since a line feed may follow them.
+                end = max(data.rfind(b"\n"), data.rstrip(b"\r").rfind(b"\r")) + 1
+                data, rest = data[:end], data[end:]
+            if data:
+                lines, count = _split(data, number)
+                number += count
+                if len(lines):
+                    yield lines
+            if len(rest) > MAX_LINE_BYTES:
+                raise _too_long(number)
+
+
+def _too_long(line: int) -> UnreadableFileError:
+    return UnreadableFileError(f"line {line} is longer than the limit of 1 MiB. Check the feed's format.")
+
+
+def _split(data: bytes, first_number: int) -> tuple[Lines, int]:
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n")
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\0" in data:
+        data = data.replace(b"\0", b" ")
+    ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
+    lengths = np.diff(ends, prepend=0)
+    if lengths.max() > MAX_LINE_BYTES:
+        raise _too_long(first_number + int(lengths.argmax()))
+    offsets = np.concatenate([[0], ends]).astype(np.int32)
+    texts = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data))
+    numbers = pa.array(np.arange(first_number, first_number + len(ends), dtype=np.int32))
+    lines, blank = Lines(numbers, pc.ascii_rtrim(texts, "\n")), pc.ascii_is_space(texts)
+    return lines.where(pc.invert(blank)) if blank.true_count else lines, len(ends)
+
+
+def _encoding_of(start: bytes) -> str:
+    if start.isascii() and b"\0" not in start[:64]:
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    whole_lines = start if b"\0" in start[:64] else start[: start.rfind(b"\n") + 1] or start
+    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    return codecs.lookup(best.encoding if best else "utf-8").name
+
+
+def _whole(blocks: Iterator[bytes]) -> bytes:
+    data = bytearray()
+    for block in blocks:
+        data += block
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise UnreadableFileError(
+                f"the document is larger than the limit of {MAX_DOCUMENT_BYTES // MIB} MiB. "
+                "Ask for smaller files, or for one record a line."
+            )
+    return bytes(data)
+
+
+def check_unpacked_size(unpacked: int, packed: int) -> None:
+    if unpacked > max(MAX_UNPACKED_BYTES, packed):
+        raise UnreadableFileError("it unpacks to more than the limit of 64 GiB. Split it into smaller files.")
+    if unpacked > max(ANY_RATIO_BYTES, packed * MAX_PACKING_RATIO):
+        raise UnreadableFileError(
+            f"it unpacks to more than {MAX_PACKING_RATIO} times its size, which is the limit. "
+            "If it is sound, unpack it and deliver the contents."
+        )
+
+
+def sources(path: Path, reading: Reading) -> Iterator[Source]:
+    """The file itself, or each member of a zip archive. A workbook counts as one file."""
+    size = path.stat().st_size
+    whole = Source(partial(path.open, "rb"), size, reading.encoding)
+    with path.open("rb") as file:
+        if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+            yield whole
+            return
+        try:
+            archive = zipfile.ZipFile(file)
+        except (*_DAMAGE, NotImplementedError, ValueError, OSError):
+            raise UnreadableFileError(
+                "the zip archive or workbook is damaged or cut short. Ask for it again."
+            ) from None
+        if "xl/workbook.xml" in archive.namelist():
+            yield whole
+            return
+        members = _data_members(archive, reading.members)
+        check_unpacked_size(sum(member.file_size for member in members), size)
+        for member in members:
+            label = member.filename if len(members) > 1 else ""
+            yield Source(partial(_open_member, archive, member), member.compress_size, reading.encoding, label)
+
+
+def _data_members(archive: zipfile.ZipFile, pattern: str | None) -> list[zipfile.ZipInfo]:
+    files = sorted((member for member in archive.infolist() if not member.is_dir()), key=lambda m: m.filename)
+    if len(files) > MAX_MEMBERS:
+        raise UnreadableFileError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files. Split it.")
+    if pattern:
+        members = [member for member in files if fnmatch(member.filename.lower(), pattern.lower())]
+    else:
+        members = [member for member in files if not any(fnmatch(member.filename.lower(), p) for p in _NOT_DATA)]
+    if not members:
+        names = ", ".join(member.filename for member in files[:5]) or "nothing"
+        raise UnreadableFileError(f"the archive has no file to read; it holds {names}. Check the feed's `members`.")
+    return members
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
+    if member.flag_bits & 1:
+        raise UnreadableFileError("the archive needs a password. Unpack it and deliver the contents.")
+    try:
+        stream = archive.open(member)
+        stream.peek(6)  # type: ignore[attr-defined]
+    except (*_DAMAGE, NotImplementedError, EOFError, ValueError, OSError) as error:
+        raise UnreadableFileError(f"the archive cannot be unpacked ({error}). Ask for it again.") from None
+    return stream
