@@ -1,21 +1,56 @@
 """A feed: where its files come from, whose they are, and how far they are trusted."""
 
+import re
 from datetime import date
-from typing import Literal
+from pathlib import PurePosixPath
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from reconciler.settings.reading import Reading
-from reconciler.settings.types import Interval
+from reconciler.settings.types import Country, Interval, TextList, mistake
+
+KINDS_OF_ONE_VENDOR = ("vendor_cdr", "rate_deck", "invoice")
 
 
 class Feed(Reading):
     files: str
     vendor: str | None = None
-    country: str | None = None
+    country: Country | None = None
     every: Interval | None = None
+    sequence: str | None = None
     active_from: date | None = None
     active_until: date | None = None
-    strip_prefixes: list[str] = Field(default_factory=list)
+    strip_prefixes: TextList = Field(default_factory=list)
     trust: Literal["none", "verify", "full"] = "none"
     deck_update: Literal["replace", "amend"] | None = None
+
+    @field_validator("files")
+    @classmethod
+    def _stays_inside(cls, files: str) -> str:
+        path = PurePosixPath(files.replace("\\", "/"))
+        if not path.parts or path.is_absolute() or ".." in path.parts or re.match("[A-Za-z]:/", str(path)):
+            raise ValueError("write a pattern inside inbox/ or the feed's url, such as acme/*.csv")
+        return str(path)
+
+    @field_validator("sequence")
+    @classmethod
+    def _marks_the_number(cls, sequence: str) -> str:
+        if sequence.count("{n}") != 1:
+            raise ValueError("write the file's name with {n} for its number and * for what else varies: CDR_*_{n}.csv")
+        return sequence
+
+    @model_validator(mode="after")
+    def _has_a_vendor(self) -> Self:
+        if self.vendor is None and self.kind in KINDS_OF_ONE_VENDOR:
+            raise mistake("vendor", f"a {self.kind} feed must say whose files these are")
+        has_no_header = self.format == "fixed" or any(isinstance(column, int) for column in self.columns.values())
+        if self.vendor is None and self.kind == "call_log" and has_no_header and "vendor" not in self.columns:
+            raise mistake("vendor", "name the vendor that carried these calls, or add vendor under columns")
+        return self
+
+    @model_validator(mode="after")
+    def _dates_are_in_order(self) -> Self:
+        if self.active_from and self.active_until and self.active_until < self.active_from:
+            raise mistake("active_until", "is before active_from")
+        return self

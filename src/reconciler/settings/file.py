@@ -1,19 +1,75 @@
 """Reads `reconciler.yml`."""
 
-import yaml
-from pydantic import Field
+from typing import Self
 
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from reconciler.errors import UsageError
 from reconciler.settings.feeds import Feed
-from reconciler.settings.types import Section
+from reconciler.settings.types import Country, Name, Section, mistake, suggestion
 from reconciler.settings.vendors import Vendor
+from reconciler.settings.yaml_text import parse_yaml
 from reconciler.workspace import Workspace
+
+_PLAIN_WORDS = {
+    "missing": "this key is required",
+    "dict_type": "expected keys and values, indented beneath it",
+    "model_type": "expected keys and values, indented beneath it",
+    "string_type": "expected one text value",
+    "list_type": "expected a list, such as [a, b]",
+}
 
 
 class Settings(Section):
-    country: str = "US"
-    vendors: dict[str, Vendor] = Field(default_factory=dict)
-    feeds: dict[str, Feed] = Field(default_factory=dict)
+    country: Country = "US"
+    vendors: dict[Name, Vendor] = Field(default_factory=dict)
+    feeds: dict[Name, Feed] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _names_are_distinct(self) -> Self:
+        # Files name vendors in any case, and some disks take two such folder names for one.
+        for section, names in (("vendors", list(self.vendors)), ("feeds", list(self.feeds))):
+            first: dict[str, str] = {}
+            for name in names:
+                if (other := first.setdefault(name.casefold(), name)) != name:
+                    raise mistake(f"{section}.{name}", f"differs from {other} only in letter case")
+        return self
+
+    @model_validator(mode="after")
+    def _feeds_name_known_vendors(self) -> Self:
+        for name, feed in self.feeds.items():
+            if feed.vendor is not None and feed.vendor not in self.vendors:
+                hint = suggestion(feed.vendor, self.vendors)
+                raise mistake(f"feeds.{name}.vendor", f"{feed.vendor} is not under vendors; {hint}")
+        return self
+
+
+def _key(error: ErrorDetails, given: object) -> str:
+    """The dotted path to the key, less the type names that pydantic puts in for a union."""
+    path = []
+    for step in error["loc"]:
+        if isinstance(given, dict) and step in given:
+            given = given[step]
+        elif isinstance(given, list) and isinstance(step, int):
+            given = given[step]
+            continue
+        elif error["type"] != "missing":
+            continue
+        path.append(str(step))
+    if error["type"] == "mistake":
+        path.append(error["ctx"]["key"])
+    return ".".join(path) or "the top level"
 
 
 def read_settings(workspace: Workspace) -> Settings:
-    return Settings.model_validate(yaml.safe_load(workspace.settings_file.read_bytes()))
+    name = workspace.settings_file.name
+    given = parse_yaml(workspace.settings_file.read_bytes(), name)
+    try:
+        return Settings.model_validate(given)
+    except ValidationError as invalid:
+        problems: dict[str, str] = {}
+        for error in invalid.errors():
+            words = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
+            problems.setdefault(_key(error, given), _PLAIN_WORDS.get(error["type"], words))
+        raise UsageError("\n".join(f"{name}: {key}: {problem}" for key, problem in problems.items())) from None

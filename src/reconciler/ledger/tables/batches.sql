@@ -23,8 +23,16 @@ create table if not exists batches (
     -- Decks: the first and last effective_from, both null if any row has none.
     first_at timestamp,
     last_at timestamp,
-    first_ended_at timestamp
+    first_ended_at timestamp,
+    location varchar not null default '', -- the feed's url without its login, or empty for the inbox
+    load_id varchar, -- shared with the raw files that hold its rows
+    states_vendors boolean not null default false, -- some row names its own vendor or trunk
+    is_compared boolean not null default false -- with other versions of the same file
 );
+
+create index if not exists batches_by_hash on batches (sha256);
+create index if not exists batches_by_file on batches (file);
+create index if not exists batches_by_load on batches (load_id);
 
 create table if not exists batch_steps (
     batch_id integer not null,
@@ -40,7 +48,8 @@ create table if not exists raw_files (
     path varchar primary key, -- relative to the workspace
     feed varchar not null,
     dataset varchar not null, -- a key of RAW_COLUMNS
-    day date -- null except for call_log and vendor_cdr
+    day date, -- null except for call_log and vendor_cdr
+    load_id varchar not null default ''
 );
 
 -- Which vendor-days each batch of calls touches.
@@ -50,6 +59,26 @@ create table if not exists batch_days (
     day date not null,
     records bigint not null,
     partial_records bigint not null
+);
+
+create index if not exists batch_days_by_batch on batch_days (batch_id);
+
+-- Who withdrew or retried a batch, when and why.
+create table if not exists batch_decisions (
+    batch_id integer not null,
+    decision varchar not null, -- withdrawn or retried
+    decided_by varchar not null,
+    decided_at timestamp not null,
+    reason varchar
+);
+
+-- How each delivered file looked when it was last fetched. While it looks the same, it is not read again.
+create table if not exists seen_files (
+    location varchar not null,
+    file varchar not null,
+    stamp varchar not null,
+    batch_id integer not null,
+    primary key (location, file)
 );
 
 -- What the latest collection could not do: a dead server, a file that no feed or two feeds claim.

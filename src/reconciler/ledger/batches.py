@@ -1,0 +1,61 @@
+"""Changes to a batch's state. Each belongs inside the caller's transaction."""
+
+import sqlite3
+from collections.abc import Iterable
+
+
+def record_step(
+    ledger: sqlite3.Connection,
+    batch_id: int,
+    step: str,
+    started_at: str,
+    finished_at: str,
+    records: int | None = None,
+    error: str | None = None,
+) -> None:
+    ledger.execute(
+        "insert into batch_steps values (?, ?, ?, ?, ?, ?)", [batch_id, step, started_at, finished_at, records, error]
+    )
+
+
+def update_batch(ledger: sqlite3.Connection, batch_id: int, **values: object) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in values)
+    ledger.execute(f"update batches set {assignments} where batch_id = ?", [*values.values(), batch_id])
+
+
+def set_aside(ledger: sqlite3.Connection, batch_id: int, status: str, reason: str, other: int | None = None) -> None:
+    """Stops a batch's rows from counting. Its duplicates are judged afresh, as they now repeat nothing."""
+    update_batch(ledger, batch_id, status=status, reason=reason, repeats_batch_id=other)
+    ledger.execute("delete from batch_days where batch_id = ?", [batch_id])
+    make_pending(ledger, _duplicates_of(ledger, batch_id))
+
+
+def _duplicates_of(ledger: sqlite3.Connection, batch_id: int) -> list[int]:
+    duplicates = ledger.execute(
+        """select batch_id from batches where status = 'duplicate' and repeats_batch_id = :id
+        and sha256 = (select sha256 from batches where batch_id = :id)""",
+        {"id": batch_id},
+    )
+    return [row["batch_id"] for row in duplicates]
+
+
+def make_pending(ledger: sqlite3.Connection, batch_ids: Iterable[int]) -> None:
+    """Has batches extracted again. Raw files are never edited, so the batches that share theirs go with them."""
+    waiting, done = set(batch_ids), set()
+    while waiting:
+        done.add(batch_id := waiting.pop())
+        load_id = ledger.execute("select load_id from batches where batch_id = ?", [batch_id]).fetchone()[0]
+        if load_id:
+            sharing = ledger.execute("select batch_id from batches where load_id = ? and status = 'loaded'", [load_id])
+            waiting |= {row["batch_id"] for row in sharing} - done
+            ledger.execute("delete from raw_files where load_id = ?", [load_id])
+            ledger.execute("update batches set load_id = null where load_id = ?", [load_id])
+        waiting |= set(_duplicates_of(ledger, batch_id)) - done
+        ledger.execute("delete from batch_days where batch_id = ?", [batch_id])
+        ledger.execute(
+            """update batches set status = 'pending', reason = null, repeats_batch_id = null, reading = null,
+            records_read = 0, records_rejected = 0, incomplete_reason = null, sequence_number = null,
+            first_at = null, last_at = null, first_ended_at = null, states_vendors = false, is_compared = false
+            where batch_id = ?""",
+            [batch_id],
+        )

@@ -1,0 +1,92 @@
+"""Extracts a group of one feed's batches into raw files. It touches no ledger, so any worker can do it."""
+
+import errno
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import duckdb
+import pyarrow as pa
+
+from reconciler.collect.names import sequence_number
+from reconciler.errors import UnreadableFileError
+from reconciler.ledger import now
+from reconciler.load.raw_writer import RawFile, RawWriter, Tally
+from reconciler.read.files import FileReader
+from reconciler.settings.feeds import Feed
+from reconciler.settings.file import Settings
+from reconciler.workspace import Workspace
+
+# These say nothing about the file, so they stop the run and leave its batch pending.
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.ENOMEM)
+
+
+@dataclass(frozen=True)
+class Original:
+    batch_id: int
+    file: str
+    path: str  # relative to the workspace
+
+
+@dataclass
+class Outcome:
+    batch_id: int
+    started_at: str
+    finished_at: str = ""
+    error: str | None = None
+    incomplete_reason: str | None = None
+    sequence_number: int | None = None
+    tally: Tally = field(default_factory=Tally)
+
+
+@dataclass(frozen=True)
+class Load:
+    load_id: str
+    outcomes: list[Outcome]
+    files: list[RawFile]
+
+
+def _tables(workspace: Workspace, feed: Feed, original: Original, outcome: Outcome) -> Iterator[pa.Table]:
+    """Whatever goes wrong while reading is this file's failure alone, and is noted in `outcome`."""
+    path = workspace.root / original.path
+    if not path.is_file():
+        outcome.error = f"its kept original {original.path} is missing; put it back and retry the batch"
+        return
+    try:
+        reader = FileReader(path, original.file, feed)
+        yield from reader.tables()
+        outcome.incomplete_reason, outcome.sequence_number = reader.incomplete_reason, reader.sequence_number
+    except UnreadableFileError as error:
+        outcome.error = str(error)
+    except Exception as error:
+        if isinstance(error, MemoryError) or getattr(error, "errno", None) in _MACHINE_FAULTS:
+            raise
+        outcome.error = f"cannot be read as {feed.format}: {type(error).__name__}: {error}"
+
+
+def extract(
+    database: duckdb.DuckDBPyConnection,
+    workspace: Workspace,
+    settings: Settings,
+    feed: Feed,
+    originals: list[Original],
+    advance: Callable[[int, int], None],
+) -> Load:
+    """`advance` is told of files and records as they are read."""
+    writer = RawWriter(database, workspace, settings, feed)
+    outcomes = []
+    for original in originals:
+        outcomes.append(outcome := Outcome(original.batch_id, now()))
+        for fields in _tables(workspace, feed, original, outcome):
+            writer.add(original.batch_id, fields)
+            advance(0, fields.num_rows)
+        if outcome.error:
+            writer.discard(original.batch_id)
+        if feed.sequence:
+            outcome.sequence_number = sequence_number(original.file, feed.sequence)
+        outcome.finished_at = now()
+        advance(1, 0)
+    writer.flush()
+    for outcome in outcomes:
+        if not outcome.error:
+            outcome.tally = writer.tallies[outcome.batch_id]
+    return Load(writer.load_id, outcomes, writer.files)

@@ -1,0 +1,37 @@
+"""The way in, from delivered files to the raw store."""
+
+import sqlite3
+from collections.abc import Callable
+
+from reconciler.collect.arrivals import collect
+from reconciler.errors import ReconcilerError
+from reconciler.ledger import open_ledger
+from reconciler.load.readings import follow_settings
+from reconciler.load.repeats import settle_repeats
+from reconciler.load.sweep import sweep
+from reconciler.load.versions import supersede_old_versions
+from reconciler.settings.file import Settings
+from reconciler.workspace import Workspace
+
+
+def take_in(workspace: Workspace, settings: Settings, progress: Callable[[str], None]) -> None:
+    """Leaves no batch pending. The caller holds the workspace's lock."""
+    try:
+        with open_ledger(workspace) as ledger:
+            follow_settings(ledger, settings)
+            sweep(workspace, ledger)
+            collect(workspace, settings, ledger, progress)
+            # Each step can make work for another: the copy of a superseded file must be loaded after all.
+            while True:
+                with ledger:
+                    batches = settle_repeats(ledger, settings)
+                if batches:
+                    # Imported late, so that a run with nothing new pays for neither DuckDB nor Arrow.
+                    from reconciler.load.loading import load_batches
+
+                    load_batches(workspace, settings, ledger, batches, progress)
+                elif not supersede_old_versions(workspace, ledger):
+                    break
+            sweep(workspace, ledger)
+    except sqlite3.Error as error:
+        raise ReconcilerError(f"Cannot use the ledger {workspace.ledger}: {error}") from error

@@ -1,0 +1,125 @@
+"""Extracts pending batches side by side, and commits each group to the ledger as it finishes."""
+
+import os
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
+from queue import SimpleQueue
+from threading import Event
+
+import duckdb
+
+from reconciler.ledger import now
+from reconciler.ledger.batches import record_step, update_batch
+from reconciler.load.engine import engine
+from reconciler.load.extraction import Load, Original, Outcome, extract
+from reconciler.load.readings import fingerprints
+from reconciler.progress import Meter
+from reconciler.settings.file import Settings
+from reconciler.workspace import Workspace
+
+GROUP_BYTES = 64 << 20
+GROUP_FILES = 2000
+MOST_WORKERS = 4  # each holds a few hundred MiB, and DuckDB spreads each one's queries over all the cores
+
+
+def _groups(batches: list[sqlite3.Row]) -> Iterator[list[sqlite3.Row]]:
+    """Small files of one feed go together, to share queries and raw files."""
+    by_feed = defaultdict(list)
+    for batch in batches:
+        by_feed[batch["feed"]].append(batch)
+    for of_feed in by_feed.values():
+        group: list[sqlite3.Row] = []
+        size = 0
+        for batch in of_feed:
+            if group and (size + batch["size_bytes"] > GROUP_BYTES or len(group) == GROUP_FILES):
+                yield group
+                group, size = [], 0
+            group.append(batch)
+            size += batch["size_bytes"]
+        yield group
+
+
+def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str, readings: dict[bool, str]) -> None:
+    batch_id, tally = outcome.batch_id, outcome.tally
+    times = [] if tally.undated else tally.times
+    update_batch(
+        ledger,
+        batch_id,
+        status="failed" if outcome.error else "loaded",
+        reason=outcome.error,
+        reading=readings[tally.states_vendors],
+        load_id=load_id,
+        records_read=tally.read,
+        records_rejected=tally.rejected,
+        incomplete_reason=outcome.incomplete_reason,
+        sequence_number=outcome.sequence_number,
+        states_vendors=tally.states_vendors,
+        first_at=str(min(times)) if times else None,
+        last_at=str(max(times)) if times else None,
+        first_ended_at=str(min(tally.ends)) if tally.ends else None,
+    )
+    ledger.executemany(
+        "insert into batch_days values (?, ?, ?, ?, ?)",
+        [
+            (batch_id, vendor, str(day), records, tally.partial_records[vendor, day])
+            for (vendor, day), records in tally.records.items()
+        ],
+    )
+    record_step(ledger, batch_id, "extracted", outcome.started_at, outcome.finished_at, tally.read, outcome.error)
+    if not outcome.error:
+        record_step(ledger, batch_id, "loaded", outcome.finished_at, now(), tally.read - tally.rejected)
+
+
+def _commit(ledger: sqlite3.Connection, settings: Settings, feed: str, load: Load) -> None:
+    """This one transaction is what makes the raw files count."""
+    readings = fingerprints(settings, settings.feeds[feed])
+    with ledger:
+        for outcome in load.outcomes:
+            _commit_batch(ledger, outcome, load.load_id, readings)
+        ledger.executemany(
+            "insert into raw_files (path, feed, dataset, day, load_id) values (?, ?, ?, ?, ?)",
+            [(file.path, feed, file.dataset, file.day and str(file.day), load.load_id) for file in load.files],
+        )
+
+
+def load_batches(
+    workspace: Workspace,
+    settings: Settings,
+    ledger: sqlite3.Connection,
+    batches: list[sqlite3.Row],
+    progress: Callable[[str], None],
+) -> None:
+    meter, records_read = Meter(progress, "Loading", len(batches)), 0
+    advances: SimpleQueue[tuple[int, int]] = SimpleQueue()
+    stopping = Event()
+
+    def advance(files: int, records: int) -> None:
+        if stopping.is_set():
+            raise CancelledError
+        advances.put((files, records))
+
+    def work(cursor: duckdb.DuckDBPyConnection, group: list[sqlite3.Row]) -> tuple[str, Load]:
+        feed = group[0]["feed"]
+        originals = [Original(batch["batch_id"], batch["file"], batch["original"]) for batch in group]
+        with cursor:
+            return feed, extract(cursor, workspace, settings, settings.feeds[feed], originals, advance)
+
+    # The largest go first, so that no worker is left with one at the end.
+    groups = sorted(_groups(batches), key=lambda group: -sum(batch["size_bytes"] for batch in group))
+    with engine(workspace) as database:
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS))
+        try:
+            running = {pool.submit(work, database.cursor(), group) for group in groups}
+            while running:
+                finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
+                for future in finished:
+                    _commit(ledger, settings, *future.result())
+                while not advances.empty():
+                    files, records = advances.get()
+                    records_read += records
+                    meter.advance(files, f", {records_read:,} records")
+        finally:
+            stopping.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,49 @@
+"""Says whose a raw row is and where in the raw store it belongs."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from fnmatch import fnmatchcase
+
+from reconciler.settings.feeds import KINDS_OF_ONE_VENDOR, Feed
+from reconciler.settings.file import Settings
+
+# The time that dates a row, for the kinds that have one. The last part of a long call may hold only its end.
+MAIN_TIME = {
+    "call_log": "coalesce(initiated_at, ended_at, answered_at)",
+    "vendor_cdr": "connected_at",
+    "rate_deck": "effective_from",
+}
+CALL_KINDS = ("call_log", "vendor_cdr")
+
+
+def vendor_of(settings: Settings, feed: Feed, stated: str | None) -> str | None:
+    """A vendor's name beats any pattern, and of two patterns the first in the settings wins."""
+    if stated is None:
+        return feed.vendor
+    text = stated.casefold()
+    by_name = (name for name in settings.vendors if name.casefold() == text)
+    by_trunk = (
+        name
+        for name, vendor in settings.vendors.items()
+        if any(text == trunk.casefold() or fnmatchcase(text, trunk.casefold()) for trunk in vendor.trunks)
+    )
+    # A vendor's own file is that vendor's however it spells its name, while a trunk of ours may lead anywhere.
+    return next(by_name, None) or next(by_trunk, feed.vendor if feed.kind in KINDS_OF_ONE_VENDOR else None)
+
+
+def cycle_start_day(settings: Settings, feed: Feed) -> int:
+    return settings.vendors[feed.vendor].cycle_start_day if feed.vendor else 1
+
+
+def time_zone(settings: Settings, feed: Feed) -> str:
+    """The zone of times that have no offset. A deck's dates begin in its vendor's zone."""
+    return settings.vendors[feed.vendor].timezone if feed.vendor and feed.kind == "rate_deck" else feed.timezone
+
+
+def cycle_of(day: date, start_day: int) -> date:
+    """The first day of the billing cycle. In a month too short for `start_day`, it starts on the last day."""
+
+    def start_in(month: date) -> date:
+        return month.replace(day=min(start_day, monthrange(month.year, month.month)[1]))
+
+    return start_in(day) if start_in(day) <= day else start_in(day.replace(day=1) - timedelta(days=1))

@@ -1,0 +1,82 @@
+"""Keeps earlier batches in step with the settings, when feeds are edited, renamed or removed."""
+
+import hashlib
+import json
+import shlex
+import sqlite3
+from collections import Counter
+
+from reconciler.collect.names import matches
+from reconciler.collect.places import location_of
+from reconciler.errors import UsageError
+from reconciler.ledger.batches import make_pending, set_aside, update_batch
+from reconciler.load.placing import cycle_start_day, time_zone
+from reconciler.settings.feeds import Feed
+from reconciler.settings.file import Settings
+from reconciler.settings.reading import Reading
+
+# Raise this when a release reads the same file differently, and every original is extracted again.
+READERS_VERSION = 1
+
+
+def fingerprints(settings: Settings, feed: Feed) -> dict[bool, str]:
+    """A digest of all that decides a batch's raw rows, keyed by whether the rows name their own vendors."""
+    keys = feed.model_dump(mode="json", include={*Reading.model_fields, "vendor", "sequence"}, exclude_defaults=True)
+    own = [READERS_VERSION, keys, cycle_start_day(settings, feed), time_zone(settings, feed)]
+    trunks = [(name, vendor.trunks) for name, vendor in settings.vendors.items()]
+    return {
+        states_vendors: hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+        for states_vendors, facts in ((False, own), (True, [*own, trunks]))
+    }
+
+
+def _feed_of(batch: sqlite3.Row, settings: Settings, locations: dict[str, str]) -> str | None:
+    """A batch stays with its feed, unless that no longer claims its file and exactly one other does."""
+
+    def claims(name: str) -> bool:
+        return locations[name] == batch["location"] and matches(batch["file"], settings.feeds[name].files)
+
+    own = batch["feed"] if batch["feed"] in settings.feeds else None
+    if own and claims(own):
+        return str(own)
+    others = [name for name in settings.feeds if claims(name)]
+    return others[0] if len(others) == 1 else own
+
+
+def _refuse_to_lose(stranded: Counter[str]) -> None:
+    if stranded:
+        raise UsageError(
+            "\n".join(
+                f"reconciler.yml: feeds.{feed} is gone, and no other feed claims {count:,} of its loaded files. "
+                "To keep their records, put it back (active_until ends a feed). "
+                f"To drop them: reconciler withdraw DIR --feed {shlex.quote(feed)} --reason TEXT"
+                for feed, count in stranded.items()
+            )
+        )
+
+
+def follow_settings(ledger: sqlite3.Connection, settings: Settings) -> None:
+    locations = {name: location_of(feed) for name, feed in settings.feeds.items()}
+    readings = {name: fingerprints(settings, feed) for name, feed in settings.feeds.items()}
+    batches = ledger.execute("select * from batches").fetchall()
+    homes = [(batch, _feed_of(batch, settings, locations)) for batch in batches]
+    _refuse_to_lose(Counter(batch["feed"] for batch, name in homes if name is None and batch["status"] == "loaded"))
+    with ledger:
+        stale = []
+        for batch, name in homes:
+            if name is None:
+                continue
+            feed = settings.feeds[name]
+            has_moved = (batch["feed"], batch["kind"], batch["vendor"]) != (name, feed.kind, feed.vendor)
+            if has_moved:
+                update_batch(ledger, batch["batch_id"], feed=name, kind=feed.kind, vendor=feed.vendor)
+            # A version that was replaced before it could be read may yet prove to hold records of its own.
+            was_never_read = batch["status"] == "superseded" and batch["records_read"] == batch["records_rejected"]
+            is_live = was_never_read or batch["status"] in ("loaded", "duplicate", "failed")
+            if is_live and (has_moved or batch["reading"] != readings[name][batch["states_vendors"]]):
+                stale.append(batch["batch_id"])
+        make_pending(ledger, stale)
+        for batch, name in homes:
+            if name is None and batch["status"] in ("pending", "failed", "duplicate"):
+                set_aside(ledger, batch["batch_id"], "superseded", "its feed was removed")
+                update_batch(ledger, batch["batch_id"], reading=None, records_read=0, records_rejected=0)

@@ -1,0 +1,21 @@
+"""Progress messages for work that may be long."""
+
+import time
+from collections.abc import Callable
+
+_QUIET_S = 3.0
+
+
+class Meter:
+    """Says how far the work has come every few seconds, and nothing at all if it is quick."""
+
+    def __init__(self, progress: Callable[[str], None], work: str, files: int) -> None:
+        self._progress, self._work, self._files = progress, work, files
+        self._done = 0
+        self._spoke_at = time.monotonic()
+
+    def advance(self, files: int, detail: str = "") -> None:
+        self._done += files
+        if time.monotonic() - self._spoke_at >= _QUIET_S:
+            self._spoke_at = time.monotonic()
+            self._progress(f"{self._work}: {self._done:,} of {self._files:,} files{detail}")
