@@ -3,23 +3,25 @@
 import sqlite3
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import NamedTuple
 from uuid import uuid4
 
 from reconciler.collect import originals
 from reconciler.collect.names import matches, natural_order
 from reconciler.collect.places import sources_of
-from reconciler.collect.sources import Entry, Source, SourceError
+from reconciler.collect.sources import Entry, Source, SourceError, UnreachableError
 from reconciler.ledger import now
 from reconciler.ledger.batches import record_step
 from reconciler.progress import Meter
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
+_PLACES_AT_ONCE = 4
 _STILL_WRITTEN = "is still being written, and is left for the next run"
 
 
@@ -50,7 +52,8 @@ def _printable(file: str) -> str:
 class _Visit:
     """One look at one source."""
 
-    def __init__(self, source: Source, patterns: dict[str, str], seen: dict[str, sqlite3.Row], folder: Path) -> None:
+    def __init__(self, source: Source, patterns: dict[str, str], seen: dict[str, sqlite3.Row], folder: Path, stopping: Event) -> None:
+        self._stopping = stopping
         self._source, self._patterns, self._seen, self._folder = source, patterns, seen, folder
         self._feed_of: dict[str, str] = {}
         self.problems: list[Problem] = []
@@ -62,11 +65,14 @@ class _Visit:
                 if new := self._settled(self._new_files()):
                     self._fetch_all(new, progress)
         except SourceError as error:
-            problem = f"cannot collect from {self._source.location}: {error}"
-            self.problems += [Problem(feed, None, problem, True) for feed in self._patterns]
+            self._report_place(error)
+
+    def _report_place(self, error: SourceError) -> None:
+        problem = _printable(f"cannot collect from {self._source.location}: {error}")
+        self.problems += [Problem(feed, None, problem, True) for feed in self._patterns]
 
     def _report(self, file: str, problem: str, needs_a_person: bool) -> None:
-        self.problems.append(Problem(self._feed_of.get(file), _printable(file), problem, needs_a_person))
+        self.problems.append(Problem(self._feed_of.get(file), _printable(file), _printable(problem), needs_a_person))
 
     def _claimants(self, file: str) -> list[str]:
         return [feed for feed, pattern in self._patterns.items() if matches(file, pattern)]
@@ -107,22 +113,31 @@ class _Visit:
         fetched = {}
         pool = ThreadPoolExecutor(self._source.parallel_fetches)
         try:
-            for file, arrival in zip(new, pool.map(self._fetch, new), strict=True):
+            for file, arrival in zip(new, pool.map(self._fetch, new, new.values()), strict=True):
                 meter.advance(1)
                 if arrival:
                     fetched[file] = arrival
+            whole = self._unchanged({file: new[file] for file in fetched})
+        except UnreachableError as error:
+            # What came before the server went away is kept, so that a poor line still gets through a backlog.
+            self._report_place(error)
+            whole = {file: new[file] for file in fetched}
         finally:
             pool.shutdown(cancel_futures=True)
-        for file, entry in self._unchanged({file: new[file] for file in fetched}).items():
+        for file, entry in whole.items():
             if fetched[file].size == entry.size:
-                self.arrivals.append(replace(fetched[file], stamp=entry.stamp))
+                self.arrivals.append(fetched[file])
             else:
                 self._report(file, f"gave {fetched[file].size} bytes, but is listed with {entry.size}", True)
 
-    def _fetch(self, file: str) -> _Arrival | None:
+    def _fetch(self, file: str, entry: Entry) -> _Arrival | None:
+        if self._stopping.is_set():
+            raise CancelledError
         started_at, copy, name = now(), self._folder / f"copy-{uuid4().hex}", _printable(file)
         try:
-            self._source.fetch(file, copy)
+            self._source.fetch(file, entry.size, copy)
+        except UnreachableError:
+            raise
         except SourceError as error:
             self._report(file, f"cannot be read: {error}", True)
             return None
@@ -133,7 +148,7 @@ class _Visit:
         else:
             copy.unlink()
         location, feed = self._source.location, self._feed_of[file]
-        return _Arrival(feed, location, name, "", sha256, size, copy if is_new else None, started_at, now())
+        return _Arrival(feed, location, name, entry.stamp, sha256, size, copy if is_new else None, started_at, now())
 
 
 def _register(ledger: sqlite3.Connection, settings: Settings, arrival: _Arrival) -> None:
@@ -164,17 +179,17 @@ def collect(
     workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, progress: Callable[[str], None]
 ) -> None:
     originals.shelve(workspace, ledger)
-    visits = []
-    for source, patterns in sources_of(workspace, settings):
+    visits, stopping, folder = [], Event(), originals.arriving(workspace)
+    for source, patterns in sources_of(workspace, settings, stopping):
         seen = ledger.execute(
             """select seen_files.*, sha256, status from seen_files join batches using (batch_id)
             where seen_files.location = ?""",
             [source.location],
         )
-        visits.append(_Visit(source, patterns, {row["file"]: row for row in seen}, originals.arriving(workspace)))
+        visits.append(_Visit(source, patterns, {row["file"]: row for row in seen}, folder, stopping))
+    pool = ThreadPoolExecutor(_PLACES_AT_ONCE)
     try:
-        for visit in visits:
-            visit.make(progress)
+        list(pool.map(lambda visit: visit.make(progress), visits))
         feed_order = {name: index for index, name in enumerate(settings.feeds)}
         arrivals = [arrival for visit in visits for arrival in visit.arrivals]
         with ledger:
@@ -182,4 +197,6 @@ def collect(
                 _register(ledger, settings, arrival)
             _record_problems(ledger, [problem for visit in visits for problem in visit.problems])
     finally:
+        stopping.set()
+        pool.shutdown(cancel_futures=True)
         originals.shelve(workspace, ledger)

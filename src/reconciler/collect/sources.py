@@ -13,7 +13,11 @@ BLOCK_BYTES = 1 << 20
 
 
 class SourceError(Exception):
-    """A place or a file in it cannot be read. The message is free of secrets."""
+    """A file or folder cannot be read. The message is free of secrets."""
+
+
+class UnreachableError(SourceError):
+    """Nothing can be read from the place for now."""
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,8 @@ class Source(Protocol):
 
     def listing(self) -> Listing: ...
 
-    def fetch(self, file: str, target: Path) -> None:
-        """Raises SourceError for a fault at the source, and OSError for one at the target."""
+    def fetch(self, file: str, size: int, target: Path) -> None:
+        """Stops soon after `size` bytes. Raises SourceError for a fault at the source, and OSError at the target."""
 
     def close(self) -> None: ...
 
@@ -78,14 +82,14 @@ class Inbox:
                 stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
                 listing.files[prefix + child.name] = Entry(status.st_size, stamp, time.time() - status.st_mtime)
 
-    def fetch(self, file: str, target: Path) -> None:
+    def fetch(self, file: str, size: int, target: Path) -> None:
         with target.open("wb") as copy:
-            copy.writelines(self._blocks(file))
+            copy.writelines(self._blocks(file, size))
 
-    def _blocks(self, file: str) -> Iterator[bytes]:
+    def _blocks(self, file: str, size: int) -> Iterator[bytes]:
         try:
             with (self._folder / file).open("rb") as content:
-                while block := content.read(BLOCK_BYTES):
+                while content.tell() <= size and (block := content.read(BLOCK_BYTES)):
                     yield block
         except OSError as error:
             raise SourceError(error.strerror) from None

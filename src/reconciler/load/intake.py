@@ -19,19 +19,24 @@ def take_in(workspace: Workspace, settings: Settings, progress: Callable[[str], 
     try:
         with open_ledger(workspace) as ledger:
             follow_settings(ledger, settings)
-            sweep(workspace, ledger)
+            sweep(workspace, ledger)  # first, in case the last run died of a full disk
             collect(workspace, settings, ledger, progress)
-            # Each step can make work for another: the copy of a superseded file must be loaded after all.
-            while True:
-                with ledger:
-                    batches = settle_repeats(ledger, settings)
-                if batches:
-                    # Imported late, so that a run with nothing new pays for neither DuckDB nor Arrow.
-                    from reconciler.load.loading import load_batches
-
-                    load_batches(workspace, settings, ledger, batches, progress)
-                elif not supersede_old_versions(workspace, ledger):
-                    break
-            sweep(workspace, ledger)
+            load_pending(workspace, settings, ledger, progress)
     except sqlite3.Error as error:
         raise ReconcilerError(f"Cannot use the ledger {workspace.ledger}: {error}") from error
+
+
+def load_pending(
+    workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, progress: Callable[[str], None]
+) -> None:
+    # Each step can make work for another: the copy of a superseded file must be loaded after all.
+    while True:
+        with ledger:
+            batches = settle_repeats(ledger, settings)
+        if batches:
+            from reconciler.load.loading import load_batches  # a run with nothing new is spared DuckDB and Arrow
+
+            load_batches(workspace, settings, ledger, batches, progress)
+        elif not supersede_old_versions(workspace, ledger):
+            break
+    sweep(workspace, ledger)

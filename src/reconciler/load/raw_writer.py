@@ -160,7 +160,7 @@ class RawWriter:
             return
         stated, vendors = list(contents.vendors), list(contents.vendors.values())
         self._database.execute(
-            "create or replace temp table trunks as select unnest(?::varchar[]) as stated, unnest(?::varchar[]) as name",
+            "create or replace temp table trunks (stated, name) as select unnest(?::varchar[]), unnest(?::varchar[])",
             [stated, vendors],
         )
         computed = {"vendor": "trunks.name"}

@@ -69,8 +69,10 @@ def _verdict(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row,
 def _rivals(ledger: sqlite3.Connection, new: sqlite3.Row) -> list[sqlite3.Row]:
     """Earlier versions worth comparing. A log that was rotated a thousand times has only a few."""
     earlier = ledger.execute(
-        f"select * from batches where file = ? and feed = ? and batch_id < ? and {_LIVE} order by batch_id",
-        [new["file"], new["feed"], new["batch_id"]],
+        f"""select * from batches
+        where file = :file and feed = :feed and max(batch_id, kept_through) < :batch_id and {_LIVE}
+        order by batch_id""",
+        dict(new),
     ).fetchall()
     return [
         old

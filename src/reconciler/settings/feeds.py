@@ -5,16 +5,29 @@ from datetime import date
 from pathlib import PurePosixPath
 from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 
+from reconciler.settings import address
 from reconciler.settings.reading import Reading
 from reconciler.settings.types import Country, Interval, TextList, mistake
 
 KINDS_OF_ONE_VENDOR = ("vendor_cdr", "rate_deck", "invoice")
 
+_SCHEMES_OF_KEY = {
+    "endpoint": ["s3://"],
+    "host_key": ["sftp://"],
+    "key_file": ["sftp://"],
+    "ca_file": ["ftps://", "s3://"],
+}
+
 
 class Feed(Reading):
     files: str
+    url: SecretStr | None = None
+    endpoint: str | None = None
+    host_key: str | None = None
+    key_file: str | None = None
+    ca_file: str | None = None
     vendor: str | None = None
     country: Country | None = None
     every: Interval | None = None
@@ -33,6 +46,12 @@ class Feed(Reading):
             raise ValueError("write a pattern inside inbox/ or the feed's url, such as acme/*.csv")
         return str(path)
 
+    @field_validator("url")
+    @classmethod
+    def _is_an_address(cls, url: SecretStr) -> SecretStr:
+        address.check(url.get_secret_value())
+        return url
+
     @field_validator("sequence")
     @classmethod
     def _marks_the_number(cls, sequence: str) -> str:
@@ -47,6 +66,15 @@ class Feed(Reading):
         has_no_header = self.format == "fixed" or any(isinstance(column, int) for column in self.columns.values())
         if self.vendor is None and self.kind == "call_log" and has_no_header and "vendor" not in self.columns:
             raise mistake("vendor", "name the vendor that carried these calls, or add vendor under columns")
+        return self
+
+    @model_validator(mode="after")
+    def _connection_keys_fit_the_url(self) -> Self:
+        url = self.url.get_secret_value().lower() if self.url else ""
+        for key, schemes in _SCHEMES_OF_KEY.items():
+            # A pinned key or certificate that is silently unused would give false comfort.
+            if getattr(self, key) and not url.startswith((*schemes, "${")):
+                raise mistake(key, f"needs a url that starts with {' or '.join(schemes)}")
         return self
 
     @model_validator(mode="after")

@@ -64,7 +64,7 @@ def _time_zone(name: str) -> str:
     return _zones()[name.lower()]
 
 
-def _interval(value: object) -> timedelta:
+def parse_interval(value: object) -> timedelta:
     found = re.fullmatch(r"([1-9]\d{0,5}) ?([smhd])", str(value).strip().lower())
     if not found:
         raise ValueError("write a number and a unit, such as 15m, 1h or 1d")
@@ -101,5 +101,5 @@ Currency = Annotated[str, AfterValidator(_currency)]
 Name = Annotated[str, AfterValidator(_name)]
 TextList = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)]
 Increments = Annotated[IncrementPair, BeforeValidator(_increments)]
-Interval = Annotated[timedelta, BeforeValidator(_interval)]
+Interval = Annotated[timedelta, BeforeValidator(parse_interval)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]

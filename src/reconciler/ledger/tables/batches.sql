@@ -27,7 +27,8 @@ create table if not exists batches (
     location varchar not null default '', -- the feed's url without its login, or empty for the inbox
     load_id varchar, -- shared with the raw files that hold its rows
     states_vendors boolean not null default false, -- some row names its own vendor or trunk
-    is_compared boolean not null default false -- with other versions of the same file
+    is_compared boolean not null default false, -- with other versions of the same file
+    kept_through integer not null default 0 -- a person brought it back, so no batch up to this one supersedes it
 );
 
 create index if not exists batches_by_hash on batches (sha256);

@@ -1,0 +1,40 @@
+"""Extract a batch again from its kept original, or bring back one that was withdrawn or superseded."""
+
+import argparse
+import getpass
+import sys
+
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.ledger import open_ledger
+from reconciler.ledger.decisions import find_batch, retry
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("batch", metavar="BATCH", type=int, help="its batch_id in fct_load_batches")
+    parser.add_argument("--reason", help="why, for the record")
+    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.load.intake import load_pending
+    from reconciler.load.readings import follow_settings
+    from reconciler.settings.file import read_settings
+
+    workspace = Workspace.open(arguments.folder)
+    settings = read_settings(workspace)
+    with workspace.locked(), open_ledger(workspace) as ledger:
+        find_batch(ledger, arguments.batch)
+        follow_settings(ledger, settings)
+        batch = find_batch(ledger, arguments.batch)
+        if batch["feed"] not in settings.feeds:
+            raise UsageError(f"Batch {arguments.batch} belongs to feed {batch['feed']}, which reconciler.yml lacks.")
+        with ledger:
+            retry(ledger, batch, arguments.by or getpass.getuser(), arguments.reason)
+        load_pending(workspace, settings, ledger, lambda message: print(message, file=sys.stderr))
+        batch = find_batch(ledger, arguments.batch)
+    detail = batch["reason"] or f"{batch['records_read']:,} records read, {batch['records_rejected']:,} rejected"
+    print(f"Batch {arguments.batch}, {batch['file']}, is now {batch['status']}: {detail}")
+    print(f"To bring the marts up to date: reconciler run {arguments.folder}")
+    return ExitStatus.NEEDS_A_PERSON if batch["status"] == "failed" or batch["records_rejected"] else ExitStatus.DONE

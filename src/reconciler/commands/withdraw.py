@@ -1,0 +1,59 @@
+"""Stop a wrong batch from counting. Its original is kept, and `retry` brings it back."""
+
+import argparse
+import getpass
+import sqlite3
+
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.ledger import open_ledger
+from reconciler.ledger.decisions import find_batch, withdraw
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    which = parser.add_mutually_exclusive_group(required=True)
+    which.add_argument("batch", metavar="BATCH", type=int, nargs="?", help="its batch_id in fct_load_batches")
+    which.add_argument("--feed", help="withdraw every batch of this feed instead")
+    parser.add_argument("--reason", required=True, help="why, for the record")
+    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+
+
+def _chosen(ledger: sqlite3.Connection, arguments: argparse.Namespace) -> list[sqlite3.Row]:
+    if arguments.feed is None:
+        batch = find_batch(ledger, arguments.batch)
+        if batch["status"] == "withdrawn":
+            raise UsageError(f"Batch {arguments.batch} is already withdrawn: {batch['reason']}")
+        return [batch]
+    query = "select * from batches where feed = ? and status not in ('withdrawn', 'superseded')"
+    if batches := ledger.execute(query, [arguments.feed]).fetchall():
+        return batches
+    raise UsageError(f"Feed {arguments.feed} has no batch to withdraw.")
+
+
+def _consequences(ledger: sqlite3.Connection, batch: sqlite3.Row) -> list[str]:
+    if batch["status"] == "duplicate":
+        return [f"Batch {batch['repeats_batch_id']} has the same content, and still counts."]
+    query = "select * from batches where repeats_batch_id = ? and status in ('duplicate', 'superseded')"
+    return [
+        f"Its copy, batch {other['batch_id']}, is withdrawn with it."
+        if other["status"] == "duplicate"
+        else f"Batch {other['batch_id']}, which it replaced, stays out unless you retry it."
+        for other in ledger.execute(query, [batch["batch_id"]])
+    ]
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    if not arguments.reason.strip():
+        raise UsageError("--reason must say why the batch is withdrawn.")
+    workspace = Workspace.open(arguments.folder)
+    with workspace.locked(), open_ledger(workspace) as ledger, ledger:
+        batches = _chosen(ledger, arguments)
+        if arguments.feed is None:
+            lines = [f"Withdrew batch {arguments.batch}, {batches[0]['file']}.", *_consequences(ledger, batches[0])]
+        else:
+            lines = [f"Withdrew every batch of feed {arguments.feed} ({len(batches):,})."]
+        for batch in batches:
+            withdraw(ledger, batch["batch_id"], arguments.by or getpass.getuser(), arguments.reason.strip())
+    print(*lines, f"To bring the marts up to date: reconciler run {arguments.folder}", sep="\n")
+    return ExitStatus.DONE
