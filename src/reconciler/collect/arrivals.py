@@ -52,7 +52,9 @@ def _printable(file: str) -> str:
 class _Visit:
     """One look at one source."""
 
-    def __init__(self, source: Source, patterns: dict[str, str], seen: dict[str, sqlite3.Row], folder: Path, stopping: Event) -> None:
+    def __init__(
+        self, source: Source, patterns: dict[str, str], seen: dict[str, sqlite3.Row], folder: Path, stopping: Event
+    ) -> None:
         self._stopping = stopping
         self._source, self._patterns, self._seen, self._folder = source, patterns, seen, folder
         self._feed_of: dict[str, str] = {}

@@ -1,6 +1,6 @@
 """A remote folder as a source: it reconnects after a passing fault, distrusts names, and hides secrets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from importlib import import_module
@@ -10,7 +10,7 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from reconciler.collect.names import could_hold, is_ignored
-from reconciler.collect.remote.client import Access, Child, Client
+from reconciler.collect.remote.client import Access, Client
 from reconciler.collect.sources import Entry, Listing, SourceError, UnreachableError
 from reconciler.settings.address import fill_in, resolve, variable_values
 from reconciler.settings.feeds import Feed

@@ -1,0 +1,4 @@
+from loading_dock import dock
+from servers import ftp, ftps, s3, served, server, sftp
+
+__all__ = ["dock", "ftp", "ftps", "s3", "served", "server", "sftp"]

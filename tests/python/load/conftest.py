@@ -1,0 +1,3 @@
+from loading_dock import dock
+
+__all__ = ["dock"]

@@ -1,0 +1,85 @@
+import errno
+import random
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from loading_dock import Dock, cdrs
+
+from reconciler.collect import originals
+from reconciler.load import raw_writer
+
+# Kills itself at the given write: a rename, a removal, a change of mode, or either end of a transaction.
+DYING_RUN = """
+import itertools, os, signal, sqlite3, sys
+from reconciler.collect.sources import Inbox
+from reconciler.load.intake import take_in
+from reconciler.settings.file import read_settings
+from reconciler.workspace import Workspace
+
+writes, connect = itertools.count(1), sqlite3.connect
+
+def write():
+    if next(writes) == int(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+def traced(*arguments, **options):
+    ledger = connect(*arguments, **options)
+    ledger.set_trace_callback(lambda statement: statement.startswith(("BEGIN", "COMMIT")) and write())
+    return ledger
+
+sqlite3.connect, Inbox.settle_s = traced, 0
+sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove", "os.chmod") and write())
+workspace = Workspace.open(sys.argv[1])
+take_in(workspace, read_settings(workspace), print)
+print(next(writes) - 1)
+"""
+
+
+def state(dock):
+    files = {path.relative_to(dock.root).as_posix() for path in dock.root.rglob("*") if path.is_file()}
+    assert {file for file in files if file.startswith("store/raw")} == set(dock.ledger("select path from raw_files"))
+    assert {file for file in files if file.startswith("originals")} == set(dock.batches("original"))
+    return dock.batches("file, status, records_read, original"), dock.rows("*"), dock.ledger("select * from batch_days")
+
+
+def prepare(dock):
+    dock.put("cdr_1.csv", cdrs([1, 2]))
+    dock.deliver("cdr_2.csv", cdrs([3]))
+    dock.put("cdr_1.csv", cdrs([1, 2, 4]))
+    dock.put("cdr_3.csv", cdrs([3]))
+    dock.put("cdr_4.csv", cdrs([5, 2000]))
+
+
+def test_after_a_kill_the_next_run_ends_as_an_undisturbed_one(dock, tmp_path):
+    def run(name, fatal_write):
+        copy = Dock(tmp_path / name)
+        shutil.copytree(dock.root, copy.root, dirs_exist_ok=True)
+        return copy, subprocess.run([sys.executable, "-c", DYING_RUN, copy.root, str(fatal_write)], capture_output=True)
+
+    prepare(dock)
+    undisturbed, result = run("undisturbed", 0)
+    assert undisturbed.records() == [1, 2, 3, 4, 5, 2000]
+    for fatal_write in random.Random(1).sample(range(1, int(result.stdout.split()[-1]) + 1), 8):
+        killed, result = run(f"killed at {fatal_write}", fatal_write)
+        assert result.returncode == -signal.SIGKILL
+        killed.take_in()
+        assert state(killed) == state(undisturbed)
+
+
+@pytest.mark.parametrize("module", [originals, raw_writer])
+def test_a_full_disk_stops_the_run_and_fails_no_batch(dock, monkeypatch, module):
+    def no_space(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    prepare(dock)
+    with monkeypatch.context() as full:
+        full.setattr(module, "seal", no_space)
+        with pytest.raises(OSError, match="No space"):
+            dock.take_in()
+    assert "failed" not in dock.batches()
+    dock.take_in()
+    state(dock)
+    assert dock.records() == [1, 2, 3, 4, 5, 2000]
