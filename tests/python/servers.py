@@ -138,7 +138,9 @@ def sftp(served, tmp_path):
     server = loop.run_until_complete(listen())
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
-    yield Server({"url": _url("sftp", server.get_port()), "host_key": host_key.get_fingerprint()}, served / "out", Files)
+    yield Server(
+        {"url": _url("sftp", server.get_port()), "host_key": host_key.get_fingerprint()}, served / "out", Files
+    )
     asyncio.run_coroutine_threadsafe(stop(), loop).result()
     loop.call_soon_threadsafe(loop.stop)
     thread.join()

@@ -93,7 +93,7 @@ class _Visit:
                 self._report(file, f"matches no feed's `files` pattern{kept}", False)
             elif not seen or seen["stamp"] != entry.stamp:
                 self._feed_of[file], new[file] = feeds[0], entry
-        return new
+        return {file: new[file] for file in sorted(new, key=natural_order)}
 
     def _settled(self, new: dict[str, Entry]) -> dict[str, Entry]:
         wait_s = max((self._source.settle_s - max(entry.quiet_for_s, 0) for entry in new.values()), default=0)

@@ -45,6 +45,20 @@ class Load:
     files: list[RawFile]
 
 
+def _with_a_vendor(feed: Feed, tables: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """Only a log's header can show whether it has the vendor column that the settings leave unsaid."""
+    is_known = feed.kind != "call_log" or feed.vendor is not None or "vendor" in feed.columns
+    has_calls = False
+    for fields in tables:
+        is_known = is_known or fields["vendor"].null_count < fields.num_rows
+        has_calls = has_calls or fields["problem"].null_count > 0
+        yield fields
+    if has_calls and not is_known:
+        raise UnreadableFileError(
+            "nothing says which vendor carried these calls; give the feed a vendor, or add vendor under its columns"
+        )
+
+
 def _tables(workspace: Workspace, feed: Feed, original: Original, outcome: Outcome) -> Iterator[pa.Table]:
     """Whatever goes wrong while reading is this file's failure alone, and is noted in `outcome`."""
     path = workspace.root / original.path
@@ -53,7 +67,7 @@ def _tables(workspace: Workspace, feed: Feed, original: Original, outcome: Outco
         return
     try:
         reader = FileReader(path, original.file, feed)
-        yield from reader.tables()
+        yield from _with_a_vendor(feed, reader.tables())
         outcome.incomplete_reason, outcome.sequence_number = reader.incomplete_reason, reader.sequence_number
     except UnreadableFileError as error:
         outcome.error = str(error)

@@ -103,7 +103,7 @@ def test_a_bad_file_fails_alone(dock, monkeypatch, flush_bytes):
     monkeypatch.setattr(raw_writer, "FLUSH_BYTES", flush_bytes)
     dock.put("cdr_1.csv", cdrs([1]))
     dock.put("cdr_2.csv", "these,are\nother,columns\n")
-    dock.put("cdr_3.csv.gz", gzip.compress(cdrs(range(5000)).encode())[:-500])
+    dock.put("cdr_3.csv.gz", gzip.compress(cdrs(range(5000)).encode())[:-8] + b"checksum")
     dock.deliver("cdr_4.csv", cdrs([4]))
     assert dock.batches("status, records_read") == [("loaded", 1), ("failed", 0), ("failed", 0), ("loaded", 1)]
     assert dock.ledger("select batch_id from batch_steps where error is not null") == [2, 3]
@@ -139,3 +139,11 @@ def test_small_files_share_a_raw_file_and_progress_is_told(dock, monkeypatch):
     assert dock.rows("batch_id, record_id") == [(number + 1, f"r{number}") for number in range(40)]
     assert len(dock.ledger("select path from raw_files")) == 1
     assert dock.said[-1] == "Loading: 40 of 40 files, 40 records"
+
+
+def test_a_log_needs_a_vendor_or_a_column_for_one(dock):
+    dock.configure(log=LOG)
+    dock.put("log_1.csv", SAMPLES["call_log"])
+    dock.deliver("log_2.csv", "callee,initiated_at,vendor\n100,2026-03-01 10:00:00,\n")
+    assert dock.batches() == ["failed", "loaded"]
+    assert "give the feed a vendor" in dock.batches("reason")[0]
