@@ -1,21 +1,47 @@
-"""A vendor's contract terms."""
+"""A vendor's contract terms, which can change on a date."""
 
+from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from reconciler.settings.types import Currency, Increments, Section, TimeZone
 
 
-class Vendor(Section):
-    currency: Currency = "USD"
-    timezone: TimeZone = "UTC"
-    cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
-    trunks: list[str] = Field(default_factory=list)
+class Terms(Section):
+    """What decides the price of one call. None means that nobody stated the term."""
+
     increments: Increments | None = None
     decimals: Annotated[int, Field(ge=0, le=8)] | None = None
     rounding: Literal["up", "half_up", "down"] | None = None
     duration_tolerance_s: Annotated[Decimal, Field(ge=0, le=600)] = Decimal(1)
-    dispute_days: Annotated[int, Field(ge=0)] = 30
-    dispute_minimum: Annotated[Decimal, Field(ge=0)] = Decimal(0)
+
+
+class Change(Terms):
+    starts: date = Field(alias="from")
+
+
+class Vendor(Terms):
+    currency: Currency = "USD"
+    timezone: TimeZone = "UTC"
+    cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
+    trunks: list[str] = Field(default_factory=list)
+    dispute_days: Annotated[int, Field(ge=0, le=3650)] = 30
+    dispute_minimum: Annotated[Decimal, Field(ge=0, lt=10**10)] = Decimal(0)
+    changes: list[Change] = Field(default_factory=list)
+
+    @field_validator("changes")
+    @classmethod
+    def _in_date_order(cls, changes: list[Change]) -> list[Change]:
+        if len({change.starts for change in changes}) < len(changes):
+            raise ValueError("two changes start on the same date; merge them")
+        return sorted(changes, key=lambda change: change.starts)
+
+    def terms_on(self, day: date) -> dict[str, Any]:
+        """The terms in force on one of the vendor's days, as JSON values."""
+        terms = self.model_dump(mode="json", include=set(Terms.model_fields))
+        for change in self.changes:
+            if change.starts <= day:
+                terms |= change.model_dump(mode="json", exclude_unset=True, exclude={"starts"})
+        return terms

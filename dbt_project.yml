@@ -1,0 +1,30 @@
+name: reconciler
+profile: reconciler
+require-dbt-version: [">=1.11.0", "<1.12.0"]
+
+test-paths: [tests/data]
+clean-targets: [target, logs]
+
+flags:
+  send_anonymous_usage_stats: false
+  skip_nodes_if_on_run_start_fails: true
+
+on-run-start: "{{ load_workspace() }}"
+on-run-end: "{{ publish_marts(results) }}"
+
+models:
+  reconciler:
+    staging:
+      +schema: staging
+      +materialized: table
+    intermediate:
+      +schema: intermediate
+      +materialized: table
+    marts:
+      +materialized: table
+      +contract: {enforced: true}
+      +persist_docs: {relation: true, columns: true}
+
+seeds:
+  reconciler:
+    +schema: reference

@@ -1,0 +1,69 @@
+"""The files of models that are kept between builds: the Python half of the `vendor_days` materialization."""
+
+from collections import defaultdict
+from datetime import date
+from pathlib import Path
+from urllib.parse import unquote
+from uuid import uuid4
+
+from reconciler.build.manifest import Manifest, VendorDay
+from reconciler.build.plan import Plan
+from reconciler.errors import ReconcilerError
+from reconciler.sql import read_parquet
+from reconciler.workspace import Workspace
+
+NO_VENDOR_FOLDER = "__HIVE_DEFAULT_PARTITION__"
+
+
+class KeptModels:
+    """Collects the next manifest: files carried over from the last one, and those this build writes."""
+
+    def __init__(self, workspace: Workspace, plan: Plan, earlier: Manifest) -> None:
+        self.workspace = workspace
+        self.plan = plan
+        self.earlier = earlier
+        self.manifest = Manifest(days=plan.fingerprints)
+        self.columns: dict[str, str] = {}
+        self._build = uuid4().hex[:12]
+
+    def new_folder(self, model: str) -> Path:
+        (self.workspace.built / model).mkdir(parents=True, exist_ok=True)
+        return self.workspace.built / model / self._build
+
+    def add(self, model: str, stage: str, columns: str) -> str:
+        """Takes in the files that a model just wrote, and returns a select of all its days."""
+        rebuilt = self.plan.rebuilt[stage]
+        files = defaultdict(list)
+        for key, paths in self.earlier.files.get(model, {}).items():
+            if key in self.plan.fingerprints[stage] and VendorDay.of(key) not in rebuilt:
+                files[key] = paths
+        for file in sorted(self.new_folder(model).rglob("*.parquet")):
+            day = _day_of(file)
+            if day not in rebuilt:
+                raise ReconcilerError(f"{model} wrote rows for {day.key}, which the {stage} stage is not rebuilding.")
+            files[day.key].append(file.relative_to(self.workspace.built).as_posix())
+        self.manifest.files[model] = dict(sorted(files.items()))
+        self.columns[model] = columns
+
+        groups = defaultdict(list)
+        for key, paths in self.manifest.files[model].items():
+            groups[VendorDay.of(key) in rebuilt, VendorDay.of(key) in self.plan.nearby] += paths
+        return " union all ".join(
+            f"select *, {is_rebuilt} as is_rebuilt, {is_nearby} as is_nearby from {self._relation(model, paths)}"
+            for (is_rebuilt, is_nearby), paths in (groups or {(False, False): []}).items()
+        )
+
+    def relation(self, model: str) -> str:
+        """A table expression of all a model's days that needs nothing from the working database."""
+        return self._relation(model, [path for paths in self.manifest.files[model].values() for path in paths])
+
+    def _relation(self, model: str, paths: list[str]) -> str:
+        if not paths:
+            return f"(select {self.columns[model]} limit 0)"
+        return read_parquet(self.workspace.built / path for path in paths)
+
+
+def _day_of(file: Path) -> VendorDay:
+    vendor = file.parent.name.removeprefix("vendor=")
+    day = date.fromisoformat(file.parent.parent.name.removeprefix("day="))
+    return VendorDay("" if vendor == NO_VENDOR_FOLDER else unquote(vendor), day)

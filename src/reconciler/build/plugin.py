@@ -1,0 +1,95 @@
+"""The dbt-duckdb plugin. It gives dbt's hooks the functions that load files and publish marts."""
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt.adapters.events.logging import AdapterLogger
+from dbt.flags import get_flags
+from dbt_common.exceptions import DbtRuntimeError
+from duckdb import DuckDBPyConnection
+
+from reconciler.build.resources import memory_limit
+from reconciler.build.session import Build
+from reconciler.errors import ReconcilerError, UsageError
+from reconciler.load.intake import take_in
+from reconciler.settings.file import read_settings
+from reconciler.sql import literal
+from reconciler.workspace import Workspace
+
+log = AdapterLogger("Reconciler")
+
+
+class Plugin(BasePlugin):
+    # `reconciler run` has locked the workspace and loaded its files before it starts dbt.
+    is_wrapped = False
+
+    db: DuckDBPyConnection
+    build: Build
+
+    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
+        os.umask(os.umask(0o077) | 0o007)  # call data is private to its owner and group
+        self.held = ExitStack()
+        if "RECONCILER_WORKSPACE" in os.environ and not self.is_wrapped:
+            try:
+                self.held.enter_context(_workspace().locked())
+            except ReconcilerError as error:
+                raise DbtRuntimeError(str(error)) from None
+        database = Path(creds.path)
+        database.parent.mkdir(parents=True, exist_ok=True)
+        config.update(
+            autoinstall_known_extensions=False,
+            memory_limit=memory_limit(),
+            preserve_insertion_order=False,
+            temp_directory=str(database.parent.resolve() / "spill"),
+        )
+
+    def configure_connection(self, conn: DuckDBPyConnection) -> None:
+        conn.execute("set global timezone = 'UTC'")
+        self.db = conn.cursor()
+        functions: list[Callable[..., str]] = [
+            self.prepare,
+            self.new_folder,
+            self.all_days,
+            self.publish,
+            self.record_failure,
+        ]
+        for function in functions:
+            conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
+
+    def prepare(self, full_refresh: bool, empty: bool) -> str:
+        workspace = _workspace()
+        settings = read_settings(workspace)
+        if not empty and not self.is_wrapped:
+            take_in(workspace, settings, log.info)
+        project = Path(get_flags().PROJECT_DIR).resolve()
+        self.build = Build(self.db, workspace, settings, project, full_refresh=full_refresh, empty=empty)
+        log.info(f"Vendor-days to rebuild: {len(self.build.plan.rebuilt['reconcile']):,}")
+        return "prepared"
+
+    def new_folder(self, model: str) -> str:
+        return literal(self.build.kept.new_folder(model))
+
+    def all_days(self, model: str, stage: str, columns: str) -> str:
+        return self.build.kept.add(model, stage, columns)
+
+    def publish(self, marts: str) -> str:
+        changed = self.build.publish(marts.split())
+        log.info(f"Published {self.build.workspace.marts}" if changed else "Nothing new: the marts stand.")
+        return "published"
+
+    def record_failure(self, nodes: str) -> str:
+        if hasattr(self, "build"):
+            self.build.record_failure(f"Failed: {nodes}")
+        log.info("Not published: the earlier marts stand.")
+        return "recorded"
+
+
+def _workspace() -> Workspace:
+    if "RECONCILER_WORKSPACE" not in os.environ:
+        raise UsageError("Set RECONCILER_WORKSPACE to the workspace's folder.")
+    return Workspace.open(os.environ["RECONCILER_WORKSPACE"])

@@ -1,0 +1,76 @@
+"""One dbt build of a workspace, from laying out its sources to publishing its marts."""
+
+import sqlite3
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from reconciler.build.kept import KeptModels
+from reconciler.build.manifest import Manifest, flush
+from reconciler.build.plan import Plan, everything, is_published, make_plan
+from reconciler.build.publish import write_marts
+from reconciler.build.sources import copy_ledger_table, create_sources
+from reconciler.ledger import now, open_ledger
+from reconciler.settings.file import Settings
+from reconciler.workspace import Workspace
+
+
+class Build:
+    def __init__(
+        self,
+        db: DuckDBPyConnection,
+        workspace: Workspace,
+        settings: Settings,
+        project: Path,
+        *,
+        full_refresh: bool,
+        empty: bool,
+    ) -> None:
+        self.db, self.workspace, self.settings, self.project = db, workspace, settings, project
+        self.full_refresh = full_refresh
+        self.started_at = now()
+        self.earlier = Manifest.read(workspace)
+        reusable = Manifest() if full_refresh else self.earlier
+        with open_ledger(workspace) as ledger:
+            if empty:
+                self.plan = Plan({"clean": {}, "reconcile": {}}, {"clean": set(), "reconcile": set()}, set())
+            else:
+                self.plan = make_plan(workspace, settings, ledger, project, reusable)
+            create_sources(db, workspace, settings, ledger, self.plan)
+        self.kept = KeptModels(workspace, self.plan, reusable)
+
+    def publish(self, marts: list[str]) -> bool:
+        """Says whether anything changed. The manifest follows the marts: a crash between them costs one rebuild."""
+        with open_ledger(self.workspace) as ledger:
+            if not self.full_refresh and is_published(self.workspace, self.settings, ledger, self.project):
+                return False
+            manifest = self.kept.manifest
+            for path in manifest.paths() - self.earlier.paths():
+                flush(self.workspace.built / path)
+            with ledger:
+                self._record_step(ledger, None)
+                copy_ledger_table(self.db, ledger, "batch_steps")
+                write_marts(self.db, self.workspace, self.kept, marts)
+            manifest.published = everything(self.workspace, self.settings, ledger, self.project)
+        manifest.retire(self.earlier)
+        manifest.write(self.workspace)
+        manifest.sweep(self.workspace)
+        return True
+
+    def record_failure(self, error: str) -> None:
+        with open_ledger(self.workspace) as ledger, ledger:
+            self._record_step(ledger, error)
+
+    def _record_step(self, ledger: sqlite3.Connection, error: str | None) -> None:
+        """A batch is transformed by the first build that publishes after it was loaded."""
+        ledger.execute(
+            """
+            insert into batch_steps (batch_id, step, started_at, finished_at, records, error)
+            select batch_id, 'transformed', ?, ?, records_read - records_rejected, ?
+            from batches
+            where status = 'loaded' and batch_id not in (
+                select batch_id from batch_steps where error is null group by batch_id
+                having max(rowid) filter (where step = 'transformed') > max(rowid) filter (where step = 'loaded')
+            )""",
+            [self.started_at, now(), error],
+        )

@@ -1,0 +1,93 @@
+"""Lays the raw store, the ledger, the settings and the plan out in DuckDB as dbt's sources."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from datetime import date
+from pathlib import Path
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from reconciler.build.plan import Plan, around, source_tables
+from reconciler.records import RAW_COLUMNS
+from reconciler.settings.file import Settings
+from reconciler.sql import identifier, read_parquet
+from reconciler.workspace import Workspace
+
+
+def create_sources(
+    db: DuckDBPyConnection, workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, plan: Plan
+) -> None:
+    for schema in ("raw", "ledger", "settings", "build"):
+        db.execute(f"create schema if not exists {schema}")
+    for table in source_tables(ledger):
+        copy_ledger_table(db, ledger, table)
+    _create_settings(db, settings)
+    _create_plan(db, plan)
+    _create_raw(db, workspace, ledger, plan)
+
+
+def copy_ledger_table(db: DuckDBPyConnection, ledger: sqlite3.Connection, table: str) -> None:
+    columns = {column["name"]: column["type"] for column in ledger.execute(f"pragma table_info({table})")}
+    _create_table(db, f"ledger.{table}", columns, ledger.execute(f"select * from {table}"))
+
+
+def _create_table(db: DuckDBPyConnection, name: str, columns: dict[str, str], rows: Iterable[Sequence[object]]) -> None:
+    values = [[None if value is None else str(value) for value in row] for row in rows]
+    text = pa.table({column: pa.array([row[i] for row in values], pa.string()) for i, column in enumerate(columns)})
+    casts = ", ".join(f"{identifier(column)}::{kind} as {identifier(column)}" for column, kind in columns.items())
+    db.register("text_rows", text)
+    db.execute(f"create or replace table {name} as select {casts} from text_rows")
+    db.unregister("text_rows")
+
+
+def _create_settings(db: DuckDBPyConnection, settings: Settings) -> None:
+    """Settings go in as JSON, so that no text of the user's ever becomes SQL or Jinja."""
+    general = settings.model_dump_json(exclude={"vendors", "feeds"})
+    _create_table(db, "settings.general", {"settings": "json"}, [[general]])
+    vendors = [(name, vendor.model_dump_json()) for name, vendor in settings.vendors.items()]
+    _create_table(db, "settings.vendors", {"vendor": "varchar", "settings": "json"}, vendors)
+    terms = [
+        (name, starts, json.dumps(vendor.terms_on(starts)))
+        for name, vendor in settings.vendors.items()
+        for starts in {date(1900, 1, 1), *(change.starts for change in vendor.changes)}
+    ]
+    _create_table(db, "settings.terms", {"vendor": "varchar", "starts_on": "date", "settings": "json"}, terms)
+    feeds = [
+        (name, feed.every and int(feed.every.total_seconds()), feed.model_dump_json(exclude={"url", "every"}))
+        for name, feed in settings.feeds.items()
+    ]
+    _create_table(db, "settings.feeds", {"feed": "varchar", "every_s": "bigint", "settings": "json"}, feeds)
+
+
+def _create_plan(db: DuckDBPyConnection, plan: Plan) -> None:
+    clean, reconcile = plan.rebuilt["clean"], plan.rebuilt["reconcile"]
+    clocked = around(reconcile, 1)
+    rows = [
+        (day.vendor or None, day.day, day in clean, day in reconcile, day in clocked) for day in clean | plan.nearby
+    ]
+    flags = dict.fromkeys(("is_cleaned", "is_reconciled", "is_clocked"), "boolean")
+    _create_table(db, "build.days", {"vendor": "varchar", "day": "date"} | flags, rows)
+
+
+def _create_raw(db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, plan: Plan) -> None:
+    """Calls are limited to the vendor-days being cleaned, so that a build opens no other day's files."""
+    days = {str(day) for _, day in plan.rebuilt["clean"]}
+    for dataset, columns in RAW_COLUMNS.items():
+        listed = ledger.execute("select path, day from raw_files where dataset = ? order by path", [dataset])
+        files = [workspace.root / path for path, day in listed if day is None or day in days]
+        query = f"""
+            select * from {_files_or_nothing(files, columns)} as raw
+            where batch_id in (select batch_id from ledger.batches where status = 'loaded')"""
+        if "day" in columns:
+            query += """ and exists (
+                from build.days as wanted
+                where wanted.is_cleaned and wanted.day = raw.day and wanted.vendor is not distinct from raw.vendor)"""
+        db.execute(f"create or replace view raw.{dataset} as {query}")
+
+
+def _files_or_nothing(files: list[Path], columns: dict[str, str]) -> str:
+    if files:
+        return read_parquet(files)
+    return "(select " + ", ".join(f"null::{kind} as {identifier(name)}" for name, kind in columns.items()) + " limit 0)"
