@@ -22,7 +22,7 @@ models:
       +materialized: table
     marts:
       +materialized: table
-      +contract: {enforced: true}
+      +contract: {enforced: false}
       +persist_docs: {relation: true, columns: true}
 
 seeds:

@@ -1,0 +1,29 @@
+{# One integer for a row of any file. Keys rise in order of delivery. #}
+{% macro row_key(table) -%}
+    ({{ table }}.batch_id::bigint << 32) + {{ table }}.position
+{%- endmacro %}
+
+
+{# The vendor's seconds are what our talk time would bill, give or take the tolerance. #}
+{% macro durations_agree(own, theirs) -%}
+    ({{ own }}.talk_ms is null or {{ theirs }}.seconds between {{ own }}.least_seconds and {{ own }}.most_seconds)
+{%- endmacro %}
+
+
+{#
+    The share of waits shorter than `wait_s`, given their median. Ringing times and pauses between redials
+    are mostly short with a long tail, which this (log-logistic) curve follows well enough.
+#}
+{% macro share_within(wait_s, median_s) -%}
+    (1 - 1 / (1 + pow(greatest({{ wait_s }}, 0) / ({{ median_s }}), 2)))
+{%- endmacro %}
+
+
+{# The call was redialled, and by this record it would still have been in progress then. #}
+{% macro outlasts_redial(own, theirs) -%}
+    coalesce(
+        {{ own }}.next_dialled_ms >= {{ own }}.due_ms + {{ own }}.talk_ms
+        and {{ theirs }}.stamp_ms + {{ own }}.talk_ms > {{ own }}.next_dialled_ms + {{ own }}.early_ms,
+        false
+    )
+{%- endmacro %}

@@ -1,0 +1,75 @@
+{# The first increment, then whole next increments. No talk time bills nothing. #}
+{% macro billable_seconds(talk_ms, first_s, next_s) -%}
+    case
+        when ({{ talk_ms }}) <= 0 then 0
+        when ({{ talk_ms }}) <= {{ first_s }} * 1000 then {{ first_s }}
+        else {{ first_s }} + (({{ talk_ms }}) - {{ first_s }} * 1000 + {{ next_s }} * 1000 - 1) // ({{ next_s }} * 1000) * {{ next_s }}
+    end
+{%- endmacro %}
+
+
+{#
+    DuckDB divides decimals in floating point, so a charge is worked out in integers. A rate a minute
+    is counted in ten-billionths; times seconds, that makes ticks, of which 600 billion are one unit of currency.
+#}
+{% macro rate_units(rate) -%}
+    ({{ rate }}::decimal(28, 10) * 10000000000)::bigint
+{%- endmacro %}
+
+
+{% macro rate_of(units) -%}
+    ({{ units }}::decimal(18, 0) * 0.0000000001)::decimal(18, 10)
+{%- endmacro %}
+
+
+{# The connect fee plus the rated seconds, before rounding. The first increment can have a rate of its own. #}
+{% macro charge_ticks(seconds, rate='rate_units', first_rate='first_rate_units', fee='fee_units') -%}
+    case
+        when {{ seconds }} = 0 and {{ rate }} is not null then 0
+        else
+            {{ fee }}::hugeint * 60
+            + {{ rate }}::hugeint * {{ seconds }}
+            + (coalesce({{ first_rate }}, {{ rate }}) - {{ rate }})::hugeint * least({{ seconds }}, first_increment_s)
+    end
+{%- endmacro %}
+
+
+{# Ticks as money, rounded once. #}
+{% macro rounded_charge(ticks, decimals='decimals', rounding='rounding') -%}
+    {% set steps = '[100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1][' ~ decimals ~ ' + 1]::bigint' %}
+    (
+        (
+            (
+                ({{ ticks }})
+                + case {{ rounding }} when 'up' then 6000 * {{ steps }} - 1 when 'half_up' then 3000 * {{ steps }} else 0 end
+            ) // (6000 * {{ steps }})
+        )::bigint * {{ steps }} * 0.00000001
+    )::decimal(18, 8)
+{%- endmacro %}
+
+
+{% macro rate_for(jurisdiction, rates) -%}
+    case {{ jurisdiction }}
+        when 'interstate' then {{ rates }}.interstate_units
+        when 'intrastate' then {{ rates }}.intrastate_units
+        when 'indeterminate' then {{ rates }}.indeterminate_units
+        else {{ rates }}.international_units
+    end
+{%- endmacro %}
+
+
+{# The area code of a North American number. For any other number it is no three-digit code. #}
+{% macro area_code(e164) -%}
+    ({{ e164 }} // 10000000 - 1000)
+{%- endmacro %}
+
+
+{# The decimal places that an amount needs, and at least the two of a cent. #}
+{% macro decimals_shown(amount) -%}
+    case
+        {% for places in range(2, 8) -%}
+        when {{ amount }} = round({{ amount }}, {{ places }}) then {{ places }}
+        {% endfor -%}
+        when {{ amount }} is not null then 8
+    end
+{%- endmacro %}

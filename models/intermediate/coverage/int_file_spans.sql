@@ -1,0 +1,50 @@
+with files as (
+    select
+        batches.*,
+        feeds.every_s,
+        batches.status = 'loaded' and batches.first_at is not null as has_calls,
+        batches.status = 'loaded' and batches.records_read = 0 as is_empty
+    from {{ ref('stg_batches') }} as batches
+    inner join {{ ref('stg_feeds') }} as feeds on batches.feed = feeds.feed
+    where batches.kind in ('call_log', 'vendor_cdr') and batches.status in ('loaded', 'failed')
+),
+
+-- A file written as calls end also holds long calls from before its period. Its period starts with
+-- its first hang-up, which can be two minutes of unlogged ringing later than it seems.
+timed as (
+    select
+        *,
+        least(coalesce(first_ended_at, first_at) + interval 2 minute, last_at) as period_at,
+        -- An empty file has no time of its own. It follows the last file with calls, by name.
+        count(*) filter (where has_calls) over (partition by feed order by file, batch_id) as place
+    from files
+)
+
+select
+    batch_id,
+    feed,
+    file,
+    status,
+    every_s,
+    has_calls,
+    sequence_number,
+    incomplete_reason,
+    records_read,
+    records_rejected,
+    first_at,
+    last_at,
+    -- A feed that is due on a schedule covers whole periods, however few calls they hold.
+    if(
+        every_s is null,
+        first_at,
+        period_at - to_milliseconds(epoch_ms({{ to_wall_time('period_at', 'timezone') }}) % (every_s * 1000))
+    ) as covers_from,
+    if(
+        every_s is null,
+        last_at + interval 1 second,
+        last_at + to_milliseconds(every_s * 1000 - epoch_ms({{ to_wall_time('last_at', 'timezone') }}) % (every_s * 1000))
+    ) as covers_until,
+    period_at,
+    count(*) filter (where is_empty) over (partition by feed, place) as empty_files_after,
+    count(*) filter (where is_empty and place = 0) over (partition by feed) as empty_files_first
+from timed

@@ -1,0 +1,75 @@
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+
+with steps as (
+    select * from {{ ref('int_overcharge_steps') }}
+),
+
+-- The clocks that were learnt around each day, or the default where none was.
+clocks as (
+    select
+        days.vendor,
+        days.day,
+        coalesce(max(clocks.offset_ms + clocks.late_ms), 120000) as most_ahead_ms,
+        coalesce(min(clocks.offset_ms - clocks.early_ms - clocks.step_ms), -60000) as least_ahead_ms
+    from {{ source('build', 'days') }} as days
+    left join {{ ref('int_clocks') }} as clocks
+        on days.vendor = clocks.vendor and clocks.day between days.day - 1 and days.day + 1 and clocks.sample_count > 0
+    where days.is_reconciled
+    group by days.vendor, days.day
+),
+
+-- When, by our clock, a call behind the record would have been dialled and would have ended.
+timed as (
+    select
+        steps.*,
+        steps.vendor_connected_at - to_milliseconds(clocks.most_ahead_ms) as earliest_at,
+        steps.vendor_connected_at - to_milliseconds(clocks.least_ahead_ms) as latest_dial_at,
+        latest_dial_at + to_seconds(coalesce(steps.billed_seconds, 0)) as latest_at
+    from steps
+    inner join clocks on steps.vendor = clocks.vendor and steps.day = clocks.day
+),
+
+-- A trunk that the settings do not name may be this vendor's.
+on_unknown_trunks as (
+    select timed.record_key
+    from timed
+    asof inner join (
+        select callee_e164, initiated_at from {{ ref('stg_own_calls') }}
+        where is_nearby and vendor is null and outcome = 'answered'
+    ) as calls on timed.callee_e164 = calls.callee_e164 and timed.latest_dial_at >= calls.initiated_at
+    where timed.own_outcome is distinct from 'answered' and calls.initiated_at >= timed.earliest_at
+),
+
+-- A vendor that rates most calls with a withheld caller as indeterminate is following a policy.
+withheld as (
+    select
+        vendor,
+        day,
+        avg((billed_amount > expected_amount)::integer) > 0.5 as bills_withheld_dearer
+    from {{ ref('int_calls_priced') }}
+    where is_rebuilt and not vendor_shows_caller and jurisdiction = 'interstate' and expected_seconds > 0
+    group by all
+)
+
+select
+    timed.* exclude (latest_dial_at),
+    case
+        when repeated.record_key is not null then 'duplicate_charge'
+        when timed.call_key is null then 'phantom_call'
+        when timed.own_outcome <> 'answered' then 'unanswered_billed'
+        when increments.increments_used is not null then 'wrong_increment'
+        else 'duration_overbilled'
+    end as seconds_cause,
+    increments.increments_used,
+    originals.record_id as original_record_id,
+    originals.invoice_id as original_invoice_id,
+    coalesce(repeated.shares_call_id, false) as shares_call_id,
+    timed.record_key in (select record_key from {{ ref('int_doubtful_records') }}) as has_cheaper_pairing,
+    timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
+    not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
+from timed
+left join {{ ref('int_repeated_charges') }} as repeated on timed.record_key = repeated.record_key
+left join {{ ref('stg_vendor_records') }} as originals
+    on repeated.original_key = originals.record_key and originals.is_nearby
+left join {{ ref('int_increments_used') }} as increments on timed.record_key = increments.record_key
+left join withheld on timed.vendor = withheld.vendor and timed.day = withheld.day

@@ -1,0 +1,51 @@
+with calls as (
+    select
+        calls.*,
+        epoch_ms(calls.initiated_at) + coalesce(repeated.later_s, 0) * 1000 as utc_ms,
+        coalesce(epoch_ms(calls.answered_at) - epoch_ms(calls.initiated_at), 0) as ring_ms
+    from {{ ref('int_own_calls') }} as calls
+    left join {{ ref('int_repeated_hour') }} as repeated on calls.call_key = repeated.row_key
+),
+
+-- Our times move to the vendor's clock, since each of our switches can have its own.
+shifted as (
+    select
+        calls.*,
+        calls.utc_ms + clocks.offset_ms as dialled_ms,
+        calls.utc_ms + clocks.offset_ms + calls.ring_ms as due_ms,
+        clocks.step_ms,
+        clocks.early_ms,
+        clocks.late_ms,
+        clocks.median_delay_ms,
+        -- Unstated increments could be anything up to a minute.
+        coalesce(calendar.first_increment_s, 60) as first_s,
+        coalesce(calendar.next_increment_s, 60) as next_s,
+        calendar.tolerance_ms
+    from calls
+    inner join {{ ref('int_clocks') }} as clocks
+        on calls.vendor = clocks.vendor and calls.feed = clocks.feed and calls.utc_ms // 3600000 = clocks.utc_hour
+    inner join {{ ref('int_vendor_calendar') }} as calendar
+        on calls.vendor = calendar.vendor and calls.utc_ms // 900000 = calendar.utc_quarter
+)
+
+select
+    shifted.call_key,
+    shifted.route_key,
+    shifted.caller_e164,
+    if(shifted.call_id is null, null, hash(shifted.vendor, lower(shifted.call_id))) as id_key,
+    shifted.outcome = 'answered' as is_answered,
+    shifted.outcome = 'failed' as is_failed,
+    shifted.dialled_ms,
+    shifted.due_ms,
+    shifted.talk_ms::integer as talk_ms,
+    greatest((shifted.talk_ms - shifted.tolerance_ms) // 1000, 0)::integer as least_seconds,
+    {{ billable_seconds('talk_ms', 'first_s', 'next_s') }}::integer as usual_seconds,
+    if(is_answered, {{ billable_seconds('talk_ms + greatest(tolerance_ms, 1)', 'first_s', 'next_s') }}, 0)::integer
+        as most_seconds,
+    shifted.step_ms,
+    shifted.early_ms,
+    shifted.late_ms,
+    shifted.median_delay_ms
+from shifted
+semi join {{ ref('int_match_hours') }} as hours
+    on shifted.vendor = hours.vendor and shifted.due_ms // 3600000 = hours.vendor_hour

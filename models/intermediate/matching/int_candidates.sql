@@ -1,0 +1,102 @@
+with paired as not materialized (
+    select call_key, record_key from {{ ref('int_pairs_by_id') }}
+    union all
+    select call_key, record_key from {{ ref('int_pairs_in_order') }}
+),
+
+-- A record that echoes the id of a call already paired is about that call and no other.
+records as (
+    select
+        *,
+        count(*) over (partition by route_key, caller_e164, stamp_ms, seconds) as twins
+    from {{ ref('int_records_to_match') }}
+    where
+        record_key not in (select record_key from paired)
+        and record_key not in (select record_key from {{ ref('int_repeated_ids') }})
+),
+
+calls_on_routes as (
+    select
+        *,
+        lead(dialled_ms) over (
+            partition by route_key, caller_e164 order by due_ms, is_answered, talk_ms, id_key, call_key
+        ) as next_dialled_ms
+    from {{ ref('int_calls_to_match') }}
+    where route_key in (select route_key from records)
+),
+
+calls as (
+    select * from calls_on_routes
+    where call_key not in (select call_key from paired)
+),
+
+-- A record is looked for among its caller's calls and those with no known caller.
+-- If its own caller is withheld, it is looked for among all calls to that number.
+record_lanes as (
+    select
+        *,
+        unnest(if(
+            caller_e164 is null, [route_key], [hash(route_key, caller_e164), hash(route_key, null::bigint)]
+        )) as lane_key
+    from records
+),
+
+call_lanes as (
+    select
+        *,
+        unnest([route_key, hash(route_key, caller_e164)]) as lane_key
+    from calls
+),
+
+calls_in_lanes as (
+    select
+        *,
+        row_number() over (partition by lane_key order by due_ms, is_answered, talk_ms, id_key, call_key) as place
+    from call_lanes
+    where lane_key in (select lane_key from record_lanes)
+),
+
+openings as (
+    select lane_key, due_ms - step_ms - early_ms as opens_ms, max(place) as place
+    from calls_in_lanes
+    group by all
+),
+
+-- The ASOF join finds the last call dialled in time for the record. Taking only it and a few before it
+-- keeps the work linear however often one number is called.
+reach as (
+    select
+        record_lanes.*,
+        unnest(range(greatest(openings.place - 23, 1), openings.place + 1)) as place
+    from record_lanes
+    asof inner join openings on record_lanes.lane_key = openings.lane_key and record_lanes.stamp_ms >= openings.opens_ms
+)
+
+select
+    calls.call_key,
+    records.record_key,
+    records.route_key,
+    calls.is_answered,
+    calls.is_failed,
+    calls.id_key as call_id_key,
+    calls.due_ms,
+    calls.next_dialled_ms,
+    calls.talk_ms,
+    calls.least_seconds,
+    calls.usual_seconds,
+    calls.most_seconds,
+    calls.step_ms,
+    calls.early_ms,
+    calls.median_delay_ms,
+    records.caller_e164,
+    records.stamp_ms,
+    records.seconds,
+    records.duration_ms,
+    records.is_billed,
+    records.precedence
+from reach as records
+inner join calls_in_lanes as calls on records.lane_key = calls.lane_key and records.place = calls.place
+where
+    records.stamp_ms - calls.due_ms between -calls.step_ms - calls.early_ms and calls.late_ms
+    -- The same second and length twice over is one call billed twice, not an unanswered attempt beside it.
+    and (calls.is_answered or not records.is_billed or records.twins = 1 or calls.step_ms > 1000)

@@ -1,0 +1,48 @@
+-- A pair is only as likely as its call and its record can be spared from their other candidates.
+-- Each round passes that knowledge one step further along a burst (belief propagation).
+with recursive contested as (
+    select
+        call_key,
+        record_key,
+        odds,
+        count(*) over (partition by call_key) > 1 or count(*) over (partition by record_key) > 1 as has_rival
+    from {{ ref('int_candidates_scored') }}
+),
+
+rounds (round_number, call_key, record_key, odds, record_is_free) as (
+    select 0 as round_number, call_key, record_key, odds, 1::double as record_is_free
+    from contested
+    where has_rival
+
+    union all
+
+    select
+        round_number + 1 as round_number,
+        call_key,
+        record_key,
+        odds,
+        1 / (1 + sum(offer) over (partition by record_key) - offer) as record_is_free
+    from (
+        select
+            *,
+            odds / (1 + sum(odds * record_is_free) over (partition by call_key) - odds * record_is_free) as offer
+        from rounds
+        where round_number < 24
+    ) as offers
+),
+
+settled as (
+    select
+        call_key,
+        record_key,
+        odds * record_is_free / (1 + sum(odds * record_is_free) over (partition by call_key)) as probability
+    from rounds
+    where round_number = 24
+)
+
+select
+    scored.*,
+    -- Records that say the same thing are one choice. Rounding keeps the order of summing out of the result.
+    round(sum(coalesce(settled.probability, 1)) over (partition by scored.call_key, scored.twin_key), 5) as probability
+from {{ ref('int_candidates_scored') }} as scored
+left join settled on scored.call_key = settled.call_key and scored.record_key = settled.record_key

@@ -1,0 +1,31 @@
+with unpaired as (
+    select route_key from {{ ref('int_records_to_match') }}
+    where record_key not in (select record_key from {{ ref('int_pairs') }})
+),
+
+records as (
+    select
+        records.*,
+        pairs.record_key is not null as is_paired
+    from {{ ref('int_records_to_match') }} as records
+    left join {{ ref('int_pairs') }} as pairs on records.record_key = pairs.record_key
+    where records.route_key in (select route_key from unpaired)
+),
+
+-- Two real redials can share numbers, time and length, so a twin counts only when no call is left for it.
+twins as (
+    select
+        record_key,
+        first_value(record_key) over (
+            partition by route_key, caller_e164, stamp_ms, seconds order by is_paired desc, precedence asc, record_key asc
+        ) as original_key
+    from records
+    qualify not is_paired and original_key <> record_key
+)
+
+select record_key, original_key, true as shares_call_id
+from {{ ref('int_repeated_ids') }}
+union all
+select record_key, original_key, false as shares_call_id
+from twins
+where record_key not in (select record_key from {{ ref('int_repeated_ids') }})

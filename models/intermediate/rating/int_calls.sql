@@ -1,0 +1,94 @@
+{{ config(materialized='view') }}
+
+-- A pair belongs to the day of our call. A record alone belongs to the day of the vendor's timestamp.
+with calls as (
+    select
+        calls.*,
+        to_seconds(coalesce(repeated.later_s, 0)) as later
+    from {{ ref('int_own_calls') }} as calls
+    left join {{ ref('int_repeated_hour') }} as repeated on calls.call_key = repeated.row_key
+    semi join {{ source('build', 'days') }} as days
+        on calls.vendor is not distinct from days.vendor and calls.day = days.day and days.is_reconciled
+),
+
+records as not materialized (
+    select
+        records.*,
+        records.connected_at + to_seconds(coalesce(repeated.later_s, 0)) as stamped_at
+    from {{ ref('int_vendor_records') }} as records
+    left join {{ ref('int_repeated_hour') }} as repeated on records.record_key = repeated.row_key
+),
+
+records_alone as (
+    select records.*
+    from records
+    anti join {{ ref('int_pairs') }} as pairs on records.record_key = pairs.record_key
+    semi join {{ source('build', 'days') }} as days
+        on records.vendor = days.vendor and records.day = days.day and days.is_reconciled
+),
+
+ours as (
+    select
+        calls.call_key,
+        calls.vendor,
+        calls.day,
+        pairs.match_method,
+        pairs.is_ambiguous,
+        calls.direction,
+        -- The vendor's caller is the one that was presented. Ours stands in where it shows none.
+        coalesce(records.caller_e164, calls.caller_e164) as caller_e164,
+        coalesce(calls.caller_text, records.caller_text) as caller_text,
+        coalesce(calls.callee_e164, records.callee_e164) as callee_e164,
+        calls.callee_text,
+        coalesce(calls.lrn_e164, records.lrn_e164) as lrn_e164,
+        calls.account,
+        calls.trunk,
+        calls.feed as own_feed,
+        calls.call_id as own_call_id,
+        calls.batch_id as own_batch_id,
+        calls.line as own_line,
+        calls.initiated_at + calls.later as own_initiated_at,
+        calls.answered_at + calls.later as own_answered_at,
+        calls.outcome as own_outcome,
+        calls.talk_ms as own_talk_ms,
+        records.record_key,
+        records.record_id as vendor_record_id,
+        records.batch_id as vendor_batch_id,
+        records.line as vendor_line,
+        records.stamped_at as vendor_connected_at,
+        records.caller_e164 is not null as vendor_shows_caller,
+        records.invoice_id as stated_invoice_id,
+        records.duration_ms as vendor_duration_ms,
+        records.billed_seconds as stated_seconds,
+        records.charge as billed_amount
+    from calls
+    left join {{ ref('int_pairs') }} as pairs on calls.call_key = pairs.call_key
+    left join records on pairs.record_key = records.record_key
+),
+
+theirs as (
+    select
+        vendor,
+        day,
+        coalesce(direction, 'outbound') as direction,
+        caller_e164,
+        caller_text,
+        callee_e164,
+        callee_text,
+        lrn_e164,
+        record_key,
+        record_id as vendor_record_id,
+        batch_id as vendor_batch_id,
+        line as vendor_line,
+        stamped_at as vendor_connected_at,
+        caller_e164 is not null as vendor_shows_caller,
+        invoice_id as stated_invoice_id,
+        duration_ms as vendor_duration_ms,
+        billed_seconds as stated_seconds,
+        charge as billed_amount
+    from records_alone
+)
+
+select * from ours
+union all by name
+select * from theirs

@@ -1,0 +1,40 @@
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+
+select
+    vendor,
+    day,
+    vendor_date,
+    coalesce(vendor_connected_at, own_initiated_at)::date as stamp_date,
+    billing_cycle,
+    stated_invoice_id,
+    direction,
+    count(call_key) as own_calls,
+    count(*) filter (where own_outcome = 'answered') as answered_calls,
+    count(record_key) as vendor_records,
+    count(match_method) as pairs,
+    count(*) filter (where is_ambiguous) as ambiguous_pairs,
+    count(*) filter (where record_key is null and own_outcome = 'answered') as unbilled_calls,
+    count(*) filter (where record_key is not null and billed_amount is null) as records_without_charge,
+    count(*) filter (where match_method is not null and expected_amount is null and billed_amount > 0)
+        as unrated_records,
+    count(*) filter (where record_key is not null and rate_key is not null and not has_increments)
+        as records_without_increments,
+    sum(billed_seconds)::bigint as billed_seconds,
+    sum(billed_amount) as billed_amount,
+    -- Where no rate applies there is nothing to set against the charge of a call that took place, so it stands.
+    sum(
+        case
+            when record_key is null then null
+            when expected_seconds = 0 then 0
+            else coalesce(expected_amount, billed_amount - coalesce(reversed_amount, 0))
+        end
+    ) as expected_amount,
+    sum(expected_amount) filter (where record_key is null) as unbilled_amount,
+    -- Worked out here apart from the errors, so that every build can check that they add up to it.
+    sum(
+        greatest(billed_amount - coalesce(reversed_amount, 0) - if(expected_seconds = 0, 0, expected_amount), 0)
+    ) as overcharged_amount,
+    max({{ decimals_shown('billed_amount') }}) as decimals_shown
+from {{ ref('int_calls_priced') }}
+where is_rebuilt
+group by all

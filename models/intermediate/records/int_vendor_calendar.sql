@@ -1,0 +1,30 @@
+-- A vendor's day, cycle and terms all begin at its own midnight.
+with quarters as (
+    select
+        days.vendor,
+        unnest(range(days.day, days.day + 1, interval 15 minute)) as began_at
+    from {{ source('build', 'days') }} as days
+    where days.vendor is not null
+),
+
+dated as (
+    select
+        quarters.vendor,
+        quarters.began_at,
+        vendors.currency,
+        vendors.cycle_start_day,
+        {{ to_wall_time('quarters.began_at', 'vendors.timezone') }}::date as vendor_date
+    from quarters
+    inner join {{ ref('stg_vendors') }} as vendors on quarters.vendor = vendors.vendor
+)
+
+select
+    dated.vendor,
+    {{ quarter_hour('dated.began_at') }} as utc_quarter,
+    dated.vendor_date,
+    {{ cycle_start('dated.vendor_date', 'dated.cycle_start_day') }} as billing_cycle,
+    dated.currency,
+    terms.* exclude (vendor, starts_on, ends_before)
+from dated
+inner join {{ ref('stg_terms') }} as terms
+    on dated.vendor = terms.vendor and dated.vendor_date >= terms.starts_on and dated.vendor_date < terms.ends_before

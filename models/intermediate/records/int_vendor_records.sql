@@ -1,0 +1,21 @@
+{{ config(materialized='view') }}
+
+with whole as (
+    select
+        records.* exclude (duration_ms, billed_seconds, charge, part, is_rebuilt, is_nearby),
+        coalesce(parts.talk_ms, records.duration_ms) as duration_ms,
+        coalesce(parts.billed_seconds, records.billed_seconds) as billed_seconds,
+        coalesce(parts.charge, records.charge) as charge
+    from {{ ref('stg_vendor_records') }} as records
+    anti join {{ ref('int_repeated_rows') }} as repeated
+        on records.record_key = repeated.row_key and repeated.is_nearby
+    left join {{ ref('int_joined_parts') }} as parts on records.record_key = parts.row_key
+    where records.is_nearby and (parts.row_key is null or parts.row_key = parts.first_key)
+)
+
+select
+    *,
+    hash(vendor, callee_e164, lower(callee_text)) as route_key,
+    -- The best evidence of how long the call was.
+    abs(coalesce((duration_ms + 999) // 1000, billed_seconds))::integer as seconds
+from whole

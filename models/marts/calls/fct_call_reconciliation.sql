@@ -1,0 +1,52 @@
+{{ config(materialized='view') }}
+
+select
+    row_key,
+    vendor,
+    day as call_date,
+    vendor_date,
+    billing_cycle,
+    case
+        when record_key is null then 'own_only'
+        when call_key is null then 'vendor_only'
+        else 'matched'
+    end as match_status,
+    match_method,
+    coalesce(is_ambiguous, false) as is_ambiguous,
+    direction,
+    coalesce('+' || caller_e164, caller_text) as caller,
+    coalesce('+' || callee_e164, callee_text) as callee,
+    '+' || lrn_e164 as lrn,
+    account,
+    trunk,
+    own_feed,
+    own_call_id,
+    own_batch_id,
+    own_file,
+    own_line,
+    own_initiated_at,
+    own_answered_at,
+    own_outcome,
+    (own_talk_ms * 0.001)::decimal(12, 3) as own_duration_seconds,
+    vendor_record_id,
+    vendor_batch_id,
+    vendor_file,
+    vendor_line,
+    vendor_connected_at,
+    (vendor_duration_ms * 0.001)::decimal(12, 3) as vendor_duration_seconds,
+    billed_seconds,
+    billed_amount,
+    reversed_amount,
+    expected_seconds,
+    expected_amount,
+    currency,
+    jurisdiction,
+    prefix as rate_prefix,
+    destination as rate_destination,
+    {{ rate_of('rate_units') }} as rate,
+    {{ rate_of('first_rate_units') }} as first_rate,
+    {{ rate_of('fee_units') }} as connect_fee,
+    if(has_increments, first_increment_s || '/' || next_increment_s, null) as increments,
+    deck_file,
+    deck_line
+from {{ ref('int_calls_priced') }}

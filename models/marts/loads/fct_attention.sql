@@ -1,0 +1,182 @@
+with files as (
+    select
+        1 as urgency,
+        true as needs_a_person,
+        'failed_file' as topic,
+        file as subject,
+        file || ' could not be read: ' || coalesce(reason, 'no reason was recorded') as problem,
+        'Mend the file or its feed and run again, or drop it: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
+            as advice
+    from {{ ref('fct_load_batches') }}
+    where status = 'failed'
+
+    union all
+
+    select
+        2 as urgency,
+        true as needs_a_person,
+        'incomplete_file' as topic,
+        file as subject,
+        file || ' is incomplete: ' || incomplete_reason as problem,
+        'Its rows are loaded. Ask for the file again, and put it in the inbox under the same name.' as advice
+    from {{ ref('fct_load_batches') }}
+    where is_incomplete
+),
+
+rejected_rows as (
+    select
+        2 as urgency,
+        true as needs_a_person,
+        'rejected_rows' as topic,
+        file as subject,
+        file || ': ' || {{ counted('count(*)', 'row') }} || ' refused. Line ' || min(line) || ': '
+        || arg_min(reason, row_key) as problem,
+        'See fct_rejected_records. Put a mended file in the inbox under the same name.' as advice
+    from {{ ref('fct_rejected_records') }}
+    group by file
+),
+
+collection as (
+    select
+        if(needs_a_person, 1, 4) as urgency,
+        needs_a_person,
+        'collection' as topic,
+        coalesce(file, feed) as subject,
+        problem,
+        'Check the feeds in reconciler.yml. The next run tries again.' as advice
+    from {{ source('ledger', 'collection_problems') }}
+),
+
+gaps as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'feed_gap' as topic,
+        feed as subject,
+        feed || ' has ' || {{ counted('count(*)', 'gap') }} || '. The first is from '
+        || strftime(min(gap_from), '%Y-%m-%d %H:%M') || ' to '
+        || strftime(arg_min(gap_until, (gap_from, reason)), '%Y-%m-%d %H:%M') || ' UTC: '
+        || arg_min(reason, (gap_from, reason)) || '.' as problem,
+        'Deliver what is missing to settle the claims that it holds. See fct_feed_gaps.' as advice
+    from {{ ref('fct_feed_gaps') }}
+    where not is_edge and gap_from is not null and gap_until is not null
+    group by feed
+),
+
+holds as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        hold_reason as topic,
+        vendor as subject,
+        vendor || ': ' || {{ counted('count(*)', 'claim') }} || ' held, ' || round(sum(amount), 2) || ' ' || currency
+        || '. ' || arg_max(hold_detail, (amount, error_id)) || '.' as problem,
+        case hold_reason
+            when 'term_not_stated' then 'State the term in reconciler.yml.'
+            when 'detail_incomplete' then 'Ask the vendor for the missing records.'
+            else 'Deliver the missing logs.'
+        end as advice
+    from {{ ref('fct_vendor_errors') }}
+    where claim_status = 'held' and hold_reason in ('term_not_stated', 'detail_incomplete', 'logs_incomplete')
+    group by vendor, currency, hold_reason
+),
+
+vendors as (
+    select
+        vendor,
+        sum(vendor_records) as vendor_records,
+        sum(answered_calls) as answered_calls,
+        sum(pairs) as pairs,
+        sum(unrated_records) as unrated_records,
+        sum(records_without_increments) as records_without_increments
+    from {{ ref('int_daily_totals') }}
+    group by vendor
+),
+
+set_up as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'no_rate' as topic,
+        vendor as subject,
+        vendor || ': no rate for ' || {{ counted('unrated_records', 'billed call') }} || ', whose price goes unchecked.'
+            as problem,
+        'Add the deck that covers those numbers and dates.' as advice
+    from vendors
+    where unrated_records > 0
+
+    union all
+
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'no_increments' as topic,
+        vendor as subject,
+        vendor || ' has no increments, so its calls are priced by the second.' as problem,
+        'State increments in reconciler.yml, such as 6/6.' as advice
+    from vendors
+    where records_without_increments > 0
+
+    union all
+
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'few_matches' as topic,
+        vendor as subject,
+        vendor || ': only ' || pairs || ' of ' || vendor_records || ' records pair with a call of ours.' as problem,
+        'Check that our logs cover the same days, and the feeds'' timezone, country and strip_prefixes.' as advice
+    from vendors
+    where vendor_records >= 20 and pairs * 10 < vendor_records * 8
+
+    union all
+
+    select
+        4 as urgency,
+        false as needs_a_person,
+        'no_vendor' as topic,
+        null as subject,
+        {{ counted('answered_calls', 'answered call') }} || ' went over no known vendor.' as problem,
+        'Internal calls do. For others, list the trunk under its vendor''s trunks.' as advice
+    from vendors
+    where vendor is null and answered_calls > 0
+),
+
+unclear_decks as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'deck_update' as topic,
+        vendor as subject,
+        vendor || ': a newer deck leaves out ' || count(distinct prefix) || ' of the prefixes, such as ' || min(prefix)
+        || '. Is it a whole new deck or an amendment? It is read as an amendment.' as problem,
+        'Set deck_update to replace or amend on the deck''s feed.' as advice
+    from {{ ref('int_rates') }}
+    where maybe_dropped_at is not null
+    group by vendor
+),
+
+items as (
+    select * from files
+    union all
+    select * from rejected_rows
+    union all
+    select * from collection
+    union all
+    select * from gaps
+    union all
+    select * from holds
+    union all
+    select * from set_up
+    union all
+    select * from unclear_decks
+)
+
+select
+    row_number() over (order by urgency, topic, subject, problem)::integer as position,
+    needs_a_person,
+    topic,
+    subject,
+    problem,
+    advice
+from items

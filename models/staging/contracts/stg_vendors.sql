@@ -1,0 +1,8 @@
+select
+    vendor,
+    settings ->> 'currency' as currency,
+    settings ->> 'timezone' as timezone,
+    (settings ->> 'cycle_start_day')::integer as cycle_start_day,
+    (settings ->> 'dispute_days')::integer as dispute_days,
+    (settings ->> 'dispute_minimum')::decimal(18, 8) as dispute_minimum
+from {{ source('settings', 'vendors') }}

@@ -1,0 +1,36 @@
+sources:
+  - name: raw
+    description: >
+      Rows as the loader read them, from batches with the status loaded. Their columns are listed in
+      src/reconciler/records.py. Calls are limited to the vendor-days that this build cleans.
+    tables:
+      - {name: call_log, description: One row per record in our switches' logs.}
+      - {name: vendor_cdr, description: One row per call record from a vendor.}
+      - {name: rate_deck, description: One row per prefix on a line of a rate deck.}
+      - {name: invoice, description: One row per invoice line.}
+      - {name: inventory, description: One row per number and period for which we held it.}
+      - {name: rejected, description: "One row per refused row, with its text and the reason."}
+
+  - name: ledger
+    description: A copy of the workspace's ledger. Its tables are defined in src/reconciler/ledger/tables.
+    tables:
+      - {name: batches, description: One row per file seen.}
+      - {name: batch_steps, description: One row per step that a batch went through.}
+      - {name: batch_days, description: One row per batch of calls and vendor-day that it touches.}
+      - {name: collection_problems, description: One row per thing that the latest collection could not do.}
+
+  - name: settings
+    description: reconciler.yml, validated, with its defaults filled in, as JSON.
+    tables:
+      - {name: general, description: One row with the keys outside vendors and feeds.}
+      - {name: vendors, description: One row per vendor.}
+      - {name: terms, description: One row per vendor and date from which a set of terms applies.}
+      - {name: feeds, description: One row per feed.}
+
+  - name: build
+    description: What this build redoes.
+    tables:
+      - name: days
+        description: >
+          One row per vendor and UTC day that is cleaned (is_cleaned), reconciled (is_reconciled), has its
+          clock learnt (is_clocked) or is only read. The vendor is null for calls that no known vendor carried.
