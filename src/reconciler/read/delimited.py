@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 import pyarrow as pa
@@ -27,6 +28,8 @@ def read_delimited(
     source: Source, reading: Reading, controls: Controls, wanted: Wanted | None = None
 ) -> Iterator[pa.Table]:
     wanted = wanted or Wanted.of(reading)
+    if source.is_sheet:
+        wanted = replace(wanted, is_ragged=True, delimiter=None)  # a sheet's cells cannot shift
     blocks = _whole_rows(source.lines())
     first = next(blocks, None)
     if first is None:

@@ -9,10 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
+from reconciler.read.containers import sources
 from reconciler.read.controls import Controls
 from reconciler.read.conventions import Conventions
 from reconciler.read.fields import NO_TEXT, text, text_schema, with_columns
-from reconciler.read.formats import read_source, tables_in
+from reconciler.read.formats import read_source
+from reconciler.read.layout import NoHeaderError
 from reconciler.read.prefixes import Prefixes
 from reconciler.read.source import Source
 from reconciler.settings.reading import Reading
@@ -30,14 +32,29 @@ class FileReader:
 
     def tables(self) -> Iterator[pa.Table]:
         """Chunks of bounded size, in file order. Raises UnreadableFileError, perhaps after some have been given."""
-        schema, position, label = text_schema(self.reading.kind), 1, ""
+        schema, position = text_schema(self.reading.kind), 1
+        for table, conventions in self._read_sources():
+            yield _complete(table, schema, position, conventions)
+            position += table.num_rows
+
+    def _read_sources(self) -> Iterator[tuple[pa.Table, Conventions]]:
+        label, has_rows, passed_over = "", False, None
         try:
-            for source in tables_in(self.path, self.reading):
+            for source in sources(self.path, self.reading):
                 label = source.label
-                for table, conventions in self._read(source):
-                    yield _complete(table, schema, position, conventions)
-                    position += table.num_rows
+                try:
+                    for chunk in self._read(source):
+                        has_rows = True
+                        yield chunk
+                except NoHeaderError as error:
+                    if not source.is_sheet or error.is_near:
+                        raise
+                    passed_over = passed_over or error  # a cover sheet, or notes
                 label = ""
+            if passed_over and not has_rows:
+                raise passed_over
+            if not has_rows and self.reading.kind in ("rate_deck", "invoice"):
+                raise UnreadableFileError("it has no rows. Ask for the file again.")
         except UnreadableFileError as error:
             raise UnreadableFileError(f"{self.name}{f' ({label})' if label else ''}: {error}") from None
 

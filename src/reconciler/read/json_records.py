@@ -34,7 +34,7 @@ _EXACT = pa.decimal128(38, 24)
 def read_json(source: Source, reading: Reading, controls: Controls, wanted: Wanted | None = None) -> Iterator[pa.Table]:
     keys = _Keys(wanted or Wanted.of(reading))
     if is_document(source.opening()):
-        found = objects_in(source.whole_text(), controls)
+        found = objects_in(source.whole_text())
         while batch := list(islice(found, 10_000)):
             yield table_of([keys.row(*entry) for entry in batch])
     else:
@@ -52,15 +52,15 @@ def is_document(opening: str) -> bool:
     return lines[0].startswith("{") and not any(line.startswith("{") and line.rstrip()[-1] == "}" for line in lines)
 
 
-def objects_in(document: str, controls: Controls) -> Iterator[tuple[int, str, object]]:
+def objects_in(document: str) -> Iterator[tuple[int, str, object]]:
     """The line, text and value of each record in a run of objects, lists of objects or pages."""
     line, counted = 1, 0
-    for start, end, value in _values(document, controls):
+    for start, end, value in _values(document):
         line, counted = line + document.count("\n", counted, start), start
         yield line, document[start:end], value
 
 
-def _values(document: str, controls: Controls) -> Iterator[tuple[int, int, object]]:
+def _values(document: str) -> Iterator[tuple[int, int, object]]:
     def skip(at: int) -> int:
         return _SPACE.match(document, at).end()  # type: ignore[union-attr]
 

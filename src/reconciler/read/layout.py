@@ -16,7 +16,11 @@ HEADER_WITHIN_LINES = 200
 
 
 class NoHeaderError(UnreadableFileError):
-    """Nothing in the text resembles the feed's header."""
+    """The feed's header is not in the text. `is_near` says that some other table with a like column is."""
+
+    def __init__(self, message: str, is_near: bool = False) -> None:
+        super().__init__(message)
+        self.is_near = is_near
 
 
 @dataclass(frozen=True)
@@ -61,10 +65,10 @@ class Layout:
 def likely_delimiter(texts: Sequence[str]) -> str:
     """The one that splits most lines alike. Commas lose a tie, since they are also decimal marks."""
 
-    def evenness(delimiter: str) -> tuple[float, bool, int]:
+    def evenness(delimiter: str) -> tuple[int, bool]:
         widths = Counter(len(cells_of(text, delimiter)) for text in texts if delimiter in text)
         width, count = widths.most_common(1)[0] if widths else (1, 0)
-        return (count if width > 1 else 0, delimiter != "," and width > 2, width)
+        return count**2 * (width - 1), delimiter != "," and width > 1
 
     return max(DELIMITERS, key=evenness)
 
@@ -147,13 +151,14 @@ def _refuse_twin_columns(layout: Layout, wanted: Wanted, texts: list[str]) -> No
 
 def _no_header(nearest: tuple[int, list[str], list[str]], texts: list[str], wanted: Wanted) -> UnreadableFileError:
     line, header, missing = nearest
-    advice = "Correct the feed's `columns`; `reconciler inspect` proposes them."
+    advice = "Correct the feed's `columns` or `sheet`; `reconciler inspect` proposes them."
     if not header:
         needed = ", ".join(_indexes([], wanted)[1])
         return NoHeaderError(f"no header with the columns {needed} was found. It starts {texts[0][:120]!r}. {advice}")
     close = get_close_matches(missing[0], header, n=1)
     hint = f" Is {close[0]!r} meant?" if close else ""
     lacks = " or ".join(map(repr, missing))
-    return UnreadableFileError(
-        f"line {line}: the header has no column {lacks}; it has {', '.join(header)[:400]}.{hint} {advice}"
+    return NoHeaderError(
+        f"line {line}: the header has no column {lacks}; it has {', '.join(header)[:400]}.{hint} {advice}",
+        is_near=sum(map(bool, header)) > 1 and not any(re.search(r"^\d|:$", cell) for cell in header),
     )

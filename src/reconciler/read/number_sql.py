@@ -43,7 +43,9 @@ def milliseconds_sql(text: str, duration_format: str | None) -> str:
     worded = (
         r"(?i)(?:PT)?(?:(\d{1,6}) ?h[a-z]* ?)?(?:(\d{1,6}) ?m(?:in[a-z]*)? ?)?(?:(\d{1,9}(?:\.\d+)?) ?s(?:ec[a-z]*)?)?"
     )
-    word = f"coalesce(try_cast(regexp_extract({text}, '^{worded}$', {{}}) as decimal(13, 3)), 0)"
+    hours, minutes, seconds = (
+        f"coalesce(try_cast(regexp_extract({text}, '^{worded}$', {group}) as decimal(13, 3)), 0)" for group in (1, 2, 3)
+    )
     return rf"""case
         when {text} is null then null
         when regexp_full_match({text}, '\d{{1,13}}') then {text}::bigint * {unit}
@@ -51,9 +53,9 @@ def milliseconds_sql(text: str, duration_format: str | None) -> str:
         when regexp_full_match({text}, '(\d{{1,6}}:[0-5]?\d|\d{{1,6}}):[0-5]?\d([.,]\d+)?') then (1000 * (
             if({text} like '%:%:%', {part.format(1)} * 3600, 0) + {part.format(-2)} * 60 + {part.format(-1)}
         ))::bigint
-        when suffix(lower({text}), 's') or regexp_matches({text}, '(?i)\d ?[hms]') then case
-            when regexp_full_match({text}, '{worded}') and regexp_matches({text}, '\d')
-            then (1000 * ({word.replace("{}", "1")} * 3600 + {word.replace("{}", "2")} * 60 + {word.replace("{}", "3")}))::bigint
+        when regexp_matches({text}, '(?i)\d ?[hms]') then case
+            when regexp_full_match({text}, '{worded}')
+            then (1000 * ({hours} * 3600 + {minutes} * 60 + {seconds}))::bigint
         end
         else try_cast(try({decimal_sql(text, "decimal(18, 6)")} * {unit}) as bigint)
     end"""

@@ -9,11 +9,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from fnmatch import fnmatch
-from functools import cached_property, partial
+from functools import cached_property
 from io import BufferedIOBase
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,7 +19,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
-from reconciler.settings.reading import Reading
 
 MIB = 1 << 20
 BLOCK_BYTES = 4 * MIB
@@ -30,12 +27,10 @@ MAX_UNPACKED_BYTES = 64 * 1024 * MIB
 MAX_PACKING_RATIO = 200  # call records pack 5 to 30 times
 ANY_RATIO_BYTES = 64 * MIB
 MAX_DOCUMENT_BYTES = 128 * MIB
-MAX_MEMBERS = 100_000
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-_DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
-_NOT_DATA = ("__macosx/*", ".*", "*/.*", "*readme*", "*.pdf", "*.md5", "*.sha*", "*.sig")
 
 
 @dataclass(frozen=True)
@@ -65,6 +60,8 @@ class Lines:
 
 class Source:
     """One stream of bytes: a file, or a member of an archive. It can be read more than once."""
+
+    is_sheet = False
 
     def __init__(self, opener: Callable[[], Any], packed_bytes: int, encoding: str | None, label: str = "") -> None:
         self.label = label  # which member or sheet this is, for messages
@@ -101,7 +98,7 @@ class Source:
                 size -= len(piece)
         except EOFError:
             self.is_cut_short = True
-        except (*_DAMAGE, OSError) as error:
+        except (*DAMAGE, OSError) as error:
             if getattr(error, "errno", None):
                 raise
             raise UnreadableFileError(f"the compressed data is damaged ({error}). Ask for the file again.") from None
@@ -111,9 +108,13 @@ class Source:
     def start(self) -> bytes:
         return next(self.blocks(65536), b"")
 
+    @cached_property
+    def _found_encoding(self) -> str:
+        return self._encoding or _encoding_of(self.start)
+
     def _text_blocks(self) -> Iterator[bytes]:
         """Valid UTF-8. A byte that fits no character costs that character only."""
-        encoding = self._encoding or _encoding_of(self.start)
+        encoding = self._found_encoding
         decoder = codecs.getincrementaldecoder(encoding)("replace")
         for block in self.blocks():
             if encoding == "utf-8" and block.isascii() and not decoder.getstate()[0]:
@@ -124,7 +125,7 @@ class Source:
 
     def opening(self) -> str:
         """The start of the text, by which formats are told apart."""
-        return self.start.decode(self._encoding or _encoding_of(self.start), "replace").lstrip("\ufeff \t\r\n")
+        return self.start.decode(self._found_encoding, "replace").lstrip("\ufeff \t\r\n")
 
     def whole_text(self) -> str:
         return _whole(self._text_blocks()).decode().replace("\r\n", "\n").replace("\r", "\n")
@@ -149,10 +150,10 @@ class Source:
                 if len(lines):
                     yield lines
             if len(rest) > MAX_LINE_BYTES:
-                raise _too_long(number)
+                raise too_long(number)
 
 
-def _too_long(line: int) -> UnreadableFileError:
+def too_long(line: int) -> UnreadableFileError:
     return UnreadableFileError(f"line {line} is longer than the limit of 1 MiB. Check the feed's format.")
 
 
@@ -166,7 +167,7 @@ def _split(data: bytes, first_number: int) -> tuple[Lines, int]:
     ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")) + 1
     lengths = np.diff(ends, prepend=0)
     if lengths.max() > MAX_LINE_BYTES:
-        raise _too_long(first_number + int(lengths.argmax()))
+        raise too_long(first_number + int(lengths.argmax()))
     offsets = np.concatenate([[0], ends]).astype(np.int32)
     texts = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data))
     numbers = pa.array(np.arange(first_number, first_number + len(ends), dtype=np.int32))
@@ -204,52 +205,3 @@ def check_unpacked_size(unpacked: int, packed: int) -> None:
             f"it unpacks to more than {MAX_PACKING_RATIO} times its size, which is the limit. "
             "If it is sound, unpack it and deliver the contents."
         )
-
-
-def sources(path: Path, reading: Reading) -> Iterator[Source]:
-    """The file itself, or each member of a zip archive. A workbook counts as one file."""
-    size = path.stat().st_size
-    whole = Source(partial(path.open, "rb"), size, reading.encoding)
-    with path.open("rb") as file:
-        if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
-            yield whole
-            return
-        try:
-            archive = zipfile.ZipFile(file)
-        except (*_DAMAGE, NotImplementedError, ValueError, OSError):
-            raise UnreadableFileError(
-                "the zip archive or workbook is damaged or cut short. Ask for it again."
-            ) from None
-        if "xl/workbook.xml" in archive.namelist():
-            yield whole
-            return
-        members = _data_members(archive, reading.members)
-        check_unpacked_size(sum(member.file_size for member in members), size)
-        for member in members:
-            label = member.filename if len(members) > 1 else ""
-            yield Source(partial(_open_member, archive, member), member.compress_size, reading.encoding, label)
-
-
-def _data_members(archive: zipfile.ZipFile, pattern: str | None) -> list[zipfile.ZipInfo]:
-    files = sorted((member for member in archive.infolist() if not member.is_dir()), key=lambda m: m.filename)
-    if len(files) > MAX_MEMBERS:
-        raise UnreadableFileError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files. Split it.")
-    if pattern:
-        members = [member for member in files if fnmatch(member.filename.lower(), pattern.lower())]
-    else:
-        members = [member for member in files if not any(fnmatch(member.filename.lower(), p) for p in _NOT_DATA)]
-    if not members:
-        names = ", ".join(member.filename for member in files[:5]) or "nothing"
-        raise UnreadableFileError(f"the archive has no file to read; it holds {names}. Check the feed's `members`.")
-    return members
-
-
-def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
-    if member.flag_bits & 1:
-        raise UnreadableFileError("the archive needs a password. Unpack it and deliver the contents.")
-    try:
-        stream = archive.open(member)
-        stream.peek(6)  # type: ignore[attr-defined]
-    except (*_DAMAGE, NotImplementedError, EOFError, ValueError, OSError) as error:
-        raise UnreadableFileError(f"the archive cannot be unpacked ({error}). Ask for it again.") from None
-    return stream

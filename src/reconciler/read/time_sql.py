@@ -49,7 +49,9 @@ def _respelled(text: str) -> str:
     end"""
     date = f"""case
         when length(p.a) = 4 and p.a < 'a' then [p.a, p.b, p.c]
-        when length(p.c) in (2, 4) then case {is_day_first} when true then [p.c, p.b, p.a] when false then [p.c, p.a, p.b] end
+        when length(p.c) in (2, 4) then case {is_day_first}
+            when true then [p.c, p.b, p.a] when false then [p.c, p.a, p.b]
+        end
     end"""
     iso_date = _let(
         date,
@@ -86,7 +88,8 @@ def _iso_offset_minutes(text: str) -> str:
         when strlen({text}) <= 16 or (strlen({text}) = 19 and {text} like '%:__:__') then null
         when suffix({text}, 'Z') then 0
         when {text} like '%:%+__:__' or {text} like '%:%-__:__' then
-            if({text} like '%-__:__', -1, 1) * (try_cast({text}[-5:-4] as integer) * 60 + try_cast({text}[-2:] as integer))
+            if({text} like '%-__:__', -1, 1)
+            * (try_cast({text}[-5:-4] as integer) * 60 + try_cast({text}[-2:] as integer))
         when suffix({text}, '+00') then 0
     end"""
 

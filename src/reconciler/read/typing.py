@@ -13,6 +13,10 @@ MAX_CALL_MS = MAX_CALL_DAYS * 86_400_000
 _NOTHING = ("", "-", "NULL", "null", "\\N", "N/A", "n/a", "NA", "None", "nan", "NaN")
 _NEVER = ("0", "0.0", "0.000", "0.000000", "0000-00-00", "0000-00-00 00:00:00", "00000000000000", "00000000")
 _EPOCH_ZERO = ("1970-01-01 00:00:00", "1970-01-01T00:00:00Z")
+_USUAL_TIME_FORMATS = {
+    "twilio": "%a, %d %b %Y %H:%M:%S %z",
+    **dict.fromkeys(("cucm", "kamailio_acc", "freeswitch_json", "freeswitch_xml"), "epoch"),
+}
 _LINE_TYPES = {
     "usage": "usage|calls?|callcharges|traffic|voice",
     "rental": "rentals?|rent|mrc|recurring",
@@ -115,7 +119,7 @@ class _Select:
 
     def _time(self, field: str) -> None:
         time_format = self.reading.time_format
-        for depth, columns in enumerate(time_steps(field, time_format)):
+        for depth, columns in enumerate(time_steps(field, time_format or _USUAL_TIME_FORMATS.get(self.reading.format))):
             self._step(depth, columns)
         self.output[field] = f"{field}_time"
         expected = f"does not fit time_format {time_format}" if time_format else "is not a date or time that exists"

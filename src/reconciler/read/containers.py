@@ -1,0 +1,83 @@
+"""Finds the tables in a delivered file: the file itself, the members of a zip archive, or a workbook's sheets."""
+
+import zipfile
+from collections.abc import Iterator
+from fnmatch import fnmatch
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from reconciler.errors import UnreadableFileError
+from reconciler.read.source import DAMAGE, Source, check_unpacked_size
+from reconciler.settings.reading import Reading
+
+MAX_MEMBERS = 100_000
+
+_ZIP_DAMAGE = (*DAMAGE, NotImplementedError, EOFError, ValueError, OSError)
+_NOT_DATA = ("__macosx/*", ".*", "*/.*", "*readme*", "*.pdf", "*.md5", "*.sha*", "*.sig")
+_NOT_READ = {
+    b"\xd0\xcf\x11\xe0": "it is an old .xls workbook, or one with a password. Save it as .xlsx or CSV.",
+    b"%PDF": "it is a PDF document. Ask for CSV or xlsx.",
+    b"PAR1": "it is a Parquet file. Ask for CSV or JSON Lines.",
+    b"PK\x03\x04": "it is an archive or workbook inside another archive. Unpack it and deliver the contents.",
+    b"7z\xbc\xaf": "it is a 7z archive. Unpack it and deliver the contents.",
+    b"Rar!": "it is a RAR archive. Unpack it and deliver the contents.",
+    b"\x28\xb5\x2f\xfd": "it is compressed with Zstandard. Unpack it and deliver the contents.",
+}
+
+
+def sources(path: Path, reading: Reading) -> Iterator[Source]:
+    for source in _unpacked(path, reading):
+        if not source.is_sheet:
+            if refusal := _NOT_READ.get(source.start[:4]):
+                raise UnreadableFileError(refusal)
+            if source.start[257:262] == b"ustar":
+                raise UnreadableFileError("it is a tar archive. Unpack it and deliver the contents.")
+        yield source
+
+
+def _unpacked(path: Path, reading: Reading) -> Iterator[Source]:
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+            yield Source(partial(path.open, "rb"), size, reading.encoding)
+            return
+        try:
+            archive = zipfile.ZipFile(file)
+        except _ZIP_DAMAGE:
+            raise UnreadableFileError("the archive or workbook is damaged or cut short. Ask for it again.") from None
+        if "xl/workbook.xml" in archive.namelist():
+            from reconciler.read.workbook import sheets  # openpyxl is slow to import
+
+            yield from sheets(path, reading.sheet)
+            return
+        members = _data_members(archive, reading.members)
+        check_unpacked_size(sum(member.file_size for member in members), size)
+        for member in members:
+            label = member.filename if len(members) > 1 else ""
+            yield Source(partial(_open_member, archive, member), member.compress_size, reading.encoding, label)
+
+
+def _data_members(archive: zipfile.ZipFile, pattern: str | None) -> list[zipfile.ZipInfo]:
+    files = sorted((member for member in archive.infolist() if not member.is_dir()), key=lambda m: m.filename)
+    if len(files) > MAX_MEMBERS:
+        raise UnreadableFileError(f"the archive holds more than the limit of {MAX_MEMBERS:,} files. Split it.")
+    if pattern:
+        members = [member for member in files if fnmatch(member.filename.lower(), pattern.lower())]
+    else:
+        members = [member for member in files if not any(fnmatch(member.filename.lower(), p) for p in _NOT_DATA)]
+    if not members:
+        names = ", ".join(member.filename for member in files[:5]) or "nothing"
+        raise UnreadableFileError(f"the archive has no file to read; it holds {names}. Check the feed's `members`.")
+    return members
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
+    if member.flag_bits & 1:
+        raise UnreadableFileError("the archive needs a password. Unpack it and deliver the contents.")
+    try:
+        stream = archive.open(member)
+        stream.peek(6)  # type: ignore[attr-defined]
+    except _ZIP_DAMAGE as error:
+        raise UnreadableFileError(f"the archive cannot be unpacked ({error}). Ask for it again.") from None
+    return stream

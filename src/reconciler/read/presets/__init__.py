@@ -1,0 +1,1 @@
+"""Readers for the formats of particular switches and carriers, which need no `columns`."""

@@ -1,0 +1,35 @@
+"""Reads a file, or its start, into typed rows in memory, as a run would read it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+
+from reconciler.read.fields import text_schema
+from reconciler.read.files import FileReader
+from reconciler.read.typing import typed_sql
+from reconciler.settings.reading import Reading
+
+
+@dataclass(frozen=True)
+class Preview:
+    rows: list[dict[str, Any]]
+    rejected: list[dict[str, Any]]
+    incomplete_reason: str | None
+    sequence_number: int | None
+
+
+def preview(path: Path, reading: Reading, limit: int, database: duckdb.DuckDBPyConnection | None = None) -> Preview:
+    reader = FileReader(path, path.name, reading)
+    texts = text_schema(reading.kind).empty_table()
+    for table in reader.tables():
+        texts = pa.concat_tables([texts, table])
+        if texts.num_rows > limit:
+            break
+    database = database or duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
+    database.register("texts", texts.slice(0, limit))
+    typed = database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)")).to_arrow_table().to_pylist()
+    rows, rejected = [row for row in typed if not row["reason"]], [row for row in typed if row["reason"]]
+    return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number)

@@ -1,0 +1,117 @@
+"""Presents each sheet of an xlsx workbook as delimited lines, numbered as its rows are."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import pyarrow as pa
+
+from reconciler.errors import UnreadableFileError
+from reconciler.read.source import MAX_LINE_BYTES, MIB, Lines, Source, check_unpacked_size, too_long
+
+MAX_SHARED_TEXT_BYTES = 512 * MIB
+MAX_ROWS = 1_048_576
+ROWS_IN_A_BLOCK = 20_000
+
+
+@contextmanager
+def _damage_refused() -> Iterator[None]:
+    try:
+        yield
+    except (UnreadableFileError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl reports damage with whatever error its parsers raise
+        raise UnreadableFileError(f"the workbook is damaged ({error}). Open it and save it again.") from None
+
+
+class Sheet(Source):
+    is_sheet = True
+
+    def __init__(self, sheet: Any, label: str) -> None:
+        super().__init__(lambda: None, 0, None, label)
+        self._sheet = sheet
+        sheet.reset_dimensions()  # some writers state them wrongly
+
+    def opening(self) -> str:
+        with _damage_refused():
+            return "\n".join(text for _, text in islice(self._rows(), 200))
+
+    def lines(self) -> Iterator[Lines]:
+        rows = self._rows()
+        while True:
+            with _damage_refused():
+                block = list(islice(rows, ROWS_IN_A_BLOCK))
+            if not block:
+                return
+            numbers, texts = zip(*block, strict=True)
+            yield Lines(pa.array(numbers, pa.int32()), pa.array(texts, pa.string()))
+
+    def _rows(self) -> Iterator[tuple[int, str]]:
+        width = 0
+        for number, row in enumerate(islice(self._sheet.iter_rows(), MAX_ROWS), 1):
+            cells = [_shown(cell) for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            width = max(width, len(cells))
+            if sum(map(len, cells)) > MAX_LINE_BYTES:
+                raise too_long(number)
+            if width == 1 and cells:
+                yield number, cells[0]  # a title, or delimited text that was opened into one column
+            elif cells:
+                yield number, ",".join(map(_quoted, cells)) + "," * (width - len(cells))
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return re.sub(r"\s*[\r\n]\s*", "; ", value.strip())
+    if isinstance(value, datetime):
+        is_date = value == datetime(value.year, value.month, value.day) and "h" not in cell.number_format.lower()
+        return str(value.date() if is_date else value)
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(value.total_seconds(), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    if not isinstance(value, int | float):
+        return str(value)
+    if abs(value) >= 1e15:
+        return f"{value:.14E}"  # a sheet keeps 15 digits, so this number has lost some
+    # Digits past the fifteenth are binary noise.
+    written = f"{Decimal(f'{value:.15g}'):f}"
+    if re.fullmatch("00+", cell.number_format):
+        return written.zfill(len(cell.number_format))
+    return written + "0" if re.search(r"\.\d{3}$", written) else written  # 1.2340 cannot be taken for 1234
+
+
+def sheets(path: Path, wanted: str | None) -> Iterator[Sheet]:
+    """The sheet that the feed names, or else every visible one."""
+    with path.open("rb") as file:
+        with _damage_refused(), warnings.catch_warnings(action="ignore"):
+            parts = zipfile.ZipFile(file).infolist()
+            check_unpacked_size(sum(part.file_size for part in parts), path.stat().st_size)
+            if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_SHARED_TEXT_BYTES:
+                raise UnreadableFileError("the workbook's text is larger than the limit of 512 MiB. Save it as CSV.")
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+        with closing(book):
+            if wanted:
+                chosen = [sheet for sheet in book.worksheets if sheet.title.casefold() == wanted.casefold()]
+            else:
+                chosen = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            if not chosen:
+                names = ", ".join(book.sheetnames)
+                raise UnreadableFileError(f"there is no sheet {wanted!r}; it has {names}. Correct the feed's `sheet`.")
+            for sheet in chosen:
+                yield Sheet(sheet, f"sheet {sheet.title}" if len(chosen) > 1 else "")
