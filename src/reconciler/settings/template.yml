@@ -1,0 +1,69 @@
+# Your vendors, their contract terms, and the files that arrive in inbox/.
+# To use an example, remove the "# " in front of its lines and put in your own names.
+
+# The country by which national numbers, such as 020 7946 0123, are read.
+country: US
+
+vendors:
+#   acme:
+#     currency: USD              # of its decks and invoices
+#     timezone: UTC              # in which its cycles, invoice periods and deck dates begin
+#     cycle_start_day: 1
+#     # Copy the next three from the contract. They are never guessed: a claim that rests on a missing one is held.
+#     increments: 6/6            # first and next, in seconds; a deck row's own increments win
+#     decimals: 6                # of each call's charge
+#     rounding: up               # up, half_up or down
+#     duration_tolerance_s: 1    # by how much two honest timers may differ
+#     dispute_days: 30           # counted from the invoice's issue
+#     dispute_minimum: 0         # the least amount worth sending
+
+# A feed is a set of files with one layout. Under `columns`, give each field's header name, or its position
+# from 1 where there is no header. A field left out is looked for under its own name.
+feeds:
+#   switch:
+#     kind: call_log             # your own record of each call
+#     files: switch/*.csv        # under inbox/; compressed files are read as they are
+#     format: csv                # with any delimiter; or jsonl, fixed, xlsx, or a preset such as asterisk
+#     vendor: acme               # who carried every call; or name a `vendor` column below
+#     timezone: UTC              # for times written without an offset
+#     every: 1h                  # a file is due this often; no call is called a phantom while one is missing
+#     columns:
+#       initiated_at: start      # required
+#       callee: dst              # required
+#       caller: src
+#       duration_seconds: billsec  # talk time
+#       status: disposition
+#       # Also: call_id, answered_at, ended_at, direction, vendor, account, lrn
+#
+#   acme_cdrs:
+#     kind: vendor_cdr           # the vendor's record of each call
+#     vendor: acme
+#     files: acme/cdr_*.csv
+#     timezone: America/New_York
+#     time_format: "%m/%d/%Y %H:%M:%S"  # or epoch; ISO 8601 needs none
+#     strip_prefixes: ["9901#"]  # technical prefixes in front of dialled numbers
+#     columns:
+#       connected_at: [Date, Time]  # required; a list is joined with a space
+#       callee: To               # required
+#       caller: From
+#       record_id: CDR ID
+#       billed_seconds: Billed   # or duration_seconds, where the vendor gives talk time
+#       charge: Amount
+#       # Also: call_id (yours, if the vendor echoes it), lrn, invoice_id
+#
+#   acme_rates:
+#     kind: rate_deck            # keep old decks here too: a call is priced by the one then in force
+#     vendor: acme
+#     files: acme/rates_*.csv
+#     columns:
+#       prefix: Code             # required
+#       rate: Rate               # per minute; or interstate_rate, intrastate_rate and indeterminate_rate
+#       effective_from: Effective
+#       # Also: destination, effective_to, connect_fee, first_rate, first_increment, next_increment
+#
+#   acme_invoices:
+#     kind: invoice              # a row for each line of the invoice
+#     vendor: acme
+#     files: acme/invoice_*.csv
+#     # Required: invoice_id, period_start, period_end (inclusive), amount,
+#     # and line_type (usage, rental, surcharge, tax or credit). Also: issued_on, description, number
