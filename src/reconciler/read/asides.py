@@ -35,6 +35,11 @@ def is_decoration(cells: Sequence[str]) -> bool:
     )
 
 
+def is_units(cells: Sequence[str]) -> bool:
+    """For the row under a header: a few notes such as (s) or USD, and no figure."""
+    return len(cells) > 1 and not any(re.search(r"\d", cell) for cell in cells) and not cells[0].strip("(")[3:]
+
+
 def is_total(cells: Sequence[str]) -> bool:
     return any(_TOTAL.match(cell) for cell in cells) or bool(_CLOSING.match(_label(cells)))
 

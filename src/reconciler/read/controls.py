@@ -31,7 +31,7 @@ def number_in(text: str, decimal_comma: bool | None) -> Decimal | None:
     """A total or one of its terms: an amount, seconds, or a time such as 01:02:03."""
     if re.fullmatch(r"\d{1,9}(:\d\d?){1,2}(\.\d+)?", text):
         return sum((Decimal(part) * 60**power for power, part in enumerate(reversed(text.split(":")))), Decimal(0))
-    found = re.fullmatch(r"\D{0,6}?([\d.,][\d.,' \xa0\u202f]{0,30})([eE]-\d\d?)?\D{0,6}", text)
+    found = re.fullmatch(r"\D{0,6}?([\d.,][\d.,' \xa0\u202f]{0,30})([eE][-+]\d\d?)?\D{0,6}", text)
     if not found:
         return None
     digits = re.sub(r"[^\d.,]", "", found[1])

@@ -184,6 +184,8 @@ class _Table:
             return False
         elif text in self._titles or line <= layout.header_line or asides.is_decoration(cells):
             return True
+        elif line == layout.header_line + 1 and layout.header and asides.is_units(cells):
+            return True
         else:
             has_callee = re.fullmatch(r"\+?\d{7,}", values.get("callee", ""))
             is_total = asides.is_total(cells) and not has_callee

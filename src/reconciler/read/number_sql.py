@@ -14,7 +14,7 @@ def _plain(text: str) -> str:
     return rf"""list_transform([{signed}], lambda n: case
         when regexp_full_match(n, '[-+]?[1-9]\d{{0,2}}[.,]\d{{3}}') then case decimal_comma
             when true then replace(replace(n, '.', ''), ',', '.') when false then replace(n, ',', '') end
-        when regexp_full_match(n, '[-+]?(\d+[.,]?\d*|[.,]\d+)([eE]-\d\d?)?') then replace(n, ',', '.')
+        when regexp_full_match(n, '[-+]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d\d?|\+?0?\d))?') then replace(n, ',', '.')
         when regexp_full_match(n, '[-+]?\d{{1,3}}(,\d\d\d?)*,\d{{3}}(\.\d*)?') then replace(n, ',', '')
         when regexp_full_match(n, '[-+]?\d{{1,3}}(\.\d{{3}})+(,\d*)?') then replace(replace(n, '.', ''), ',', '.')
     end)[1]"""

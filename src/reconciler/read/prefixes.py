@@ -24,6 +24,8 @@ def prefixes_in(cell: str, is_joined: bool = False, is_nanp: bool = False) -> li
     """Reads `+44`, `1 876`, `9370, 9371`, `4420-4425` and `61 38,39`. Raises ValueError with the cause."""
     if re.search(r"\d[eE]\+?\d", cell):
         raise ValueError("was turned into scientific notation by a spreadsheet, and its digits are lost")
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", cell) and len({group[:2] for group in cell.split(",")}) > 1:
+        raise ValueError("could be a list or one prefix with thousands separators; put a space after a list's commas")
     tidy = re.sub(r" *(?:[-\u2013]|\bto\b|\.\.) *", "-", re.sub(r"""\.0$|[()="']|[*xX]$""", "", cell))
     found: list[str] = []
     head = ""

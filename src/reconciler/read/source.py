@@ -30,7 +30,8 @@ MAX_DOCUMENT_BYTES = 128 * MIB
 
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 DAMAGE = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ["utf_8", "cp1252", "cp1251"]
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 @dataclass(frozen=True)
@@ -180,8 +181,10 @@ def _encoding_of(start: bytes) -> str:
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    whole_lines = start if b"\0" in start[:64] else start[: start.rfind(b"\n") + 1] or start
-    best = from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    is_wide = start[:64].count(b"\0") > 2
+    sample = start if is_wide else start[: start.rfind(b"\n") + 1] or start
+    fitting = from_bytes(sample, cp_isolation=_WIDE_ENCODINGS if is_wide else _ENCODINGS, threshold=1.0)
+    best = next((match for match in fitting if "utf_8" in match.could_be_from_charset), fitting.best())
     return codecs.lookup(best.encoding if best else "utf-8").name
 
 

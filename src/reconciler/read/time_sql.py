@@ -73,7 +73,7 @@ def _respelled(text: str) -> str:
     seconds = "if(p.second = '', '', ':' || p.second) || if(p.fraction = '', '', '.' || p.fraction)"
     iso = f"{iso_date} || if(p.hour = '', '', ' ' || lpad({hour}, 2, '0') || ':' || p.minute || {seconds} || {zone})"
     # A spreadsheet counts days from the end of 1899.
-    serial = f"timestamp '1899-12-30' + to_seconds(round(replace({text}, ',', '.')::decimal(18, 12) * 86400)::bigint)"
+    serial = f"timestamp '1899-12-30' + to_seconds(round(replace({text}, ',', '.')::double * 86400)::bigint)"
     return f"""case
         when regexp_full_match({text}, '[3-6]\\d{{4}}') then ({serial})::date::varchar
         when regexp_full_match({text}, '[3-6]\\d{{4}}[.,]\\d+') then ({serial})::varchar

@@ -10,7 +10,8 @@ from reconciler.sql import literal
 MAX_CALL_DAYS = 7
 MAX_CALL_MS = MAX_CALL_DAYS * 86_400_000
 
-_NOTHING = ("", "-", "NULL", "null", "\\N", "N/A", "n/a", "NA", "None", "nan", "NaN")
+_BLANK = ("", "-", "NULL", "null", "\\N")
+_NOTHING = (*_BLANK, "N/A", "n/a", "NA", "None", "nan", "NaN")
 _NEVER = ("0", "0.0", "0.000", "0.000000", "0000-00-00", "0000-00-00 00:00:00", "00000000000000", "00000000")
 _EPOCH_ZERO = ("1970-01-01 00:00:00", "1970-01-01T00:00:00Z")
 _USUAL_TIME_FORMATS = {
@@ -61,11 +62,13 @@ class _Select:
     def _text(self, field: str) -> str:
         if field in fields.PHONE_NUMBERS + fields.IDS:
             # Spreadsheets guard digits as ="0123" or '0123, and data frames write whole numbers as 123.0.
-            tail = r"|^(\+?\d{5,})\.0$" if field in fields.PHONE_NUMBERS else "()"
+            tail = r"|^(\+?\d+)\.0$" if field in fields.PHONE_NUMBERS else "()"
+            is_grouped = rf"contains({field}, ',') and regexp_full_match({field}, '\d{{1,3}}(,\d{{3}})+')"
             return rf"""case
                 when {field} in ('', 'NULL', '\N') then null
                 when prefix({field}, '=') or prefix({field}, '''') or suffix({field}, '.0')
                     then nullif(regexp_replace({field}, '^="(.*)"$|^''(.*){tail}', '\1\2\3'), '')
+                when {is_grouped} then replace({field}, ',', '')
                 else {field}
             end"""
         empty: tuple[str, ...] = ("", "\\N")
@@ -73,7 +76,9 @@ class _Select:
             empty = _NOTHING if field in REQUIRED[self.reading.kind] else _NOTHING + _NEVER + _EPOCH_ZERO
             return f"if(strlen({field}) in (0, 1, 2, 3, 4) or {field} < '1971', {_unless(field, empty)}, {field})"
         if field in fields.AMOUNTS + fields.DURATIONS or "increment" in field:
-            return f"if({field} < '0' or {field} > ':', {_unless(field, _NOTHING)}, {field})"
+            # A deck writes N/A for a rate that does not apply. In a call's figures it means that one was lost.
+            empty = _NOTHING if self.reading.kind in ("rate_deck", "inventory") else _BLANK
+            return f"if({field} < '0' or {field} > ':', {_unless(field, empty)}, {field})"
         return _unless(field, empty)
 
     def _refuse(self, field: str, failure: str, cause: str) -> None:

@@ -58,9 +58,7 @@ def status_of(is_answered: pa.ChunkedArray, outcome: pa.ChunkedArray | None = No
     """An unanswered call is `busy` or `failed` where the switch's own word says so, and otherwise `no_answer`."""
     other = text("no_answer")
     if outcome is not None:
-        other = pc.if_else(
-            matches(outcome, "(?i)fail|congest|reject|unalloc|^40[034]$|^[56]..$"), text("failed"), other
-        )
+        other = pc.if_else(matches(outcome, _FAILURE), text("failed"), other)
         other = pc.if_else(matches(outcome, "(?i)busy|^486$"), text("busy"), other)
     return pc.if_else(is_answered, text(ANSWERED), other)
 

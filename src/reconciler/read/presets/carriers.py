@@ -32,11 +32,13 @@ _FLOWROUTE_NEEDED = {
     "charge": "cost_subtotal",  # total_cost adds fees that no deck holds
 }
 _FLOWROUTE_OPTIONAL = {"ended_at": "end_time", "direction": "direction", "account": "number_alias"}
+_UNANSWERED = "(?i)busy|fail|no.?answer|cancel"
 
 
 def _with_status(table: pa.Table) -> pa.Table:
     outcome = column(table, "status")
-    return with_columns(table, status=status_of(matches(outcome, "(?i)^completed$"), outcome))
+    has_talk = pc.and_not(matches(column(table, "duration_seconds"), "[1-9]"), matches(outcome, _UNANSWERED))
+    return with_columns(table, status=status_of(pc.or_(matches(outcome, "(?i)^completed$"), has_talk), outcome))
 
 
 def read_twilio(source: Source, reading: Reading, controls: Controls) -> Iterator[pa.Table]:
@@ -47,9 +49,8 @@ def read_twilio(source: Source, reading: Reading, controls: Controls) -> Iterato
         table = refusing(table, is_live, "status says that the call had not ended; export its day again")
         price, direction = column(table, "price"), column(table, "direction")
         # A price is a debit, so a charge is written as a negative number.
-        charge = pc.replace_substring_regex(
-            pc.replace_substring_regex(price, r"^(0?\.0*[1-9]|[1-9])", r"--\1"), "^-", ""
-        )
+        refund = pc.replace_substring_regex(price, r"^(\d)", r"-\1")
+        charge = pc.if_else(pc.starts_with(price, "-"), pc.utf8_slice_codeunits(price, 1), refund)
         yield with_columns(
             _with_status(table),
             initiated_at=first_filled(column(table, "initiated_at"), column(table, "created_at")),

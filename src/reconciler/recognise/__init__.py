@@ -1,0 +1,1 @@
+"""Proposes a feed for a file that nobody has described yet."""
