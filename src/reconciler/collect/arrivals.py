@@ -156,7 +156,7 @@ class _Visit:
 def _register(ledger: sqlite3.Connection, settings: Settings, arrival: _Arrival) -> None:
     where = [arrival.location, arrival.file]
     if arrival.copy is None:
-        ledger.execute("update seen_files set stamp = ? where location = ? and file = ?", [arrival.stamp, *where])
+        ledger.execute("update local_seen_files set stamp = ? where location = ? and file = ?", [arrival.stamp, *where])
         return
     feed = settings.feeds[arrival.feed]
     batch_id = ledger.execute("select coalesce(max(batch_id), 0) + 1 from batches").fetchone()[0]
@@ -166,7 +166,7 @@ def _register(ledger: sqlite3.Connection, settings: Settings, arrival: _Arrival)
         values (?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending')""",
         [batch_id, arrival.feed, feed.kind, feed.vendor, *where, arrival.sha256, arrival.size, original],
     )
-    ledger.execute("insert or replace into seen_files values (?, ?, ?, ?)", [*where, arrival.stamp, batch_id])
+    ledger.execute("insert or replace into local_seen_files values (?, ?, ?, ?)", [*where, arrival.stamp, batch_id])
     record_step(ledger, batch_id, "collected", arrival.started_at, arrival.finished_at)
     arrival.copy.rename(arrival.copy.with_name(str(batch_id)))
 
@@ -184,8 +184,8 @@ def collect(
     visits, stopping, folder = [], Event(), originals.arriving(workspace)
     for source, patterns in sources_of(workspace, settings, stopping):
         seen = ledger.execute(
-            """select seen_files.*, sha256, status from seen_files join batches using (batch_id)
-            where seen_files.location = ?""",
+            """select seen.*, sha256, status from local_seen_files as seen join batches using (batch_id)
+            where seen.location = ?""",
             [source.location],
         )
         visits.append(_Visit(source, patterns, {row["file"]: row for row in seen}, folder, stopping))

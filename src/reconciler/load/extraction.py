@@ -40,7 +40,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Load:
-    load_id: str
+    load_id: str | None
     outcomes: list[Outcome]
     files: list[RawFile]
 
@@ -77,30 +77,41 @@ def _tables(workspace: Workspace, feed: Feed, original: Original, outcome: Outco
         outcome.error = f"cannot be read as {feed.format}: {type(error).__name__}: {error}"
 
 
-def extract(
-    database: duckdb.DuckDBPyConnection,
-    workspace: Workspace,
-    settings: Settings,
-    feed: Feed,
-    originals: list[Original],
-    advance: Callable[[int, int], None],
-) -> Load:
-    """`advance` is told of files and records as they are read."""
-    writer = RawWriter(database, workspace, settings, feed)
-    outcomes = []
-    for original in originals:
-        outcomes.append(outcome := Outcome(original.batch_id, now()))
-        for fields in _tables(workspace, feed, original, outcome):
-            writer.add(original.batch_id, fields)
-            advance(0, fields.num_rows)
-        if outcome.error:
-            writer.discard(original.batch_id)
-        if feed.sequence:
-            outcome.sequence_number = sequence_number(original.file, feed.sequence)
-        outcome.finished_at = now()
-        advance(1, 0)
-    writer.flush()
-    for outcome in outcomes:
-        if not outcome.error:
-            outcome.tally = writer.tallies[outcome.batch_id]
-    return Load(writer.load_id, outcomes, writer.files)
+@dataclass(frozen=True)
+class Extractor:
+    database: duckdb.DuckDBPyConnection
+    workspace: Workspace
+    settings: Settings
+    feed: Feed
+    advance: Callable[[int, int], None]  # told of files and records as they are read
+
+    def extract(self, originals: list[Original]) -> list[Load]:
+        started_at = now()
+        try:
+            return [self._together(originals)]
+        except (duckdb.DataError, duckdb.InvalidInputException, pa.ArrowInvalid) as error:
+            # The files share their queries, so the one whose values broke a query is found by halving.
+            if half := len(originals) // 2:
+                return self.extract(originals[:half]) + self.extract(originals[half:])
+            failure = Outcome(originals[0].batch_id, started_at, now(), f"its values cannot be stored: {error}")
+            return [Load(None, [failure], [])]
+
+    def _together(self, originals: list[Original]) -> Load:
+        writer = RawWriter(self.database, self.workspace, self.settings, self.feed)
+        outcomes = []
+        for original in originals:
+            outcomes.append(outcome := Outcome(original.batch_id, now()))
+            for fields in _tables(self.workspace, self.feed, original, outcome):
+                writer.add(original.batch_id, fields)
+                self.advance(0, fields.num_rows)
+            if outcome.error:
+                writer.discard(original.batch_id)
+            if self.feed.sequence:
+                outcome.sequence_number = sequence_number(original.file, self.feed.sequence)
+            outcome.finished_at = now()
+            self.advance(1, 0)
+        writer.flush()
+        for outcome in outcomes:
+            if not outcome.error:
+                outcome.tally = writer.tallies[outcome.batch_id]
+        return Load(writer.load_id, outcomes, writer.files)

@@ -13,7 +13,7 @@ import duckdb
 from reconciler.ledger import now
 from reconciler.ledger.batches import record_step, update_batch
 from reconciler.load.engine import engine
-from reconciler.load.extraction import Load, Original, Outcome, extract
+from reconciler.load.extraction import Extractor, Load, Original, Outcome
 from reconciler.load.readings import fingerprints
 from reconciler.progress import Meter
 from reconciler.settings.file import Settings
@@ -41,7 +41,7 @@ def _groups(batches: list[sqlite3.Row]) -> Iterator[list[sqlite3.Row]]:
         yield group
 
 
-def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str, readings: dict[bool, str]) -> None:
+def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | None, readings: dict[bool, str]) -> None:
     batch_id, tally = outcome.batch_id, outcome.tally
     times = [] if tally.undated else tally.times
     update_batch(
@@ -100,11 +100,11 @@ def load_batches(
             raise CancelledError
         advances.put((files, records))
 
-    def work(cursor: duckdb.DuckDBPyConnection, group: list[sqlite3.Row]) -> tuple[str, Load]:
+    def work(cursor: duckdb.DuckDBPyConnection, group: list[sqlite3.Row]) -> tuple[str, list[Load]]:
         feed = group[0]["feed"]
         originals = [Original(batch["batch_id"], batch["file"], batch["original"]) for batch in group]
         with cursor:
-            return feed, extract(cursor, workspace, settings, settings.feeds[feed], originals, advance)
+            return feed, Extractor(cursor, workspace, settings, settings.feeds[feed], advance).extract(originals)
 
     # The largest go first, so that no worker is left with one at the end.
     groups = sorted(_groups(batches), key=lambda group: -sum(batch["size_bytes"] for batch in group))
@@ -115,7 +115,9 @@ def load_batches(
             while running:
                 finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
                 for future in finished:
-                    _commit(ledger, settings, *future.result())
+                    feed, loads = future.result()
+                    for load in loads:
+                        _commit(ledger, settings, feed, load)
                 while not advances.empty():
                     files, records = advances.get()
                     records_read += records

@@ -1,4 +1,4 @@
-"""Counts the records of an old batch that a newer batch of the same kind holds too, corrected or not."""
+"""Counts the records of one batch that another of the same kind holds too, corrected or not."""
 
 import sqlite3
 

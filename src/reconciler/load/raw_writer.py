@@ -22,6 +22,9 @@ from reconciler.workspace import Workspace
 
 FLUSH_BYTES = 96 << 20
 
+# Half the size of DuckDB's defaults, and quicker too: it gives up early on a dictionary of ids or phone numbers.
+_PARQUET = "format parquet, parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 2048"
+
 
 class RawFile(NamedTuple):
     path: str
@@ -41,6 +44,15 @@ class Tally:
     ends: list[datetime] = field(default_factory=list)  # includes the first
     records: Counter[tuple[str | None, date]] = field(default_factory=Counter)
     partial_records: Counter[tuple[str | None, date]] = field(default_factory=Counter)
+
+
+@dataclass
+class _Contents:
+    """What the rows of one flush hold."""
+
+    has_rejected: bool = False
+    vendors: dict[str | None, str | None] = field(default_factory=dict)  # by what the rows state
+    days: set[date] = field(default_factory=set)
 
 
 class RawWriter:
@@ -73,7 +85,10 @@ class RawWriter:
         if fields.num_rows < 2048 * fields.column(0).num_chunks:
             fields = fields.combine_chunks()  # DuckDB pays for each chunk, however few its rows
         self._database.register("fields", fields)
-        self._database.execute(f"create or replace temp table typed as {typed_sql(self._feed, 'fields')}")
+        self._database.execute(f"""
+            create or replace temp table typed as
+            select * replace (if(reason is null, null, raw_text) as raw_text) from ({typed_sql(self._feed, "fields")})
+        """)
         self._database.unregister("fields")
         del fields
         self._summarise()
@@ -124,7 +139,7 @@ class RawWriter:
             )
         """)
 
-    def _tally(self) -> "_Contents":
+    def _tally(self) -> _Contents:
         contents = _Contents()
         groups = self._database.execute("""
             select
@@ -152,7 +167,7 @@ class RawWriter:
                 tally.partial_records[contents.vendors[stated], day] += partial
         return contents
 
-    def _write(self, contents: "_Contents") -> None:
+    def _write(self, contents: _Contents) -> None:
         kind = self._feed.kind
         if contents.has_rejected:
             self._copy(_select("rejected", {}) + " from typed where reason is not null", "rejected", None)
@@ -188,23 +203,16 @@ class RawWriter:
 
     def _copy(self, query: str, dataset: str, day: date | None) -> None:
         target = self._target(dataset, day)
-        self._database.execute(f"copy ({query}) to {literal(target)} (format parquet)")
+        self._database.execute(f"copy ({query}) to {literal(target)} ({_PARQUET})")
         seal(target)
 
     def _copy_by_day(self, query: str) -> None:
         with TemporaryDirectory(dir=self._workspace.scratch, prefix="load-") as folder:
-            options = "format parquet, partition_by (day), write_partition_columns true"
+            options = f"{_PARQUET}, partition_by (day), write_partition_columns true"
             self._database.execute(f"copy ({query}) to {literal(folder)} ({options})")
             for path in sorted(Path(folder).glob("day=*/*.parquet")):
                 day = date.fromisoformat(path.parent.name.removeprefix("day="))
                 seal(path.rename(self._target(self._feed.kind, day)))
-
-
-@dataclass
-class _Contents:
-    has_rejected: bool = False
-    vendors: dict[str | None, str | None] = field(default_factory=dict)  # by what the rows state
-    days: set[date] = field(default_factory=set)
 
 
 def _select(dataset: str, computed: dict[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import sqlite3
+from datetime import datetime, timedelta
 
 from reconciler.collect.sources import BLOCK_BYTES
 from reconciler.ledger.batches import set_aside
@@ -30,6 +31,12 @@ def _is_later(new: sqlite3.Row, old: sqlite3.Row, column: str) -> bool:
     return bool((new[column] or "") > (old[column] or ""))
 
 
+def _has_moved_on(old: sqlite3.Row, new: sqlite3.Row) -> bool:
+    """An export of the last few days drops its oldest, even on a quiet day that adds no call."""
+    later_start = datetime.fromisoformat(new["first_at"]) - datetime.fromisoformat(old["first_at"])
+    return later_start > (timedelta(0) if _is_later(new, old, "last_at") else timedelta(hours=12))
+
+
 def _corrects(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row, new: sqlite3.Row) -> bool:
     kind = new["kind"]
     if kind == "inventory" or (kind == "rate_deck" and not _is_later(new, old, "last_at")):
@@ -42,10 +49,8 @@ def _corrects(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row
     if kind == "rate_deck":
         return False  # the old rates still price the calls made before the new ones began
     if kind == "invoice":
-        return shared > 0
-    # An export of the last few days moves on, and its oldest records are then in the old version alone.
-    has_moved_on = _is_later(new, old, "first_at") and _is_later(new, old, "last_at")
-    return not has_moved_on and 2 * shared >= min(_good_records(old), _good_records(new))
+        return shared_records(workspace, ledger, new, old) == _good_records(new)  # some dropped, and none added
+    return not _has_moved_on(old, new) and 2 * shared >= min(_good_records(old), _good_records(new))
 
 
 def _content(ledger: sqlite3.Connection, batch: sqlite3.Row) -> sqlite3.Row:
@@ -74,10 +79,11 @@ def _rivals(ledger: sqlite3.Connection, new: sqlite3.Row) -> list[sqlite3.Row]:
         order by batch_id""",
         dict(new),
     ).fetchall()
+    latest = next((old for old in reversed(earlier) if _good_records(old)), None)
     return [
         old
         for old in earlier
-        if old is earlier[-1]
+        if old is latest
         or new["kind"] not in CALL_KINDS
         or not (old["first_at"] and new["first_at"])
         or (old["first_at"] <= new["last_at"] and new["first_at"] <= old["last_at"])

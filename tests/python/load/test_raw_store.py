@@ -147,3 +147,21 @@ def test_a_log_needs_a_vendor_or_a_column_for_one(dock):
     dock.deliver("log_2.csv", "callee,initiated_at,vendor\n100,2026-03-01 10:00:00,\n")
     assert dock.batches() == ["failed", "loaded"]
     assert "give the feed a vendor" in dock.batches("reason")[0]
+
+
+def test_a_file_whose_values_break_a_shared_query_fails_alone(dock, monkeypatch):
+    typed_sql = raw_writer.typed_sql
+    brittle = "select * from ({}) where if(record_id = 'r3', record_id, '0')::integer = 0"
+    monkeypatch.setattr(raw_writer, "typed_sql", lambda *given: brittle.format(typed_sql(*given)))
+    for number in range(1, 6):
+        dock.put(f"cdr_{number}.csv", cdrs([number]))
+    dock.take_in()
+    assert (dock.batches().index("failed"), dock.records()) == (2, [1, 2, 4, 5])
+
+
+def test_times_at_the_ends_of_the_calendar_are_accounted_for(dock):
+    dock.configure({"acme": {"cycle_start_day": 15}}, cdrs=CDR_FEED | {"timezone": "Asia/Tokyo"})
+    times = ["0001-01-01 00:00:00", "9999-12-31 23:59:59", "infinity", "1880-01-01 09:10:00", "2026-03-01 10:00:00"]
+    dock.deliver("cdr.csv", "callee,connected_at,billed_seconds\n" + "".join(f"1,{time},6\n" for time in times))
+    assert dock.batches("status, records_read") == [("loaded", 5)]
+    assert len(dock.rows("line")) + len(dock.rows("line", "rejected")) == 5

@@ -11,6 +11,10 @@ def deck(*rows):
     return "prefix,rate,effective_from\n" + "".join(f"{row}\n" for row in rows)
 
 
+def invoices(*months):
+    return invoice("X", 12, 1) + "".join(invoice(month, month, 5).splitlines(True)[1] for month in months)
+
+
 def invoice(invoice_id, month, amount):
     header = "invoice_id,period_start,period_end,line_type,amount\n"
     return header + f"{invoice_id},2026-{month:02}-01,2026-{month:02}-28,usage,{amount}\n"
@@ -31,6 +35,7 @@ CASES = {
     "rotated during a long call": ("vendor_cdr", cdrs(range(1, 10)), cdrs([0, *range(9, 20)]), BOTH),
     "emptied": ("vendor_cdr", TEN, "", BOTH),
     "window moved on": ("vendor_cdr", TEN, cdrs(range(2, 12)), BOTH),
+    "window moved on, no new calls": ("vendor_cdr", cdrs([0, 1440, 1441, 1442]), cdrs([1440, 1441, 1442]), BOTH),
     "failed, then mended": ("vendor_cdr", "other,columns\n1,2\n", TEN, NEW_ONLY),
     "spoilt": ("vendor_cdr", TEN, "other,columns\n1,2\n", ["loaded", "failed"]),
     "deck corrected": ("rate_deck", deck("44,0.1,2026-01-01"), deck("49,0.2,2026-01-01"), NEW_ONLY),
@@ -51,6 +56,8 @@ CASES = {
     "invoice corrected": ("invoice", invoice("A", 1, 5), invoice("A", 1, 6), NEW_ONLY),
     "invoice issued anew": ("invoice", invoice("A", 1, 5), invoice("B", 1, 6), NEW_ONLY),
     "next invoice": ("invoice", invoice("A", 1, 5), invoice("B", 2, 5), BOTH),
+    "list of invoices moved on": ("invoice", invoices(1, 2), invoices(2, 3), BOTH),
+    "invoice struck from a list": ("invoice", invoices(1, 2), invoices(2), NEW_ONLY),
     "inventory": ("inventory", "number\n+12125550100\n", "number\n+12125550101\n", NEW_ONLY),
 }
 
@@ -85,3 +92,9 @@ def test_a_file_replaced_by_a_copy_of_another_is_superseded(dock):
     dock.deliver("cdr_2.csv", cdrs(range(10), "0.02"))
     dock.deliver("cdr_1.csv", cdrs(range(10), "0.02"))
     assert dock.batches() == ["superseded", "loaded", "duplicate"]
+
+
+def test_a_correction_is_recognised_across_a_spoilt_version(dock):
+    for content in [TEN, "other,columns\n1,2\n", TEN.replace(" 00:", " 05:")]:
+        dock.deliver("cdr.csv", content)
+    assert dock.batches() == ["superseded", "superseded", "loaded"]

@@ -74,7 +74,7 @@ create table if not exists batch_decisions (
 );
 
 -- How each delivered file looked when it was last fetched. While it looks the same, it is not read again.
-create table if not exists seen_files (
+create table if not exists local_seen_files (
     location varchar not null,
     file varchar not null,
     stamp varchar not null,
