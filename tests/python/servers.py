@@ -40,14 +40,15 @@ def closed_port():
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """The folder that servers serve, and an environment in which no client finds the real user's settings."""
+    """The servers' folders, and an environment in which no client finds the real user's settings."""
     for name in list(os.environ):
         if name.startswith(("AWS_", "SSH_")) or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("FEED_PASSWORD", PASSWORD)
-    (tmp_path / "served/out").mkdir(parents=True)
+    for scheme in ("ftp", "ftps", "sftp"):
+        (tmp_path / "served" / scheme / "out").mkdir(parents=True)
     return tmp_path / "served"
 
 
@@ -62,7 +63,7 @@ def _serve_ftp(scheme, handler, served, **keys):
 
     logging.getLogger("pyftpdlib").addHandler(logging.NullHandler())
     handler.authorizer = DummyAuthorizer()
-    handler.authorizer.add_user(USER, PASSWORD, str(served), perm="elr")
+    handler.authorizer.add_user(USER, PASSWORD, str(served / scheme), perm="elr")
     handler.auth_failed_timeout = 0
     server = FTPServer(("127.0.0.1", 0), handler, ioloop=IOLoop())
     stopping = threading.Event()
@@ -74,7 +75,7 @@ def _serve_ftp(scheme, handler, served, **keys):
 
     thread = threading.Thread(target=serve, daemon=True)
     thread.start()
-    yield Server({"url": _url(scheme, server.address[1]), **keys}, served / "out", handler)
+    yield Server({"url": _url(scheme, server.address[1]), **keys}, served / scheme / "out", handler)
     stopping.set()
     thread.join()
 
@@ -117,7 +118,7 @@ def sftp(served, tmp_path):
 
     class Files(asyncssh.SFTPServer):
         def __init__(self, channel):
-            super().__init__(channel, chroot=bytes(served))
+            super().__init__(channel, chroot=bytes(served / "sftp"))
 
     async def listen():
         return await asyncssh.listen(
@@ -139,7 +140,7 @@ def sftp(served, tmp_path):
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     yield Server(
-        {"url": _url("sftp", server.get_port()), "host_key": host_key.get_fingerprint()}, served / "out", Files
+        {"url": _url("sftp", server.get_port()), "host_key": host_key.get_fingerprint()}, served / "sftp/out", Files
     )
     asyncio.run_coroutine_threadsafe(stop(), loop).result()
     loop.call_soon_threadsafe(loop.stop)

@@ -22,4 +22,4 @@ def engine(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
             database.execute("set enable_progress_bar = false")
             yield database
     except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        raise ReconcilerError(f"Loading stopped, and the next run carries on: {error}") from error
+        raise ReconcilerError(f"Loading stopped. Check free disk and memory, then run again. {error}") from error
