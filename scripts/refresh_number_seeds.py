@@ -143,26 +143,29 @@ def international_prefixes(plan: Any) -> list[str]:
     return sorted(prefixes, key=lambda prefix: (-len(prefix), prefix))
 
 
+def outlines(code: int, *kinds: str) -> set[tuple[int, int]]:
+    """The first digit and length of these kinds of number, less those that could be local or an extension."""
+    shortest = 8 if plans(code)[0].national_prefix else 5
+    lengths = [length for length in national_lengths(code) if length >= shortest]
+    found = [shape for plan in plans(code) for kind in kinds for shape in shapes_of(plan, kind)]
+    return {(int(digit), len(shape)) for shape in found for digit in shape[0] if len(shape) in lengths}
+
+
 def dialling_plans() -> Iterator[Row]:
     for country in sorted(phonenumbers.SUPPORTED_REGIONS):
         code = phonenumbers.country_code_for_region(country)
         plan: Any = PhoneMetadata.metadata_for_region(country)
-        shortest = 8 if plan.national_prefix else 5  # Anything shorter may be a local number or an extension.
-        usual = {
-            (int(digit), len(shape))
-            for sharer in plans(code)
-            for kind in ("fixed_line", "mobile")
-            for shape in shapes_of(sharer, kind)
-            for digit in shape[0]
-            if len(shape) >= shortest and len(shape) in national_lengths(code)
-        }
+        ordinary = outlines(code, "fixed_line", "mobile")
+        # A longer service number could as well be an international one with no prefix: 1800… in India.
+        services = outlines(code, "toll_free", "premium_rate", "shared_cost", "voip")
+        usual = ordinary | {(digit, length) for digit, length in services if length <= 10}
         yield {
             "country": country,
             "dialling_code": code,
-            "trunk_prefix": plan.national_prefix,
+            "trunk_prefix": "80" if country == "BY" else plan.national_prefix,  # Belarus dials 8, then 0
             "international_prefixes": spaced(international_prefixes(plan)),
             "usual_shapes": spaced([f"{digit}:{length}" for digit, length in sorted(usual)]),
-            "has_open_lengths": bool(plan.national_prefix) and len({length for _, length in usual}) > 3,
+            "has_open_lengths": bool(plan.national_prefix) and len({length for _, length in ordinary}) > 4,
         }
 
 

@@ -39,7 +39,7 @@ get_bit({{ bits }}, ({{ number }} // {{ e164_power(length ~ ' - 3') }} % 1000 * 
 {{ e164_bit('e164_possible_lengths', number, length, length) }}
 {%- endmacro %}
 
-{# Whether a national number has the first digit and the length of a fixed or mobile line. #}
+{# Whether a national number has the first digit and the length of an ordinary number. #}
 {% macro e164_is_usual(national, length) -%}
 list_contains(e164_usual_shapes, {{ national }} // {{ e164_power(length ~ ' - 1') }} * 100 + {{ length }})
 {%- endmacro %}

@@ -28,11 +28,16 @@ end
 {% macro e164_strip_prefix(cleaned) -%}
 {%- set rest = 'substr(' ~ cleaned ~ ', strlen(prefix) + 1)' -%}
 case
-    when len(strip_prefixes) > 0 then substr({{ cleaned }}, 1 + coalesce(list_max(list_transform(
+    when {{ cleaned }} is null or strip_prefixes is null or len(strip_prefixes) = 0 then {{ cleaned }}
+    -- The usual case needs no search.
+    when
+        len(strip_prefixes) = 1 and ends_with(strip_prefixes[1], '#') and starts_with({{ cleaned }}, strip_prefixes[1])
+        then substr({{ cleaned }}, strlen(strip_prefixes[1]) + 1)
+    else substr({{ cleaned }}, 1 + coalesce(list_max(list_transform(
         strip_prefixes,
         lambda prefix: case
             when not starts_with({{ cleaned }}, prefix) then 0
-            when contains(prefix, '#') or not regexp_full_match(prefix, '\d+') then strlen(prefix)
+            when not regexp_full_match(prefix, '\d+') then strlen(prefix)
             when {{ e164_text_is_usual(cleaned) }} then 0
             when
                 {{ e164_text_is_usual(rest) }}
@@ -45,7 +50,6 @@ case
                 then strlen(prefix)
         end
     )), 0))
-    else {{ cleaned }}
 end
 {%- endmacro %}
 

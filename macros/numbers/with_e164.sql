@@ -66,22 +66,25 @@ e164_measured as (
         {%- for name in columns %}
         {%- set n = 'e164_' ~ name %}
         case
-            when {{ n }}_has_plus or starts_with({{ n }}_text, '00') then null
+            when {{ n }}_value is null or {{ n }}_has_plus or starts_with({{ n }}_text, '00') then null
             -- St Petersburg's numbers begin with 8, which is also Russia's trunk prefix.
             when e164_home_code = 7 and {{ n }}_length = 10 then 10
             when starts_with({{ n }}_text, e164_trunk_prefix) then {{ n }}_length - strlen(e164_trunk_prefix)
             else {{ n }}_length
         end as {{ n }}_home_length,
-        coalesce(
-            case when e164_own_prefixes is not null then {{ e164_length_after_own_prefix(n) }} end,
-            case
-                when starts_with({{ n }}_text, '00') or starts_with({{ n }}_text, '+00') then {{ n }}_length - 2
-                when starts_with({{ n }}_text, '011') or starts_with({{ n }}_text, '+011') then {{ n }}_length - 3
-                when {{ n }}_has_plus then {{ n }}_length
-                -- With no prefix at all, fewer than nine digits are a local number or an extension.
-                when {{ n }}_length >= 9 then {{ n }}_length
-            end
-        ) as {{ n }}_abroad_length,
+        case
+            when {{ n }}_value is null then null
+            when {{ n }}_has_plus and not starts_with({{ n }}_text, '+0') then {{ n }}_length
+            else coalesce(
+                case when e164_own_prefixes is not null then {{ e164_length_after_own_prefix(n) }} end,
+                case
+                    -- With no prefix at all, fewer than nine digits are a local number or an extension.
+                    when {{ n }}_text >= '1' then if({{ n }}_length >= 9, {{ n }}_length, null)
+                    when starts_with({{ n }}_text, '00') or starts_with({{ n }}_text, '+00') then {{ n }}_length - 2
+                    when starts_with({{ n }}_text, '011') or starts_with({{ n }}_text, '+011') then {{ n }}_length - 3
+                end
+            )
+        end as {{ n }}_abroad_length,
         {%- endfor %}
     from e164_counted
 ),
@@ -102,7 +105,7 @@ e164_chosen as (
         *,
         {%- for name in columns %}
         {%- set n = 'e164_' ~ name %}
-        coalesce(
+        case when {{ n }}_value is not null then coalesce(
             -- 1. It looks like an ordinary national number, as 0113… does in Leeds despite its 011. Where
             -- numbers come in every length, as in Germany, that proves nothing without the trunk prefix.
             case
@@ -114,14 +117,14 @@ e164_chosen as (
             end,
             -- 2. It is a possible international number, after a prefix or without one.
             {{ e164_abroad(n ~ '_abroad', n ~ '_abroad_length') }},
-            -- 3. It has the length of some other national number, such as a freephone one, and is too long to be local.
+            -- 3. It has the length of some rarer national number, and is too long to be local.
             case
                 when
                     {{ n }}_length >= if({{ n }}_home_length < {{ n }}_length or e164_trunk_prefix is null, 7, 9)
                     and {{ e164_is_possible_at_home(n ~ '_national', n ~ '_home_length') }}
                     then {{ e164_at_home(n ~ '_national', n ~ '_home_length') }}
             end
-        ) as {{ name }}_e164,
+        ) end as {{ name }}_e164,
         {%- endfor %}
     from e164_read
 )

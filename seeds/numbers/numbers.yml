@@ -34,7 +34,7 @@ seeds:
       - name: international_prefixes
         description: Its ways to dial abroad other than 00 and 011, longest first, separated by spaces.
       - name: usual_shapes
-        description: The first digit and length of its fixed and mobile numbers; `7:10` is ten digits from a 7.
+        description: The first digit and length of its ordinary numbers; `7:10` is ten digits from a 7.
       - name: has_open_lengths
         description: Whether numbers come in so many lengths that only the trunk prefix marks one as national.
 
