@@ -13,7 +13,7 @@ from uuid import uuid4
 import pytest
 
 USER = "collector"
-PASSWORD = "s3cr@t/p:ss#w%41rd?"
+PASSWORD = "s3cr@t/p:ss#w%41rdé?"
 
 
 @dataclass

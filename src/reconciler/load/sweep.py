@@ -1,6 +1,7 @@
 """Removes raw files that count for nothing: those of a run that died, and those with no loaded batch left."""
 
 import os
+import shutil
 import sqlite3
 from pathlib import Path
 
@@ -14,6 +15,8 @@ def sweep(workspace: Workspace, ledger: sqlite3.Connection) -> None:
         with ledger:
             ledger.execute(f"delete from {_DEAD}")
             ledger.execute("update batches set load_id = null where load_id not in (select load_id from raw_files)")
+    for folder_of_a_dead_run in list(workspace.scratch.glob("load-*")):
+        shutil.rmtree(folder_of_a_dead_run)
     listed = {workspace.root / row["path"] for row in ledger.execute("select path from raw_files")}
     for folder, _, names in os.walk(workspace.raw, topdown=False):
         for path in {Path(folder, name) for name in names if name.endswith(".parquet")} - listed:

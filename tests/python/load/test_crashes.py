@@ -42,6 +42,7 @@ def state(dock):
     files = {path.relative_to(dock.root).as_posix() for path in dock.root.rglob("*") if path.is_file()}
     assert {file for file in files if file.startswith("store/raw")} == set(dock.ledger("select path from raw_files"))
     assert {file for file in files if file.startswith("originals")} == set(dock.batches("original"))
+    assert not list(dock.workspace.scratch.iterdir())
     days = sorted(dock.ledger("select * from batch_days"))
     return dock.batches("file, status, records_read, original"), dock.rows("*"), days
 

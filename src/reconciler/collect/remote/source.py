@@ -87,7 +87,12 @@ class Remote:
     def _told(self, error: Exception) -> str:
         """Servers and libraries quote what they were given, so their words are cleaned before anyone sees them."""
         words = str(error) or ("the connection was closed" if isinstance(error, EOFError) else type(error).__name__)
-        spellings = {spelling for secret in self._secrets for spelling in (secret, quote(secret, safe=""))}
+        sent = [secret.encode("utf-8", "surrogateescape") for secret in self._secrets]
+        spellings = {
+            *self._secrets,
+            *(quote(each, safe="") for each in sent),
+            *(each.decode("latin-1") for each in sent),
+        }
         for secret in sorted(filter(None, spellings), key=len, reverse=True):
             words = words.replace(secret, "***")
         return words[:500]
