@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
@@ -13,6 +14,7 @@ from pyarrow import csv as arrow_csv
 from reconciler.read.source import MAX_LINE_BYTES, Lines
 
 MAX_LINES_IN_A_CELL = 50
+SMALL_BYTES = 150_000
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
 
@@ -69,14 +71,22 @@ def _options(delimiter: str, width: int, wanted: tuple[int, ...]) -> tuple[objec
 
 def _columns(lines: Lines, delimiter: str, width: int, wanted: list[int]) -> dict[int, pa.Array] | None:
     present = tuple(index for index in wanted if index < width)
+    absent = dict.fromkeys(wanted, pa.nulls(len(lines), pa.string()))
+    data = lines.as_bytes()
+    # The CSV parser is faster, but takes a millisecond to start.
+    if len(data) < SMALL_BYTES and b'"' not in data.to_pybytes():
+        rows = pc.split_pattern(lines.texts, delimiter)
+        if (np.diff(rows.offsets.to_numpy()) != width).any():
+            return None
+        cells, starts = rows.flatten(), np.arange(0, len(lines) * width, width)
+        return absent | {index: cells.take(pa.array(starts + index)) for index in present}
     try:
-        table = arrow_csv.read_csv(pa.BufferReader(lines.as_bytes()), *_options(delimiter, width, present or (0,)))
+        table = arrow_csv.read_csv(pa.BufferReader(data), *_options(delimiter, width, present or (0,)))
     except pa.ArrowInvalid:
         return None
     if table.num_rows != len(lines):
         return None
-    absent = pa.nulls(len(lines), pa.string())
-    return {index: table[str(index)].combine_chunks() if index < width else absent for index in wanted}
+    return absent | {index: table[str(index)].combine_chunks() for index in present}
 
 
 def odd_rows(lines: Lines, delimiter: str, width: int, regular: Lines) -> Iterator[OddRow]:
@@ -87,7 +97,8 @@ def odd_rows(lines: Lines, delimiter: str, width: int, regular: Lines) -> Iterat
         line, text = pairs[at]
         cells, is_open = parse(text, delimiter)
         at += 1
-        if len(cells) != width and (mended := _with_inner_quotes(text, delimiter)) and len(mended) == width:
+        mended = _with_inner_quotes(text, delimiter) if len(cells) != width else None
+        if mended and len(mended) == width and not _strict_cells(text, delimiter, len(cells)):
             cells, is_open = mended, False
         closing = _closing_line(pairs, at) if is_open else None
         if closing is not None and numbers.searchsorted(line) == numbers.searchsorted(pairs[closing][0]):

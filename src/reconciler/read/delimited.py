@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.read import asides
-from reconciler.read.cells import MAX_LINES_IN_A_CELL, OddRow, cells_of, odd_rows, split
+from reconciler.read.cells import MAX_LINES_IN_A_CELL, OddRow, cells_of, odd_rows, parse, split
 from reconciler.read.controls import Controls
 from reconciler.read.fields import in_line_order, joined, simplified, table_of
-from reconciler.read.layout import HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
-from reconciler.read.source import Lines, Source
+from reconciler.read.layout import DELIMITERS, HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
+from reconciler.read.source import MAX_LINE_BYTES, Lines, Source
 from reconciler.settings.reading import Reading
 
 # Spreadsheets leave off a row's empty last cells. A row that lacks any other field is damaged.
@@ -50,7 +50,9 @@ def _whole_rows(blocks: Iterable[Lines]) -> Iterator[Lines]:
         if held is not None:
             start = max(len(held) - MAX_LINES_IN_A_CELL, 0)
             odd = [at for at, text in enumerate(held.texts[start:].to_pylist(), start) if text.count('"') % 2]
-            keep = 0 if len(held) < HEADER_WITHIN_LINES else odd[-1] if len(odd) % 2 else len(held)
+            is_open = bool(odd) and any(parse(held.texts[odd[-1]].as_py(), mark)[1] for mark in DELIMITERS)
+            is_small = len(held) < HEADER_WITHIN_LINES and held.texts.nbytes < 4 * MAX_LINE_BYTES
+            keep = 0 if is_small else odd[-1] if is_open else len(held)
             if keep:
                 yield held.slice(0, keep)
             if len(rest := held.slice(keep)):
@@ -182,13 +184,16 @@ class _Table:
             is_total = True
         elif asides.looks_like_record(values, self.wanted.required):
             return False
-        elif text in self._titles or line <= layout.header_line or asides.is_decoration(cells):
-            return True
-        elif line == layout.header_line + 1 and layout.header and asides.is_units(cells):
+        elif (
+            text in self._titles
+            or line <= layout.header_line
+            or asides.is_decoration(cells)
+            or (line == layout.header_line + 1 and layout.header and asides.is_units(cells))
+        ):
             return True
         else:
             has_callee = re.fullmatch(r"\+?\d{7,}", values.get("callee", ""))
-            is_total = asides.is_total(cells) and not has_callee
+            is_total = asides.is_total_label(cells[0]) or (asides.is_total(cells) and not has_callee)
         if is_total:
             if not asides.is_subtotal(cells):
                 self.controls.state_total_row(line, cells, values if len(cells) >= self._width else {})

@@ -20,7 +20,7 @@ def read_fixed(source: Source, reading: Reading, controls: Controls) -> Iterator
     page = _Page(reading, controls)
     for lines in source.lines():
         yield page.rows(lines)
-    if source.unended_line and source.unended_line == page.last_short_line:
+    if source.unended_line in page.short_lines:
         controls.cut_short = f"the file ends in the middle of line {source.unended_line}"
     if page.first_record_line is None and len(page.titles) > 5:
         raise UnreadableFileError("no line is a record. Check the feed's `record_prefix` and `columns`.")
@@ -31,7 +31,7 @@ class _Page:
         self.reading, self.controls = reading, controls
         self.spans = {name: [span(place) for place in places] for name, places in reading.places().items()}
         self.first_record_line: int | None = None
-        self.last_short_line = 0
+        self.short_lines: list[int] = []  # the last, if any
         self.titles: set[str] = set()
         self._least_length: int | None = None
 
@@ -54,16 +54,21 @@ class _Page:
         if self.first_record_line is None and is_record.true_count:
             self.first_record_line = lines.numbers.filter(is_record)[0].as_py()
 
-        problem = self._short_lines(lines, is_record)
+        is_short = pc.and_(is_record, self._is_short(lines, is_record))
+        problem = pc.if_else(is_short, text(f"the line stops short of its {self._least_length} characters"), NO_TEXT)
+        if not reading.record_prefix:
+            is_record = pc.and_not(is_record, is_short)  # it may be a trailer
         if reading.record_prefix:
             problem = pc.if_else(is_record, problem, text(f"the line does not start with {reading.record_prefix!r}"))
         table = pa.table({"line": lines.numbers, "raw_text": lines.texts, "problem": problem} | fields)
         if is_record.false_count:
             gone = [line for line, other in lines.where(pc.invert(is_record)).pairs() if self._is_aside(line, other)]
             table = table.filter(pc.invert(pc.is_in(lines.numbers, pa.array(gone, pa.int32()))))
+        if is_short.true_count:
+            self.short_lines = pc.filter(table["line"], pc.is_valid(table["problem"])).to_pylist()[-1:]
         return table
 
-    def _short_lines(self, lines: Lines, is_record: pa.Array) -> pa.Array:
+    def _is_short(self, lines: Lines, is_record: pa.Array) -> pa.Array:
         """Editors drop trailing spaces, so a line is short only if it stops in a figure that other lines fill."""
         lengths = pc.utf8_length(lines.texts)
         if self._least_length is None and is_record.true_count:
@@ -73,10 +78,7 @@ class _Page:
                 stop for _, stop in figures if 2 * sum(bool(t[stop - 1 : stop].strip()) for t in sample) >= len(sample)
             ]
             self._least_length = max(filled + [start + 1 for start, _ in figures], default=0)
-        is_short = pc.and_(is_record, pc.less(lengths, pa.scalar(self._least_length or 0, pa.int32())))
-        if is_short.true_count:
-            self.last_short_line = lines.numbers.filter(is_short)[-1].as_py()
-        return pc.if_else(is_short, text(f"the line stops short of its {self._least_length} characters"), NO_TEXT)
+        return pc.less(lengths, pa.scalar(self._least_length or 0, pa.int32()))
 
     def _is_aside(self, line: int, other: str) -> bool:
         reading, controls = self.reading, self.controls
@@ -89,7 +91,8 @@ class _Page:
                 return True
         values = {name: " ".join(other[a:b].strip() for a, b in spans) for name, spans in self.spans.items()}
         is_trailer = _TRAILER.match(other)
-        if not (is_trailer or other.startswith("H")) and asides.looks_like_record(values, REQUIRED[reading.kind]):
+        is_marked = reading.record_prefix and (is_trailer or other.startswith("H"))
+        if not is_marked and asides.looks_like_record(values, REQUIRED[reading.kind]):
             return False
         if is_trailer and (self.first_record_line or 0) < line and (self.titles or self.first_record_line):
             controls.trailer_text = other
@@ -97,7 +100,8 @@ class _Page:
             if count := re.fullmatch(r"[A-Z]+ *0*(\d{1,7}) *", other):
                 controls.state(line, "count", count[1])
             return True
-        if self.first_record_line is None or line < self.first_record_line:
+        is_title = reading.record_prefix or other.startswith("H") or asides.is_title(other.split() or [""])
+        if is_title and (self.first_record_line is None or line < self.first_record_line):
             self.titles.add(other)
             return True
         cells = [other.strip()]

@@ -43,9 +43,10 @@ def _respelled(text: str) -> str:
     tidy = rf"trim(regexp_replace(lower({clock}), '[\s\x{{a0}}\x{{202f}}]+|:$', ' ', 'g'))"
     is_day_first = """case
         when p.a >= 'a' then false
-        when p.b >= 'a' or try_cast(p.a as integer) > 12 then true
+        when p.b >= 'a' then true
+        when day_first is not null then day_first
+        when try_cast(p.a as integer) > 12 then true
         when try_cast(p.b as integer) > 12 or try_cast(p.a as integer) = try_cast(p.b as integer) then false
-        else day_first
     end"""
     date = f"""case
         when length(p.a) = 4 and p.a < 'a' then [p.a, p.b, p.c]
@@ -85,7 +86,7 @@ def _respelled(text: str) -> str:
 def _iso_offset_minutes(text: str) -> str:
     """Null where the text has no offset."""
     return f"""case
-        when strlen({text}) <= 16 or (strlen({text}) = 19 and {text} like '%:__:__') then null
+        when {text} is null or strlen({text}) <= 16 or (strlen({text}) = 19 and {text} like '%:__:__') then null
         when suffix({text}, 'Z') then 0
         when {text} like '%:%+__:__' or {text} like '%:%-__:__' then
             if({text} like '%-__:__', -1, 1)
@@ -97,7 +98,7 @@ def _iso_offset_minutes(text: str) -> str:
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d|\+00)?)?"
 
 
-def time_steps(field: str, time_format: str | None) -> list[dict[str, str]]:
+def time_steps(field: str, time_format: str | None, is_filled: bool) -> list[dict[str, str]]:
     """Successive columns that end in `<field>_time`, `_is_utc` and `_step`: 1, 60 or 86400 s, as finely as written."""
     own, iso, offset = f"{field}_own", f"{field}_iso", f"{field}_offset"
     if time_format == "epoch":
@@ -112,11 +113,15 @@ def time_steps(field: str, time_format: str | None) -> list[dict[str, str]]:
         is_utc = str(bool(re.search("%[zZ]|(Z|UTC|GMT)$", time_format)))
         step = 1 if re.search("%-?S", time_format) else 60 if re.search("%-?M", time_format) else 86400
     else:
-        by_format, is_utc, step = "null::timestamp", "false", 1
+        has_z = f"strlen({field}) = 20 and {field} like '____-__-_____:__:__Z'"
+        by_format = f"if({field} like '____-__-_____:__:__' or {has_z}, try_cast({field} as timestamp), null)"
+        is_utc, step = f"strlen({field}) = 20", 1
     wall = f"""case
         when {offset} is null then {iso}
         when suffix({iso}, 'Z') then {iso}[:-2] when {iso} like '%:__' then {iso}[:-7] else {iso}[:-4]
     end"""
+    if not is_filled:
+        return [{f"{field}_time": "null::timestamp", f"{field}_is_utc": "false", f"{field}_step": "1"}]
     return [
         {f"{field}_tried": by_format},
         {own: _plausible(f"{field}_tried")},

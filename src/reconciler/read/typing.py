@@ -1,5 +1,9 @@
 """The SQL that turns a feed's text fields into the raw store's typed columns, or into a reason for refusing the row."""
 
+from collections.abc import Collection
+
+import pyarrow as pa
+
 from reconciler.read import fields
 from reconciler.read.number_sql import milliseconds_sql, money_sql
 from reconciler.read.time_sql import LATEST, time_steps
@@ -27,16 +31,24 @@ _LINE_TYPES = {
 }
 
 
-def typed_sql(reading: Reading, relation: str) -> str:
-    """A select over tables from `FileReader` that have been given a `batch_id`. It never raises on a bad value."""
-    return _Select(reading).sql(relation)
+def typed_sql(reading: Reading, relation: str, filled: Collection[str] | None = None) -> str:
+    """A select over tables from `FileReader` that have been given a `batch_id`. It never raises on a bad value.
+
+    Naming the `filled` fields, those that are not all null, makes the query quicker to plan and to run.
+    Store its result before filtering it: DuckDB would repeat the whole reading in a filter on `reason`.
+    """
+    return _Select(reading, FIELDS[reading.kind] if filled is None else filled).sql(relation)
+
+
+def filled_fields(table: pa.Table) -> list[str]:
+    return [name for name in table.column_names if table[name].null_count < table.num_rows]
 
 
 class _Select:
     """Each step adds columns that later steps use. The first check that fails gives the row's reason."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+    def __init__(self, reading: Reading, filled: Collection[str]) -> None:
+        self.reading, self.filled = reading, filled
         self.steps: list[dict[str, str]] = []
         self.checks: list[tuple[str, str]] = []
         self.output: dict[str, str] = {"stated_vendor": "vendor", "trunk": "vendor"}
@@ -60,6 +72,8 @@ class _Select:
         return f"select {', '.join(columns)}, vendor as stated_vendor, {reason} as reason, raw_text\nfrom ({query})"
 
     def _text(self, field: str) -> str:
+        if field not in self.filled:
+            return "null::varchar"
         if field in fields.PHONE_NUMBERS + fields.IDS:
             # Spreadsheets guard digits as ="0123" or '0123, and data frames write whole numbers as 123.0.
             tail = r"|^(\+?\d+)\.0$" if field in fields.PHONE_NUMBERS else "()"
@@ -82,7 +96,8 @@ class _Select:
         return _unless(field, empty)
 
     def _refuse(self, field: str, failure: str, cause: str) -> None:
-        self.checks.append((failure, f"""'{field} ''' || left({field}, 80) || {literal("' " + cause)}"""))
+        if field in self.filled:
+            self.checks.append((failure, f"""'{field} ''' || left({field}, 80) || {literal("' " + cause)}"""))
 
     def _add(self, field: str, value: str, cause: str) -> None:
         """Adds `<field>_value`, and refuses the row if the field is filled but gives none."""
@@ -105,11 +120,13 @@ class _Select:
             self._time(field)
         elif field in fields.AMOUNTS:
             value = money_sql(field, RAW_COLUMNS[reading.kind][field], reading.money_scale)
+            value = value if field in self.filled else "null::integer"
             self._add(field, value, "is not an amount, is too large, or has an unclear decimal mark")
             if reading.kind == "rate_deck":
                 self._refuse(field, f"{field}_value < 0", "is negative")
         elif field in fields.DURATIONS:
-            self._add(field, milliseconds_sql(field, reading.duration_format), "is not a duration")
+            value = milliseconds_sql(field, reading.duration_format) if field in self.filled else "null::bigint"
+            self._add(field, value, "is not a duration")
             self._refuse(field, f"{field}_value < 0", "is negative")
             self._refuse(field, f"{field}_value > {MAX_CALL_MS}", f"is longer than the limit of {MAX_CALL_DAYS} days")
         elif field == "part":
@@ -124,7 +141,9 @@ class _Select:
 
     def _time(self, field: str) -> None:
         time_format = self.reading.time_format
-        for depth, columns in enumerate(time_steps(field, time_format or _USUAL_TIME_FORMATS.get(self.reading.format))):
+        for depth, columns in enumerate(
+            time_steps(field, time_format or _USUAL_TIME_FORMATS.get(self.reading.format), field in self.filled)
+        ):
             self._step(depth, columns)
         self.output[field] = f"{field}_time"
         expected = f"does not fit time_format {time_format}" if time_format else "is not a date or time that exists"
@@ -132,7 +151,10 @@ class _Select:
         self._refuse(field, f"{field}_time is null and {field} is not null", expected + advice)
         if field in fields.CALL_TIMES:
             self._refuse(field, f"{field}_time > timestamp '{LATEST}'", "is too far in the future")
-            self._refuse(field, f"{field}_time is not null and {field}_step > 60", "has no time of day")
+            if field in ("answered_at", "ended_at") and len(self.reading.places().get(field, [])) > 1:
+                self.output[field] = f"if({field}_step > 60, null, {field}_time)"  # its time column is empty
+            else:
+                self._refuse(field, f"{field}_time is not null and {field}_step > 60", "has no time of day")
 
     def _on_one_clock(self, *times: str) -> None:
         """A row has one `is_utc`, so where only some of its times have an offset the others are converted here."""
@@ -150,7 +172,7 @@ class _Select:
             if date and places.get(field, [])[:-1] == date:
                 # One date column serves all the times, so a call over midnight seems to end before it starts.
                 is_next_day = f"{field}_time < initiated_at_time - interval 2 hour"
-                self.output[field] = f"if({is_next_day}, {field}_time + interval 1 day, {field}_time)"
+                self.output[field] += f" + to_days(if({is_next_day}, 1, 0))"
         self._on_one_clock("initiated_at", "answered_at", "ended_at")
         self.output["duration_ms"] = "duration_seconds_value"
         talk = f"epoch_ms({self.output['ended_at']}) - epoch_ms({self.output['answered_at']})"

@@ -9,6 +9,11 @@ from reconciler.recognise.columns import Column
 _TIME = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d[0-5]\d[0-5]\d|\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d")
 
 
+def _word_length(record: str, at: int) -> int:
+    record = _TIME.sub(lambda time: " " * len(time[0]), record, count=1)
+    return len(record[:at].rpartition(" ")[2]) + len(record[at:].partition(" ")[0])
+
+
 def fixed_columns(texts: list[str]) -> tuple[str, list[Column]]:
     """The prefix that marks a record, if other lines lack it, and the records' columns."""
     initial = Counter(text[0] for text in texts).most_common(1)[0][0]
@@ -25,7 +30,7 @@ def fixed_columns(texts: list[str]) -> tuple[str, list[Column]]:
         follows_gap = before == {" "} and here != {" "}
         follows_padding = " " in before and " " not in here
         # A number padded with zeros starts where a varied last digit gives way to a zero in every line.
-        starts_zeros = here == {"0"} and len(before) > 2
+        starts_zeros = here == {"0"} and len(before) > 2 and _word_length(records[0], at) > 12
         if follows_gap or follows_padding or starts_zeros:
             starts.add(at)
     for at in range(width):

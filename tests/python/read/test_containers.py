@@ -1,0 +1,90 @@
+"""Workbooks, archives and compression."""
+
+import gzip
+import io
+import zipfile
+from datetime import date, datetime, time
+
+import openpyxl
+import pytest
+
+from reconciler.errors import UnreadableFileError
+
+HEADER = "callee,connected_at,charge\n"
+ROW = "2125550100,2026-10-30 10:00:00,0.0125\n"
+
+
+def workbook(**sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def archive(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+    return data.getvalue()
+
+
+def test_a_workbooks_cells_read_as_they_are_shown(read):
+    rates = [["A-Z"], [], ["prefix", "rate", "effective_from"], [44, 0.1 + 0.2, date(2026, 2, 1), "new"]]
+    rates += [["9370\n9371", 1.234, 45940]]
+    found = read(
+        workbook(Cover=[["Dear customer"], ["Rate:", "see next sheet"]], Rates=rates), "rate_deck", format="xlsx"
+    )
+    assert found["line", "prefix", "rate", "effective_from"] == [
+        (4, "44", "0.3", "2026-02-01 00:00:00"),
+        (5, "9370", "1.234", "2025-10-10 00:00:00"),
+        (5, "9371", "1.234", "2025-10-10 00:00:00"),
+    ]
+
+
+def test_a_csv_feed_reads_a_workbook_that_was_saved_in_its_place(read):
+    rows = [["callee", "connected_at", "billed_seconds"], [441632960001, datetime(2026, 10, 30), time(0, 1, 6)]]
+    found = read(workbook(Calls=rows))
+    assert found["callee", "connected_at", "billed_seconds"] == [("441632960001", "2026-10-30 00:00:00", 66)]
+
+
+def test_a_sheet_with_a_table_that_does_not_fit_is_not_passed_over(read):
+    book = workbook(Rates=[["prefix", "rate"], [44, 0.1]], More=[["prefix", "price"], [33, 0.2]])
+    with pytest.raises(UnreadableFileError, match=r"\(sheet More\): line 1: the header has no column 'rate'"):
+        read(book, "rate_deck")
+    assert read(book, "rate_deck", sheet="rates")["prefix"] == ["44"]
+
+
+def test_every_data_member_of_an_archive_is_read(read):
+    members = {"b.csv.gz": gzip.compress((HEADER + ROW).encode()), "a.csv": HEADER + ROW * 2, "README.txt": "Hello"}
+    members["__MACOSX/._a.csv"] = "x"
+    assert read(archive(members))["position", "line"] == [(1, 2), (2, 3), (3, 2)]
+    assert read(archive(members), members="b*")["line"] == [2]
+
+
+def test_gzip_that_is_cut_short_gives_its_whole_rows_and_is_incomplete(read):
+    found = read(gzip.compress((HEADER + ROW * 3).encode(), compresslevel=0)[:-11])
+    assert (found["charge"], found.reasons) == (["0.0125"] * 2, {4: "the file is cut short in this line"})
+    assert "cut short" in found.incomplete
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (gzip.compress((HEADER + ROW).encode())[:-8] + bytes(8), "compressed data is damaged"),
+        (archive({"a.csv": HEADER})[:-30], "damaged or cut short"),
+        (archive({"a.zip": archive({"a.csv": HEADER})}), "inside another archive"),
+        (archive({"xl/workbook.xml": "<"}), "workbook is damaged"),
+        (archive({"a.csv": HEADER + ROW * 20_000}), "more than 200 times its size"),
+        (gzip.compress((HEADER + ROW * 20_000).encode()), "more than 200 times its size"),
+    ],
+    ids=range(6),
+)
+def test_damage_and_excess_are_refused(read, monkeypatch, content, message):
+    monkeypatch.setattr("reconciler.read.source.ANY_RATIO_BYTES", 100_000)
+    with pytest.raises(UnreadableFileError, match=message):
+        read(content)
