@@ -22,7 +22,7 @@ models:
       +materialized: table
     marts:
       +materialized: table
-      +contract: {enforced: false}
+      +contract: {enforced: true}
       +persist_docs: {relation: true, columns: true}
 
 seeds:

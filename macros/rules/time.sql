@@ -33,3 +33,9 @@
         else {{ follows_jump }}
     end
 {%- endmacro %}
+
+
+{# One row for each minute within three of either reading. #}
+{% macro minutes_near_readings(first_ms) -%}
+    ({{ first_ms }}) // 60000 + unnest(range(-3, 4) || range(repeat_s // 60 - 3, repeat_s // 60 + 4))
+{%- endmacro %}

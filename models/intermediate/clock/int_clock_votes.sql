@@ -65,8 +65,8 @@ compared as (
             when durations_agree then 700
             else 300
         end // if(callers_agree, 1, 4) as likeness
-    from calls
-    inner join records on calls.route_key = records.route_key
+    from records
+    inner join calls on records.route_key = calls.route_key
     where abs(epoch_ms(records.connected_at) - epoch_ms(calls.anchor_at)) <= 15 * 3600000
 )
 

@@ -33,8 +33,9 @@ call_evidence as (
         calls.call_key,
         min(abs(epoch_ms(records.connected_at) - calls.due_ms)) as first_miss_ms,
         min(abs(epoch_ms(records.connected_at) - calls.due_ms - calls.repeat_s * 1000)) as second_miss_ms
-    from unsure_calls as calls
-    inner join {{ ref('int_vendor_records') }} as records on calls.route_key = records.route_key
+    from {{ ref('int_vendor_records') }} as records
+    inner join (select *, {{ minutes_near_readings('due_ms') }} as minute from unsure_calls) as calls
+        on records.route_key = calls.route_key and epoch_ms(records.connected_at) // 60000 = calls.minute
     where records.repeat_s = 0 and coalesce(calls.caller_e164 = records.caller_e164, true)
     group by calls.call_key
 ),
@@ -81,8 +82,9 @@ record_evidence as (
             abs(epoch_ms(records.connected_at) + records.repeat_s * 1000 - calls.due_ms)
             + if(records.seconds * 1000 - calls.talk_ms not between -2000 and 62000, 60000, 0)
         ) as second_miss_ms
-    from unsure_records as records
-    inner join due_calls as calls on records.route_key = calls.route_key
+    from due_calls as calls
+    inner join (select *, {{ minutes_near_readings('epoch_ms(connected_at)') }} as minute from unsure_records) as records
+        on calls.route_key = records.route_key and calls.due_ms // 60000 = records.minute
     where coalesce(calls.caller_e164 = records.caller_e164, true)
     group by records.record_key
 ),

@@ -40,6 +40,13 @@ on_unknown_trunks as (
     where timed.own_outcome is distinct from 'answered' and calls.initiated_at >= timed.earliest_at
 ),
 
+originals as (
+    select repeated.record_key, repeated.shares_call_id, records.record_id, records.invoice_id
+    from {{ ref('stg_vendor_records') }} as records
+    inner join {{ ref('int_repeated_charges') }} as repeated on records.record_key = repeated.original_key
+    where records.is_nearby
+),
+
 -- A vendor that rates most calls with a withheld caller as indeterminate is following a policy.
 withheld as (
     select
@@ -54,7 +61,7 @@ withheld as (
 select
     timed.* exclude (latest_dial_at),
     case
-        when repeated.record_key is not null then 'duplicate_charge'
+        when originals.record_key is not null then 'duplicate_charge'
         when timed.call_key is null then 'phantom_call'
         when timed.own_outcome <> 'answered' then 'unanswered_billed'
         when increments.increments_used is not null then 'wrong_increment'
@@ -63,13 +70,11 @@ select
     increments.increments_used,
     originals.record_id as original_record_id,
     originals.invoice_id as original_invoice_id,
-    coalesce(repeated.shares_call_id, false) as shares_call_id,
+    coalesce(originals.shares_call_id, false) as shares_call_id,
     timed.record_key in (select record_key from {{ ref('int_doubtful_records') }}) as has_cheaper_pairing,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
     not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
 from timed
-left join {{ ref('int_repeated_charges') }} as repeated on timed.record_key = repeated.record_key
-left join {{ ref('stg_vendor_records') }} as originals
-    on repeated.original_key = originals.record_key and originals.is_nearby
+left join originals on timed.record_key = originals.record_key
 left join {{ ref('int_increments_used') }} as increments on timed.record_key = increments.record_key
 left join withheld on timed.vendor = withheld.vendor and timed.day = withheld.day

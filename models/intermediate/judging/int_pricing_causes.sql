@@ -90,6 +90,18 @@ unexplained as (
         )::bigint as implied_units
     from mispriced
     where record_key not in (select record_key from reproduced)
+),
+
+-- A charge in whole cents can be rounding or a round rate. It is rounding if the vendor's other charges
+-- are no finer, or if no round rate gives this charge or others like it.
+judged as (
+    select
+        *,
+        is_rounded_up and (
+            places >= least(decimals_shown, 4)
+            or bool_or(is_rounded_up and implied_units % 1000000 <> 0) over (partition by vendor, prefix, places)
+        ) as is_rounding
+    from unexplained
 )
 
 select record_key, error_type, error_subtype, basis, used_units
@@ -99,12 +111,8 @@ union all
 
 select
     record_key,
-    -- A charge in whole cents can also be a round rate. It is that, if the vendor's other charges are finer.
-    case
-        when is_rounded_up and (places >= least(decimals_shown, 4) or implied_units % 1000000 <> 0) then 'wrong_rounding'
-        else 'wrong_rate'
-    end as error_type,
+    if(is_rounding, 'wrong_rounding', 'wrong_rate') as error_type,
     null as error_subtype,
-    if(error_type = 'wrong_rounding', 'rounding up to ' || places || ' decimals', 'a rate that is in no deck') as basis,
-    if(error_type = 'wrong_rate', (implied_units + 5000) // 10000 * 10000, null) as used_units
-from unexplained
+    if(is_rounding, 'rounding up to ' || places || ' decimals', 'a rate that is in no deck') as basis,
+    if(is_rounding, null, (implied_units + 5000) // 10000 * 10000) as used_units
+from judged

@@ -1,33 +1,10 @@
-with paired as not materialized (
-    select call_key, record_key from {{ ref('int_pairs_by_id') }}
-    union all
-    select call_key, record_key from {{ ref('int_pairs_in_order') }}
-),
-
 -- A record that echoes the id of a call already paired is about that call and no other.
-records as (
+with records as (
     select
         *,
         count(*) over (partition by route_key, caller_e164, stamp_ms, seconds) as twins
-    from {{ ref('int_records_to_match') }}
-    where
-        record_key not in (select record_key from paired)
-        and record_key not in (select record_key from {{ ref('int_repeated_ids') }})
-),
-
-calls_on_routes as (
-    select
-        *,
-        lead(dialled_ms) over (
-            partition by route_key, caller_e164 order by due_ms, is_answered, talk_ms, id_key, call_key
-        ) as next_dialled_ms
-    from {{ ref('int_calls_to_match') }}
-    where route_key in (select route_key from records)
-),
-
-calls as (
-    select * from calls_on_routes
-    where call_key not in (select call_key from paired)
+    from {{ ref('int_open_records') }}
+    where record_key not in (select record_key from {{ ref('int_repeated_ids') }})
 ),
 
 -- A record is looked for among its caller's calls and those with no known caller.
@@ -45,7 +22,7 @@ call_lanes as (
     select
         *,
         unnest([route_key, hash(route_key, caller_e164)]) as lane_key
-    from calls
+    from {{ ref('int_open_calls') }}
 ),
 
 calls_in_lanes as (

@@ -1,18 +1,26 @@
--- A pair is only as likely as its call and its record can be spared from their other candidates.
--- Each round passes that knowledge one step further along a burst (belief propagation).
-with recursive contested as (
+with recursive strong as (
     select
         call_key,
         record_key,
         odds,
-        count(*) over (partition by call_key) > 1 or count(*) over (partition by record_key) > 1 as has_rival
+        odds * 300 >= max(odds) over (partition by record_key) as is_strong
     from {{ ref('int_candidates_scored') }}
 ),
 
+-- Most records have one candidate far ahead of the rest, which no other record wants.
+clear as (
+    select call_key, record_key
+    from strong
+    where is_strong
+    qualify count(*) over (partition by call_key) = 1 and count(*) over (partition by record_key) = 1
+),
+
+-- Any other pair is only as likely as its call and its record can be spared from their other candidates.
+-- Each round passes that knowledge one step further along a burst (belief propagation).
 rounds (round_number, call_key, record_key, odds, record_is_free) as (
     select 0 as round_number, call_key, record_key, odds, 1::double as record_is_free
-    from contested
-    where has_rival
+    from strong
+    where record_key not in (select record_key from clear) and call_key not in (select call_key from clear)
 
     union all
 
@@ -27,7 +35,7 @@ rounds (round_number, call_key, record_key, odds, record_is_free) as (
             *,
             odds / (1 + sum(odds * record_is_free) over (partition by call_key) - odds * record_is_free) as offer
         from rounds
-        where round_number < 24
+        where round_number < 16
     ) as offers
 ),
 
@@ -37,12 +45,17 @@ settled as (
         record_key,
         odds * record_is_free / (1 + sum(odds * record_is_free) over (partition by call_key)) as probability
     from rounds
-    where round_number = 24
+    where round_number = 16
+
+    union all
+
+    select call_key, record_key, 1 as probability
+    from clear
 )
 
 select
     scored.*,
     -- Records that say the same thing are one choice. Rounding keeps the order of summing out of the result.
-    round(sum(coalesce(settled.probability, 1)) over (partition by scored.call_key, scored.twin_key), 5) as probability
+    round(sum(settled.probability) over (partition by scored.call_key, scored.twin_key), 5) as probability
 from {{ ref('int_candidates_scored') }} as scored
-left join settled on scored.call_key = settled.call_key and scored.record_key = settled.record_key
+inner join settled on scored.call_key = settled.call_key and scored.record_key = settled.record_key

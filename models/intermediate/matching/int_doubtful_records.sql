@@ -7,8 +7,9 @@ with options as (
 ),
 
 holders as (
-    select call_key, record_key from {{ ref('int_pairs') }}
-    where call_key in (select call_key from {{ ref('int_candidates_scored') }})
+    select call_key, record_key from {{ ref('int_pairs_likeliest') }}
+    union all
+    select call_key, record_key from {{ ref('int_pairs_leftover') }}
 ),
 
 -- An unpaired record is claimed whole.
@@ -50,24 +51,16 @@ exchanges as (
     where claimed.claimed_seconds > 0
 ),
 
-unpaired_records as (
-    select * from {{ ref('int_records_to_match') }}
-    where record_key not in (select record_key from {{ ref('int_pairs') }})
-),
-
 -- A number can be too busy, or a call too far off, for the two to have been compared at all.
 unpaired_calls as (
     select route_key, caller_e164, due_ms
-    from {{ ref('int_calls_to_match') }}
-    where
-        is_answered
-        and route_key in (select route_key from unpaired_records)
-        and call_key not in (select call_key from {{ ref('int_pairs') }})
+    from {{ ref('int_open_calls') }}
+    where is_answered and call_key not in (select call_key from holders)
 ),
 
 beside_unpaired_call as (
     select records.record_key
-    from unpaired_records as records
+    from {{ ref('int_unpaired_records') }} as records
     asof inner join (
         select route_key, unnest([caller_e164, 0]) as caller_e164, due_ms - 120000 as opens_ms from unpaired_calls
     ) as calls

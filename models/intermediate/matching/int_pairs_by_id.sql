@@ -1,7 +1,6 @@
 with shared_ids as (
-    select id_key from {{ ref('int_records_to_match') }} where id_key is not null
-    intersect
-    select id_key from {{ ref('int_calls_to_match') }}
+    select distinct id_key from {{ ref('int_calls_to_match') }}
+    where id_key in (select id_key from {{ ref('int_records_to_match') }} where id_key is not null)
 ),
 
 -- One id can stand on several of our rows, such as a failed attempt and the answered one after it,

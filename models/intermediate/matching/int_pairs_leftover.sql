@@ -1,22 +1,14 @@
-with paired as not materialized (
-    select call_key, record_key from {{ ref('int_pairs_by_id') }}
-    union all
-    select call_key, record_key from {{ ref('int_pairs_in_order') }}
-    union all
-    select call_key, record_key from {{ ref('int_pairs_likeliest') }}
-),
-
-records as (
-    select * from {{ ref('int_records_to_match') }}
+with records as (
+    select * from {{ ref('int_open_records') }}
     where
         is_billed
-        and record_key not in (select record_key from paired)
+        and record_key not in (select record_key from {{ ref('int_pairs_likeliest') }})
         and record_key not in (select record_key from {{ ref('int_repeated_ids') }})
 ),
 
 calls as (
-    select * from {{ ref('int_calls_to_match') }}
-    where is_answered and route_key in (select route_key from records) and call_key not in (select call_key from paired)
+    select * from {{ ref('int_open_calls') }}
+    where is_answered and call_key not in (select call_key from {{ ref('int_pairs_likeliest') }})
 ),
 
 -- What is left of a number's calls in about one hour is compared in order, a few places either way.

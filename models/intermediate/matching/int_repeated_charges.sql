@@ -1,15 +1,10 @@
-with unpaired as (
-    select route_key from {{ ref('int_records_to_match') }}
-    where record_key not in (select record_key from {{ ref('int_pairs') }})
-),
-
-records as (
+with records as (
     select
         records.*,
-        pairs.record_key is not null as is_paired
+        unpaired.record_key is null as is_paired
     from {{ ref('int_records_to_match') }} as records
-    left join {{ ref('int_pairs') }} as pairs on records.record_key = pairs.record_key
-    where records.route_key in (select route_key from unpaired)
+    left join {{ ref('int_unpaired_records') }} as unpaired on records.record_key = unpaired.record_key
+    where records.route_key in (select route_key from {{ ref('int_unpaired_records') }})
 ),
 
 -- Two real redials can share numbers, time and length, so a twin counts only when no call is left for it.

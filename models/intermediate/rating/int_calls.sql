@@ -22,9 +22,15 @@ records as not materialized (
 records_alone as (
     select records.*
     from records
-    anti join {{ ref('int_pairs') }} as pairs on records.record_key = pairs.record_key
     semi join {{ source('build', 'days') }} as days
         on records.vendor = days.vendor and records.day = days.day and days.is_reconciled
+    where
+        records.charge < 0
+        or records.record_key in (
+            select record_key from {{ ref('int_unpaired_records') }}
+            union all
+            select record_key from {{ ref('int_reversals') }} where is_whole
+        )
 ),
 
 ours as (

@@ -33,8 +33,8 @@ select
     charges.record_key,
     credits.credit,
     credits.credit = charges.charge and credits.copy_number = charges.copy_number as is_whole
-from credits
-inner join charges
+from charges
+inner join credits
     on
         credits.route_key = charges.route_key and credits.connected_at = charges.connected_at
         and credits.caller_e164 is not distinct from charges.caller_e164

@@ -11,12 +11,13 @@ logged as (
     select
         calls.*,
         batches.feed,
-        batches.country,
+        if(in_e164.batch_id is null, batches.country, null) as country,
         batches.strip_prefixes,
         if(calls.is_utc, 'UTC', batches.timezone) as timezone,
         batches_with_talk.batch_id is not null as file_gives_talk
     from {{ source('raw', 'call_log') }} as calls
     inner join {{ ref('stg_batches') }} as batches on calls.batch_id = batches.batch_id
+    left join {{ ref('stg_files_in_e164') }} as in_e164 on calls.batch_id = in_e164.batch_id
     left join batches_with_talk on calls.batch_id = batches_with_talk.batch_id
 ),
 

@@ -4,11 +4,12 @@ with delivered as (
     select
         records.*,
         batches.feed,
-        batches.country,
+        if(in_e164.batch_id is null, batches.country, null) as country,
         batches.strip_prefixes,
         if(records.is_utc, 'UTC', batches.timezone) as timezone
     from {{ source('raw', 'vendor_cdr') }} as records
     inner join {{ ref('stg_batches') }} as batches on records.batch_id = batches.batch_id
+    left join {{ ref('stg_files_in_e164') }} as in_e164 on records.batch_id = in_e164.batch_id
 ),
 
 numbered as (

@@ -45,7 +45,7 @@ class KeptModels:
         self.manifest.files[model] = dict(sorted(files.items()))
         self.columns[model] = columns
 
-        groups = defaultdict(list)
+        groups: dict[tuple[bool, bool], list[str]] = defaultdict(list)
         for key, paths in self.manifest.files[model].items():
             groups[VendorDay.of(key) in rebuilt, VendorDay.of(key) in self.plan.nearby] += paths
         return " union all ".join(

@@ -23,6 +23,20 @@ from reconciler.workspace import Workspace
 
 log = AdapterLogger("Reconciler")
 
+ENGINE_SETTINGS = {
+    "timezone": "UTC",
+    # DuckDB sizes a list of Parquet files by its first, and has put whole days into hash tables for it.
+    # So joins run as written, and models put the smaller side on the right.
+    "disabled_optimizers": "join_order,build_side_probe_side",
+    # With no size estimates, every input looks small enough for a nested loop.
+    "asof_loop_join_threshold": "0",
+    "nested_loop_join_threshold": "0",
+    # The working tables are written once and read a few times.
+    "force_compression": "uncompressed",
+    "partitioned_write_flush_threshold": "65536",
+    "enable_external_file_cache": "false",
+}
+
 
 class Plugin(BasePlugin):
     # `reconciler run` has locked the workspace and loaded its files before it starts dbt.
@@ -49,7 +63,8 @@ class Plugin(BasePlugin):
         )
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        conn.execute("set global timezone = 'UTC'")
+        for name, value in ENGINE_SETTINGS.items():
+            conn.execute(f"set global {name} = {literal(value)}")
         self.db = conn.cursor()
         functions: list[Callable[..., str]] = [
             self.prepare,
@@ -59,7 +74,7 @@ class Plugin(BasePlugin):
             self.record_failure,
         ]
         for function in functions:
-            conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
+            conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)  # type: ignore[call-overload]
 
     def prepare(self, full_refresh: bool, empty: bool) -> str:
         workspace = _workspace()

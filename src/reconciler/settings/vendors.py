@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from reconciler.settings.types import Currency, Increments, Section, TimeZone
+from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
 
 class Terms(Section):
@@ -26,7 +26,7 @@ class Vendor(Terms):
     currency: Currency = "USD"
     timezone: TimeZone = "UTC"
     cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
-    trunks: list[str] = Field(default_factory=list)
+    trunks: TextList = Field(default_factory=list)
     dispute_days: Annotated[int, Field(ge=0, le=3650)] = 30
     dispute_minimum: Annotated[Decimal, Field(ge=0, lt=10**10)] = Decimal(0)
     changes: list[Change] = Field(default_factory=list)

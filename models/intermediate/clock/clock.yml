@@ -1,0 +1,34 @@
+models:
+  - name: int_clock_votes
+    description: >
+      One row per sampled call and vendor record to the same number within 15 hours. Each votes for its gap as the
+      offset between the clocks.
+    data_tests:
+      - grain: {arguments: {columns: [call_key, record_key]}}
+
+  - name: int_clock_peaks
+    description: One row per vendor, feed of ours, day and gap on which the votes agree.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, feed, day, peak_s]}}
+
+  - name: int_clock_fits
+    description: One row per peak, with the offset, drift, time step and spread of delays of the calls near it.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, feed, day, peak_s]}}
+
+  - name: int_clocks
+    description: >
+      One row per vendor, feed of ours and UTC hour: how far the vendor's clock is ahead, and how early or late a
+      record can be.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, feed, utc_hour]}}
+
+  - name: int_daily_clocks
+    description: One row per vendor, day and feed of ours for which a clock was learnt.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day, feed]}, config: {where: "is_rebuilt"}}
+
+  - name: int_repeated_hour
+    description: One row per call or record that belongs to the second pass of the hour that daylight saving repeats.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}}

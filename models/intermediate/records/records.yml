@@ -1,0 +1,42 @@
+models:
+  - name: int_repeated_rows
+    description: One row per call or vendor record that was delivered before, with the row that it repeats.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}, config: {where: "is_rebuilt"}}
+
+  - name: int_hourly_rows
+    description: One row per batch, vendor and UTC hour, with the rows staged and the charges not repeated.
+    data_tests:
+      - grain: {arguments: {columns: [batch_id, vendor, day, hour_start]}, config: {where: "is_rebuilt"}}
+
+  - name: int_joined_parts
+    description: One row per part of a call that was written as several records, with the totals of the whole call.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}}
+
+  - name: int_absorbed_parts
+    description: One row per later part of a call, which is reconciled under its first part.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}, config: {where: "is_rebuilt"}}
+
+  - name: int_own_calls
+    description: >
+      One row per call of ours near the days being reconciled, with repeats dropped and parts joined. route_key stands
+      for the vendor and the called number.
+    data_tests:
+      - grain: {arguments: {columns: [call_key]}}
+
+  - name: int_vendor_records
+    description: One row per vendor record near the days being reconciled, with repeats dropped and parts joined.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}}
+
+  - name: int_reversals
+    description: One row per negative vendor record that cancels or reduces an earlier charge for the same call.
+    data_tests:
+      - grain: {arguments: {columns: [reversal_key]}}
+
+  - name: int_vendor_calendar
+    description: One row per vendor and UTC quarter hour, with the vendor's own date, billing cycle and terms.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, utc_quarter]}}

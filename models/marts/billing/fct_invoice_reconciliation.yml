@@ -1,0 +1,51 @@
+models:
+  - name: fct_invoice_reconciliation
+    description: One row per invoice, set against the vendor's records and the contract.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, invoice_id]}}
+    columns:
+      - name: vendor
+        data_type: varchar
+        description: Who sent the invoice.
+      - name: invoice_id
+        data_type: varchar
+        description: The vendor's id for it.
+      - name: issued_on
+        data_type: date
+        description: The date on the invoice.
+      - name: period_start
+        data_type: date
+        description: The first day of its usage, in the vendor's time zone.
+      - name: period_end
+        data_type: date
+        description: The last day of its usage.
+      - name: currency
+        data_type: varchar
+        description: The currency of the amounts.
+      - name: invoiced_amount
+        data_type: decimal(38, 8)
+        description: All its lines, with credits taken off.
+      - name: usage_amount
+        data_type: decimal(38, 8)
+        description: Its usage lines.
+      - name: vendor_records
+        data_type: bigint
+        description: The vendor's records that belong to it.
+      - name: cdr_amount
+        data_type: decimal(38, 8)
+        description: The charges of those records. Null if the vendor lists none.
+      - name: expected_amount
+        data_type: decimal(38, 8)
+        description: What the contract allows for those records, plus the other lines.
+      - name: claimable_amount
+        data_type: decimal(38, 8)
+        description: The proved errors on it.
+      - name: held_amount
+        data_type: decimal(38, 8)
+        description: The errors on it that cannot be proved yet.
+      - name: detail_shortfall
+        data_type: varchar
+        description: Why the vendor's records may not be all of them. Null if nothing suggests so.
+      - name: dispute_by
+        data_type: date
+        description: The last day for a dispute, counted from the period's end if the invoice has no date.

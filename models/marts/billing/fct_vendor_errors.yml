@@ -1,0 +1,57 @@
+models:
+  - name: fct_vendor_errors
+    description: One row per overcharge and cause. Each unit of money is in one row only.
+    data_tests:
+      - grain: {arguments: {columns: [error_id]}}
+    columns:
+      - name: error_id
+        data_type: varchar
+        description: Identifies the error. It stays the same through rebuilds and resent files.
+      - name: vendor
+        data_type: varchar
+        description: Who overcharged.
+      - name: invoice_id
+        data_type: varchar
+        description: The invoice that bills it. Null until that invoice is loaded.
+      - name: billing_cycle
+        data_type: date
+        description: The first day of the vendor's cycle.
+      - name: call_date
+        data_type: date
+        description: The call's UTC day. Null for an invoice line.
+      - name: row_key
+        data_type: bigint
+        description: The call's row in fct_call_reconciliation. Null for an invoice line.
+      - name: vendor_record_id
+        data_type: varchar
+        description: The vendor's id for the record. Null for an invoice line.
+      - name: error_type
+        data_type: varchar
+        description: The cause.
+      - name: error_subtype
+        data_type: varchar
+        description: A finer reading of the cause, such as hung_call or ring_time.
+      - name: amount
+        data_type: decimal(38, 8)
+        description: Billed less expected, as far as this cause explains it.
+      - name: currency
+        data_type: varchar
+        description: The currency of the amount.
+      - name: claim_status
+        data_type: varchar
+        description: claimable, or held where it cannot be proved.
+      - name: hold_reason
+        data_type: varchar
+        description: logs_incomplete, ambiguous_match, detail_incomplete or term_not_stated.
+      - name: hold_detail
+        data_type: varchar
+        description: What exactly is missing or in doubt.
+      - name: explanation
+        data_type: varchar
+        description: The error in a sentence or two, with its figures.
+      - name: file
+        data_type: varchar
+        description: The vendor's file that holds the charge.
+      - name: line
+        data_type: integer
+        description: The physical line of the charge, from 1.

@@ -1,0 +1,24 @@
+models:
+  - name: stg_utc_offsets
+    description: >
+      One row per time zone and wall-clock quarter hour, with its offset from UTC. repeat_s is above zero where the
+      wall time happens twice.
+    data_tests:
+      - grain: {arguments: {columns: [timezone, wall_quarter]}}
+
+  - name: stg_files_in_e164
+    description: One row per North American file whose numbers all begin with a country code, though with no prefix.
+    data_tests:
+      - grain: {arguments: {columns: [batch_id]}}
+
+  - name: stg_own_calls
+    description: >
+      One row per record of our own logs, repeats included, in UTC and E.164. A number that is not E.164 stays in its
+      _text column. outcome is answered, unanswered or failed. talk_ms is null where the log does not say.
+    data_tests:
+      - grain: {arguments: {columns: [call_key]}, config: {where: "is_rebuilt"}}
+
+  - name: stg_vendor_records
+    description: One row per call record from a vendor, repeats included, in UTC and E.164.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}, config: {where: "is_rebuilt"}}

@@ -1,0 +1,11 @@
+seeds:
+  - name: call_statuses
+    description: One row per call status that says whether the call was answered, in lower case with spaces.
+    config: {column_types: {status: varchar}}
+    data_tests:
+      - grain: {arguments: {columns: [status]}}
+
+  - name: common_increments
+    description: One row per pair of billing increments that vendors commonly use.
+    data_tests:
+      - grain: {arguments: {columns: [first_s, next_s]}}
