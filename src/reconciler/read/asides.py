@@ -20,6 +20,11 @@ _HEADER = re.compile(r"(h|hdr|header)$", re.IGNORECASE)
 _SQL_TYPE = re.compile(r"INTEGER|VARCHAR\(\d+\)|UNIQUEIDENTIFIER")
 
 
+def clipped(cells: Sequence[str]) -> list[str]:
+    """A cell's start shows what it is, and the patterns here would be slow on a very long one."""
+    return [cell[:200] for cell in cells]
+
+
 def _label(cells: Sequence[str]) -> str:
     return next((cell for cell in cells if cell), "")
 

@@ -80,7 +80,7 @@ class _Table:
         """How many lines come before the first record."""
         layout, count = self.layout, 0
         for line, text in opening:
-            cells = cells_of(text, layout.delimiter)
+            cells = asides.clipped(cells_of(text, layout.delimiter))
             is_record = asides.looks_like_record(layout.values(cells), self.wanted.required)
             if not self._is_control(line, text, cells):
                 is_above = line <= layout.header_line if layout.header else asides.is_title(cells)
@@ -178,7 +178,7 @@ class _Table:
         return False
 
     def _is_aside(self, line: int, text: str, cells: list[str]) -> bool:
-        layout = self.layout
+        layout, cells = self.layout, asides.clipped(cells)
         values = layout.values(cells)
         if "line_type" in values and asides.is_total_label(values["line_type"] or values.get("description", "")):
             is_total = True

@@ -104,7 +104,7 @@ class _Page:
         if is_title and (self.first_record_line is None or line < self.first_record_line):
             self.titles.add(other)
             return True
-        cells = [other.strip()]
+        cells = asides.clipped([other.strip()])
         if asides.is_total(cells):
             controls.state_total_row(line, cells, {} if asides.is_subtotal(cells) else values)
             return True

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any
@@ -19,6 +19,7 @@ from reconciler.read.source import Lines, Source
 from reconciler.settings.reading import Reading
 
 KeyPath = tuple[str, ...]
+IsRecord = Callable[[dict[str, Any]], bool]  # tells a record that has a list in it from a page of records
 
 
 class _Number(str):
@@ -34,7 +35,7 @@ _EXACT = pa.decimal128(38, 24)
 def read_json(source: Source, reading: Reading, controls: Controls, wanted: Wanted | None = None) -> Iterator[pa.Table]:
     keys = _Keys(wanted or Wanted.of(reading))
     if is_document(source.opening()):
-        found = objects_in(source.whole_text())
+        found = objects_in(source.whole_text(), keys.is_record)
         while batch := list(islice(found, 10_000)):
             yield table_of([keys.row(*entry) for entry in batch])
     else:
@@ -52,15 +53,15 @@ def is_document(opening: str) -> bool:
     return lines[0].startswith("{") and not any(line.startswith("{") and line.rstrip()[-1] == "}" for line in lines)
 
 
-def objects_in(document: str) -> Iterator[tuple[int, str, object]]:
+def objects_in(document: str, is_record: IsRecord = lambda _: False) -> Iterator[tuple[int, str, object]]:
     """The line, text and value of each record in a run of objects, lists of objects or pages."""
     line, counted = 1, 0
-    for start, end, value in _values(document):
+    for start, end, value in _values(document, is_record):
         line, counted = line + document.count("\n", counted, start), start
         yield line, document[start:end], value
 
 
-def _values(document: str) -> Iterator[tuple[int, int, object]]:
+def _values(document: str, is_record: IsRecord) -> Iterator[tuple[int, int, object]]:
     def skip(at: int) -> int:
         return _SPACE.match(document, at).end()  # type: ignore[union-attr]
 
@@ -73,7 +74,7 @@ def _values(document: str) -> Iterator[tuple[int, int, object]]:
             raise UnreadableFileError(f"it is not valid JSON, or is cut short ({where}). Ask for it again.") from None
         lists = [key for key, item in value.items() if isinstance(item, list)] if isinstance(value, dict) else []
         page = next((key for key in lists if _LIST_IN_OBJECT.match(f'"{key}":[')), None)
-        if isinstance(value, list) or page:
+        if isinstance(value, list) or (page and not is_record(value)):
             items = value[page] if page else value
             inner = _start_of(document, at, page) if page else at
             inner += 1
@@ -130,6 +131,7 @@ class _Keys:
         self.last_broken_line = 0
         taken = {simplified(str(place)) for places in wanted.stated.values() for place in places}
         own = {name: places[:1] for name, places in wanted.optional.items() if simplified(str(places[0])) not in taken}
+        own |= {name: [name] for name in wanted.required}
         self._places = {name: [str(place) for place in places] for name, places in (own | dict(wanted.stated)).items()}
         self._seen: dict[str, KeyPath] = {}
 
@@ -141,6 +143,10 @@ class _Keys:
             if len(self._seen) < 10_000:
                 self._seen[name] = path
         return values
+
+    def is_record(self, record: dict[str, Any]) -> bool:
+        names = {simplified(".".join(path)) for path in leaves(record)}
+        return all(simplified(self._places[name][0]) in names for name in self.wanted.required)
 
     def row(self, line: int, raw_text: str, record: object) -> dict[str, object]:
         if not isinstance(record, dict):

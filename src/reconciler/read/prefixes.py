@@ -22,6 +22,7 @@ _BY_STATE = ("interstate_rate", "intrastate_rate")
 
 def prefixes_in(cell: str, is_joined: bool = False, is_nanp: bool = False) -> list[str]:
     """Reads `+44`, `1 876`, `9370, 9371`, `4420-4425` and `61 38,39`. Raises ValueError with the cause."""
+    cell = re.sub(r"[^\S\n]+", " ", cell)
     if re.search(r"\d[eE]\+?\d", cell):
         raise ValueError("was turned into scientific notation by a spreadsheet, and its digits are lost")
     if re.fullmatch(r"\d{1,3}(,\d{3})+", cell) and len({group[:2] for group in cell.split(",")}) > 1:

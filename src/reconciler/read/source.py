@@ -82,8 +82,16 @@ class Source:
                     stream = stack.enter_context(unpacker(stream))
             yield stream
 
-    def blocks(self, size: int | None = None) -> Iterator[bytes]:
-        size, unpacked = size or BLOCK_BYTES, 0
+    def blocks(self) -> Iterator[bytes]:
+        is_measured = False
+        for block in self._unpacked(BLOCK_BYTES):
+            # Text that packs far better than records do is measured first, so a refusal does not wait on parsing.
+            if not is_measured and len(block) > MIB and len(zlib.compress(block[-16384:], 1)) < 16384 // 50:
+                is_measured = all(self._unpacked(BLOCK_BYTES))
+            yield block
+
+    def _unpacked(self, size: int) -> Iterator[bytes]:
+        unpacked = 0
         with self._open() as stream:
             while block := self._read(stream, size):
                 unpacked += len(block)
@@ -107,7 +115,7 @@ class Source:
 
     @cached_property
     def start(self) -> bytes:
-        return next(self.blocks(65536), b"")
+        return next(self._unpacked(65536), b"")
 
     @cached_property
     def _found_encoding(self) -> str:

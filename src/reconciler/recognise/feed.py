@@ -115,7 +115,7 @@ def _columns(source: Source) -> tuple[dict[str, str], list[Column]]:
         prefix, columns = fixed_columns([text[:2000] for text in texts if text] or [" "])
         if any(column.is_mostly("time") for column in columns) or len(columns) > 2:
             return {"format": "fixed"} | ({"record_prefix": prefix} if prefix else {}), columns
-    rows = [cells for text in texts if len(cells := cells_of(text, delimiter)) >= width]
+    rows = [asides.clipped(cells) for text in texts if len(cells := cells_of(text, delimiter)) >= width]
     return {"format": "xlsx" if source.is_sheet else "csv"}, _table_columns(rows, width)
 
 
@@ -145,4 +145,4 @@ def _json_columns(source: Source) -> list[Column]:
         values = [decoded(text) for text in next(source.lines()).texts[:SAMPLE_LINES].to_pylist()]
     records = [leaves(value) for value in values if isinstance(value, dict)]
     paths = list(dict.fromkeys(path for record in records for path in record))[:500]
-    return [Column(".".join(p), ".".join(p), [as_text(record.get(p)) for record in records]) for p in paths]
+    return [Column(".".join(p), ".".join(p), [as_text(record.get(p))[:200] for record in records]) for p in paths]

@@ -78,6 +78,10 @@ def test_a_json_document_gives_each_record_its_line(read, wrap):
     assert (text.splitlines()[first - 1].strip(), second - first) == ("{", 7)
 
 
+def test_a_record_with_a_list_in_it_is_not_taken_for_a_page(read):
+    assert read("\n".join([CALL % '1, "items": [{"tax": 2}]'] * 2), **JSON)["line", "charge"] == [(1, "1"), (2, "1")]
+
+
 def test_a_misspelt_key_refuses_the_file(read):
     with pytest.raises(UnreadableFileError, match=r"no record has the key 'chrge'.*Is 'charge' meant"):
         read(CALL % 1, format="jsonl", columns={"callee": "to.number", "charge": "chrge"})
