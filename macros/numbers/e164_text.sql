@@ -6,18 +6,16 @@ case
     when {{ written }} like '(___) ___-____' and regexp_full_match({{ written }}, '[0-9() -]*')
         then concat(substr({{ written }}, 2, 3), substr({{ written }}, 7, 3), substr({{ written }}, 11))
     when {{ written }} is null or regexp_full_match({{ written }}, '[0-9+#*]*') then {{ written }}
-    else
-        {{ written }}
-        -- "Alice 2" <sip:+12125550123@host;user=phone>;tag=1
-        .regexp_replace('(?i)^(?:.*<|\s*(?:sips?|tel):)(?:(?:sips?|tel):)?', '')
-        .replace('%2B', '+').replace('%2b', '+').replace('%23', '#')
-        -- A host, parameters, an extension, or the .0 of a number that a spreadsheet took for an amount.
-        .regexp_replace('(?i)(\d)\s*(?:[@;>].*|,?\s*(?:x|ext\.?|extension)\s*\d+\s*|\.0\s*)$', '\1')
-        -- A spreadsheet's 1.21256E+10 has lost digits for good. A cast would read it, and 0x1F or 1_000 too.
-        .regexp_replace('(?i)^[\s''+]*\d[\d.,]*[ebx_].*', '')
-        -- +44 (0)20 7946 0123
-        .regexp_replace('^([^1-9]*[1-9][\d\s.-]*)\(0\)', '\1')
-        .regexp_replace('[\s\pZ\p{Pd}\p{Cf}()./''"=]', '', 'g')
+    {#- "Alice 2" <sip:+12125550123@host;user=phone>;tag=1 #}
+    {%- set text %}regexp_replace({{ written }}, '(?i)^(?:.*<|\s*(?:sips?|tel):)(?:(?:sips?|tel):)?', ''){% endset %}
+    {%- set text %}replace(replace(replace({{ text }}, '%2B', '+'), '%2b', '+'), '%23', '#'){% endset %}
+    {#- A host, parameters, an extension, or the .0 of a number that a spreadsheet took for an amount. #}
+    {%- set text %}regexp_replace({{ text }}, '(?i)(\d)\s*(?:[@;>].*|,?\s*(?:x|ext\.?|extension)\s*\d+\s*|\.0\s*)$', '\1'){% endset %}
+    {#- A spreadsheet's 1.21256E+10 has lost digits for good. A cast would read it, and 0x1F or 1_000 too. #}
+    {%- set text %}regexp_replace({{ text }}, '(?i)^[\s''+]*\d[\d.,]*[ebx_].*', ''){% endset %}
+    {#- +44 (0)20 7946 0123 #}
+    {%- set text %}regexp_replace({{ text }}, '^([^1-9]*[1-9][\d\s.-]*)\(0\)', '\1'){% endset %}
+    else regexp_replace({{ text }}, '[\s\pZ\p{Pd}\p{Cf}()./''"=]', '', 'g')
 end
 {%- endmacro %}
 

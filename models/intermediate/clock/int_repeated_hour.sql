@@ -43,12 +43,10 @@ call_evidence as (
 settled_calls as (
     select
         calls.call_key,
-        if(
-            {{ is_second_reading(
-                'bool_or(calls.jumps_back) over (partition by calls.batch_id, calls.vendor, calls.day order by calls.call_key)'
-            ) }},
-            calls.repeat_s, 0
-        ) as later_s
+        bool_or(calls.jumps_back) over (
+            partition by calls.batch_id, calls.vendor, calls.day order by calls.call_key
+        ) as follows_jump,
+        if({{ is_second_reading('follows_jump') }}, calls.repeat_s, 0) as later_s
     from unsure_calls as calls
     left join call_evidence as evidence on calls.call_key = evidence.call_key
 ),
@@ -83,7 +81,8 @@ record_evidence as (
             + if(records.seconds * 1000 - calls.talk_ms not between -2000 and 62000, 60000, 0)
         ) as second_miss_ms
     from due_calls as calls
-    inner join (select *, {{ minutes_near_readings('epoch_ms(connected_at)') }} as minute from unsure_records) as records
+    inner join
+        (select *, {{ minutes_near_readings('epoch_ms(connected_at)') }} as minute from unsure_records) as records
         on calls.route_key = records.route_key and calls.due_ms // 60000 = records.minute
     where coalesce(calls.caller_e164 = records.caller_e164, true)
     group by records.record_key
@@ -92,16 +91,16 @@ record_evidence as (
 settled_records as (
     select
         records.record_key,
-        if(
-            {{ is_second_reading(
-                'bool_or(records.jumps_back) over (partition by records.batch_id, records.day order by records.record_key)'
-            ) }},
-            records.repeat_s, 0
-        ) as later_s
+        bool_or(records.jumps_back) over (
+            partition by records.batch_id, records.day order by records.record_key
+        ) as follows_jump,
+        if({{ is_second_reading('follows_jump') }}, records.repeat_s, 0) as later_s
     from unsure_records as records
     left join record_evidence as evidence on records.record_key = evidence.record_key
 )
 
-select call_key as row_key, later_s from settled_calls where later_s > 0
+select call_key as row_key, later_s from settled_calls
+where later_s > 0
 union all
-select record_key as row_key, later_s from settled_records where later_s > 0
+select record_key as row_key, later_s from settled_records
+where later_s > 0

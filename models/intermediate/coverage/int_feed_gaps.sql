@@ -37,14 +37,21 @@ incomplete as (
 
 -- Refused rows of our own are a gap only where nothing narrows them down to a number.
 with_refused_rows as (
-    select files.feed, files.covers_from as gap_from, files.covers_until as gap_until, files.file || ' has refused rows' as reason
+    select
+        files.feed,
+        files.covers_from as gap_from,
+        files.covers_until as gap_until,
+        files.file || ' has refused rows' as reason
     from files
     inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
     where
         files.has_calls and files.records_rejected > 0
         and (
             feeds.kind = 'vendor_cdr'
-            or files.batch_id in (select batch_id from {{ ref('int_rejected_calls') }} where last_digits is null)
+            or files.batch_id in (
+                select batch_id from {{ ref('int_rejected_calls') }}
+                where last_digits is null
+            )
         )
 ),
 

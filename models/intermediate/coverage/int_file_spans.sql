@@ -42,7 +42,8 @@ select
     if(
         every_s is null,
         last_at + interval 1 second,
-        last_at + to_milliseconds(every_s * 1000 - epoch_ms({{ to_wall_time('last_at', 'timezone') }}) % (every_s * 1000))
+        last_at
+        + to_milliseconds(every_s * 1000 - epoch_ms({{ to_wall_time('last_at', 'timezone') }}) % (every_s * 1000))
     ) as covers_until,
     period_at,
     count(*) filter (where is_empty) over (partition by feed, place) as empty_files_after,

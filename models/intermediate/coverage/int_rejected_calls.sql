@@ -8,7 +8,8 @@ with rejected as (
         rejected.line,
         batches.first_at,
         batches.last_at,
-        regexp_extract_all(regexp_replace(rejected.raw_text, '(\d)[ ().-]{1,2}(\d{3})', '\1\2', 'g'), '\d{7,}') as numbers,
+        regexp_extract_all(regexp_replace(rejected.raw_text, '(\d)[ ().-]{1,2}(\d{3})', '\1\2', 'g'), '\d{7,}')
+            as numbers,
         regexp_matches(rejected.reason, '^(initiated_at|answered_at|ended_at|duration_seconds)\b') as number_was_read
     from {{ ref('stg_rejected_rows') }} as rejected
     inner join {{ ref('stg_batches') }} as batches on rejected.batch_id = batches.batch_id

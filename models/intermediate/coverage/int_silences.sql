@@ -44,7 +44,9 @@ edges as (
         feed,
         timestamp '1900-01-01' as gap_from,
         case
-            when empty_files_first > 0 and every_s is not null then covers_from - to_seconds(every_s * empty_files_first)
+            when
+                empty_files_first > 0 and every_s is not null
+                then covers_from - to_seconds(every_s * empty_files_first)
             when is_busy and epoch(first_at - covers_from) > greatest(every_s / 4, 50 * spacing_s) then first_at
             else covers_from
         end as gap_until,
@@ -57,7 +59,9 @@ edges as (
     select
         feed,
         case
-            when empty_files_after > 0 and every_s is not null then covers_until + to_seconds(every_s * empty_files_after)
+            when
+                empty_files_after > 0 and every_s is not null
+                then covers_until + to_seconds(every_s * empty_files_after)
             when is_busy and epoch(covers_until - last_at) > greatest(every_s / 10, 50 * spacing_s) then last_at
             else covers_until
         end as gap_from,

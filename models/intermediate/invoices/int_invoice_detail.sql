@@ -58,7 +58,9 @@ shortfalls as (
         'We had calls on ' || silent_days.silent_on || ' and the vendor has sent no records of them' as detail
     from invoices
     inner join silent_days
-        on invoices.vendor = silent_days.vendor and silent_days.silent_on between invoices.period_start and invoices.period_end
+        on
+            invoices.vendor = silent_days.vendor
+            and silent_days.silent_on between invoices.period_start and invoices.period_end
 
     union all
 
@@ -73,12 +75,14 @@ shortfalls as (
             select 1 from {{ ref('int_feed_gaps') }} as gaps
             where
                 gaps.kind = 'call_log' and coalesce(gaps.vendor, invoices.vendor) = invoices.vendor
-                and least(gaps.gap_until, invoices.ends_at) - greatest(gaps.gap_from, invoices.begins_at) >= interval 1 day
+                and least(gaps.gap_until, invoices.ends_at) - greatest(gaps.gap_from, invoices.begins_at)
+                >= interval 1 day
         )
 ),
 
 first_shortfalls as (
-    select vendor, invoice_id, min(detail) as detail from shortfalls group by all
+    select vendor, invoice_id, min(detail) as detail from shortfalls
+    group by all
 )
 
 select

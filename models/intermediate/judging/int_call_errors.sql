@@ -26,7 +26,7 @@ by_seconds as (
         case overcharges.seconds_cause
             when 'phantom_call' then 'Our logs have no such call.'
             when 'duplicate_charge'
-                then 'The same call is already billed as record ' || coalesce(overcharges.original_record_id, 'without an id') || '.'
+                then 'The same call is already billed' || coalesce(' as record ' || original_record_id, '') || '.'
             when 'unanswered_billed' then 'Our log shows that the call was not answered.'
             else
                 'Billed ' || overcharges.billed_seconds || ' s' || coalesce(' at ' || overcharges.increments_used, '')
@@ -53,7 +53,9 @@ by_pricing as (
                 then 'The vendor shows no caller, and the contract may rate such calls as indeterminate'
         end as hold_detail,
         if(hold_detail is null, null, 'term_not_stated') as hold_reason,
-        'Charged by ' || causes.basis || coalesce(', ' || {{ as_text(rate_of('causes.used_units')) }} || ' a minute', '')
+        'Charged by '
+        || causes.basis
+        || coalesce(', ' || {{ as_text(rate_of('causes.used_units')) }} || ' a minute', '')
         || '. The contract gives ' || {{ as_text(rate_of('overcharges.rate_units')) }} || ' a minute for prefix '
         || overcharges.prefix || ', ' || overcharges.jurisdiction || ' (line ' || overcharges.deck_line || ' of '
         || overcharges.deck_file || ').' as explanation

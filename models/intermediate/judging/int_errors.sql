@@ -9,12 +9,14 @@ numbered as (
     select
         *,
         row_number() over (
-            partition by vendor, subject, error_type, error_subtype = 'unstated' is true order by record_key, amount, line
+            partition by vendor, subject, error_type, error_subtype = 'unstated' is true
+            order by record_key, amount, line
         ) as twin_number
     from errors
 )
 
 select
-    left(md5(concat_ws('|', vendor, subject, error_type, error_subtype = 'unstated' is true, twin_number)), 16) as error_id,
+    left(md5(concat_ws('|', vendor, subject, error_type, error_subtype = 'unstated' is true, twin_number)), 16)
+        as error_id,
     * exclude (subject, twin_number)
 from numbered

@@ -46,5 +46,6 @@ where
     or fits.fitting >= 3 and (fits.fitting * 2 > fits.overbilled_in_area or fits.fitting * 20 >= areas.answered)
     or fits.first_s <= 60 and fits.next_s >= 6 and fits.fitting * 20 >= areas.answered
 qualify row_number() over (
-    partition by fits.record_key order by fits.fitting desc, fits.first_s = fits.next_s desc, fits.next_s desc, fits.first_s asc
+    partition by fits.record_key
+    order by fits.fitting desc, fits.first_s = fits.next_s desc, fits.next_s desc, fits.first_s asc
 ) = 1

@@ -26,7 +26,10 @@ in_gaps as (
     inner join {{ ref('int_feed_gaps') }} as gaps
         on logs.feed = gaps.feed and suspects.latest_at >= gaps.gap_from and suspects.earliest_at < gaps.gap_until
     -- Beside an answered call from the same caller, the missing one would be a redial through the same switch.
-    where suspects.own_outcome is distinct from 'answered' or suspects.own_feed = gaps.feed or not suspects.vendor_shows_caller
+    where
+        suspects.own_outcome is distinct from 'answered'
+        or suspects.own_feed = gaps.feed
+        or not suspects.vendor_shows_caller
 ),
 
 in_rejected_rows as (
@@ -46,7 +49,11 @@ causes as (
     union all
     select record_key, 'No call log covers this vendor' as detail
     from suspects
-    where vendor not in (select vendor from logs where vendor is not null)
+    where
+        vendor not in (
+            select vendor from logs
+            where vendor is not null
+        )
     union all
     select record_key, 'We logged such a call on a trunk that no vendor''s settings name' as detail
     from suspects

@@ -32,31 +32,32 @@ kindest as (
     inner join shown on overcharged.vendor = shown.vendor and overcharged.day = shown.day
 ),
 
+priced as (
+    select
+        *,
+        coalesce(charged_seconds, kind_seconds) as top_seconds,
+        {{ rounded_charge(charge_ticks('expected_seconds'), 'kind_decimals', 'kind_rounding') }} as kindly_rounded,
+        {{ rounded_charge(charge_ticks('kind_seconds'), 'kind_decimals', 'kind_rounding') }} as kindly_timed,
+        {{ rounded_charge(charge_ticks('top_seconds'), 'kind_decimals', 'kind_rounding') }} as as_timed
+    from kindest
+),
+
 -- From the expected amount up to the billed one, correcting one thing at a time. No step passes the bill.
 climbed as (
     select
-        *,
+        * exclude (charged_seconds, kind_seconds, top_seconds, kindly_rounded, kindly_timed, as_timed),
         if(expected_seconds = 0, 0, expected_amount) as fair_amount,
-        least(
-            greatest({{ rounded_charge(charge_ticks('expected_seconds'), 'kind_decimals', 'kind_rounding') }}, fair_amount),
-            net_amount
-        ) as after_rounding,
-        case
-            when expected_seconds = 0 then 0
-            else least({{ rounded_charge(charge_ticks('kind_seconds'), 'kind_decimals', 'kind_rounding') }}, net_amount)
-        end as after_increments,
-        case
-            when expected_seconds = 0 and (own_outcome is distinct from 'answered' or billed_seconds > 0) then net_amount
-            else least(
-                {{ rounded_charge(charge_ticks('coalesce(charged_seconds, kind_seconds)'), 'kind_decimals', 'kind_rounding') }},
-                net_amount
-            )
-        end as after_seconds
-    from kindest
+        if(expected_seconds = 0, 0, least(kindly_rounded, net_amount)) as after_rounding,
+        if(expected_seconds = 0, 0, least(kindly_timed, net_amount)) as after_increments,
+        if(
+            expected_seconds = 0 and (own_outcome is distinct from 'answered' or billed_seconds > 0),
+            net_amount, least(as_timed, net_amount)
+        ) as after_seconds
+    from priced
 )
 
 select
-    * exclude (charged_seconds, kind_seconds, fair_amount, after_rounding, after_increments, after_seconds),
+    * exclude (fair_amount, after_rounding, after_increments, after_seconds),
     after_rounding - fair_amount as unstated_rounding_amount,
     after_increments - after_rounding as unstated_increment_amount,
     after_seconds - after_increments as seconds_amount,

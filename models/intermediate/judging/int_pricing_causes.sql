@@ -62,22 +62,28 @@ ways as (
     select * from other_increments
 ),
 
-reproduced as (
-    select ways.*
+repriced as (
+    select
+        ways.*,
+        mispriced.billed_amount,
+        mispriced.kind_decimals,
+        mispriced.kind_rounding,
+        if(mispriced.has_rounding, mispriced.rounding, 'down') as lowest_rounding,
+        {{ charge_ticks(
+            'coalesce(used_seconds, billed_seconds)', 'coalesce(used_units, rate_units)',
+            'if(used_fee_units is null, first_rate_units, used_first_units)', 'coalesce(used_fee_units, fee_units)'
+        ) }} as ticks
     from ways
     inner join mispriced on ways.record_key = mispriced.record_key
-    cross join lateral (
-        select
-            {{ charge_ticks(
-                'coalesce(used_seconds, billed_seconds)', 'coalesce(used_units, rate_units)',
-                'if(used_fee_units is null, first_rate_units, used_first_units)', 'coalesce(used_fee_units, fee_units)'
-            ) }} as ticks
-    ) as priced
+),
+
+reproduced as (
+    select *
+    from repriced
     where
-        mispriced.billed_amount between
-        {{ rounded_charge('ticks', 'kind_decimals', "if(has_rounding, rounding, 'down')") }}
-        and {{ rounded_charge('ticks', 'kind_decimals', 'kind_rounding') }}
-    qualify row_number() over (partition by ways.record_key order by ways.precedence, ways.basis) = 1
+        billed_amount >= {{ rounded_charge('ticks', 'kind_decimals', 'lowest_rounding') }}
+        and billed_amount <= {{ rounded_charge('ticks', 'kind_decimals', 'kind_rounding') }}
+    qualify row_number() over (partition by record_key order by precedence, basis) = 1
 ),
 
 unexplained as (

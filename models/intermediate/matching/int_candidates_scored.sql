@@ -17,10 +17,16 @@ chances as (
     select
         *,
         {{ share_within('until_s', 'median_s') }} - {{ share_within('from_s', 'median_s') }} as by_ringing,
-        ({{ share_within('least(until_s, room_s)', 'median_s') }} - {{ share_within('least(from_s, room_s)', 'median_s') }})
+        (
+            {{ share_within('least(until_s, room_s)', 'median_s') }}
+            - {{ share_within('least(from_s, room_s)', 'median_s') }}
+        )
         / {{ share_within('room_s', 'median_s') }} as by_room,
         -- Most redials follow the hang-up within seconds.
-        ({{ share_within('room_s - greatest(from_s, 0)', '5') }} - {{ share_within('room_s - greatest(until_s, 0)', '5') }})
+        (
+            {{ share_within('room_s - greatest(from_s, 0)', '5') }}
+            - {{ share_within('room_s - greatest(until_s, 0)', '5') }}
+        )
         / {{ share_within('room_s', '5') }} as by_pause,
         -- An attempt that nobody answered is stamped when dialled, or at any time while it rang.
         {{ share_within('until_s + 3', '4') }} - {{ share_within('from_s + 3', '4') }} as by_dialling

@@ -72,6 +72,7 @@ beside_unpaired_call as (
         and records.record_key not in (select record_key from {{ ref('int_repeated_ids') }})
 )
 
-select record_key from exchanges where after_seconds < before_seconds
+select record_key from exchanges
+where after_seconds < before_seconds
 union
 select record_key from beside_unpaired_call

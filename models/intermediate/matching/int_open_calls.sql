@@ -9,7 +9,8 @@ with calls as (
 ),
 
 paired as (
-    select call_key from {{ ref('int_pairs_in_order') }} where call_key in (select call_key from calls)
+    select call_key from {{ ref('int_pairs_in_order') }}
+    where call_key in (select call_key from calls)
     union all
     select call_key from {{ ref('int_pairs_by_id') }}
 )

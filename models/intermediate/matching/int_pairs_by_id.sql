@@ -1,6 +1,9 @@
 with shared_ids as (
     select distinct id_key from {{ ref('int_calls_to_match') }}
-    where id_key in (select id_key from {{ ref('int_records_to_match') }} where id_key is not null)
+    where id_key in (
+        select id_key from {{ ref('int_records_to_match') }}
+        where id_key is not null
+    )
 ),
 
 -- One id can stand on several of our rows, such as a failed attempt and the answered one after it,

@@ -28,9 +28,10 @@ calls_in_order as (
             count(*) filter (where is_open and not is_answered) over dialling
         ) as place
     from calls
-    window dialling as (
-        partition by line_key order by due_ms, is_answered, talk_ms, id_key, call_key rows unbounded preceding
-    )
+    window
+        dialling as (
+            partition by line_key order by due_ms, is_answered, talk_ms, id_key, call_key rows unbounded preceding
+        )
     qualify is_open
 ),
 

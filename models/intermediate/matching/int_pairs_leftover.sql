@@ -45,7 +45,10 @@ candidates as (
         abs(records.stamp_ms - calls.due_ms) as miss_ms
     from (select *, unnest(range(own_place - 8, own_place + 9)) as place from records_in_order) as records
     inner join calls_in_order as calls
-        on records.route_key = calls.route_key and records.vendor_hour = calls.vendor_hour and records.place = calls.place
+        on
+            records.route_key = calls.route_key
+            and records.vendor_hour = calls.vendor_hour
+            and records.place = calls.place
     where
         coalesce({{ durations_agree('calls', 'records') }}, true)
         and if(

@@ -6,7 +6,14 @@ with recursive ranked as (
         record_key,
         probability,
         row_number() over (
-            order by probability desc, due_ms asc, stamp_ms asc, call_id_key asc, precedence asc, call_key asc, record_key asc
+            order by
+                probability desc,
+                due_ms asc,
+                stamp_ms asc,
+                call_id_key asc,
+                precedence asc,
+                call_key asc,
+                record_key asc
         ) as choice
     from {{ ref('int_candidates_weighed') }}
 ),

@@ -12,7 +12,8 @@ twins as (
     select
         record_key,
         first_value(record_key) over (
-            partition by route_key, caller_e164, stamp_ms, seconds order by is_paired desc, precedence asc, record_key asc
+            partition by route_key, caller_e164, stamp_ms, seconds
+            order by is_paired desc, precedence asc, record_key asc
         ) as original_key
     from records
     qualify not is_paired and original_key <> record_key

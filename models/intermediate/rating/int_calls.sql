@@ -29,7 +29,8 @@ records_alone as (
         or records.record_key in (
             select record_key from {{ ref('int_unpaired_records') }}
             union all
-            select record_key from {{ ref('int_reversals') }} where is_whole
+            select record_key from {{ ref('int_reversals') }}
+            where is_whole
         )
 ),
 

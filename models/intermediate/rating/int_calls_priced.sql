@@ -81,7 +81,8 @@ timed as (
 ),
 
 reversed as (
-    select record_key, sum(credit) as credit from {{ ref('int_reversals') }} group by record_key
+    select record_key, sum(credit) as credit from {{ ref('int_reversals') }}
+    group by record_key
 )
 
 select

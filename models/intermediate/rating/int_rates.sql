@@ -35,7 +35,10 @@ dropped as (
     from rates
     inner join successors on rates.batch_id = successors.batch_id
     anti join rates as later
-        on successors.later_batch_id = later.batch_id and rates.prefix = later.prefix and rates.direction = later.direction
+        on
+            successors.later_batch_id = later.batch_id
+            and rates.prefix = later.prefix
+            and rates.direction = later.direction
 ),
 
 -- A prefix that its successor repeats is outranked by the repeat, and must not come back when that ends.
@@ -44,7 +47,10 @@ outlived as (
     from rates
     inner join successors on rates.batch_id = successors.batch_id and successors.is_stated
     inner join rates as later
-        on successors.later_batch_id = later.batch_id and rates.prefix = later.prefix and rates.direction = later.direction
+        on
+            successors.later_batch_id = later.batch_id
+            and rates.prefix = later.prefix
+            and rates.direction = later.direction
     group by rates.rate_key
 ),
 
@@ -70,7 +76,8 @@ select
     batches.file as deck_file,
     chosen.line as deck_line,
     chosen.effective_from,
-    least(chosen.effective_to, outlived.replaced_at, if(dropped.is_stated, dropped.takes_over_at, null)) as effective_to,
+    least(chosen.effective_to, outlived.replaced_at, if(dropped.is_stated, dropped.takes_over_at, null))
+        as effective_to,
     if(not dropped.is_stated, dropped.takes_over_at, null) as maybe_dropped_at,
     chosen.is_contradicted,
     {{ rate_units('chosen.international_rate') }} as international_units,

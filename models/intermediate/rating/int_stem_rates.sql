@@ -1,7 +1,9 @@
 with numbers as (
-    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_own_calls') }} where is_nearby
+    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    where is_nearby
     union all
-    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }} where is_nearby
+    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    where is_nearby
 ),
 
 stems as (

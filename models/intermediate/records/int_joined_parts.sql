@@ -40,7 +40,10 @@ with parts as (
 
 delivered_once as (
     select * from parts
-    where row_key not in (select row_key from {{ ref('int_repeated_rows') }} where is_nearby)
+    where row_key not in (
+        select row_key from {{ ref('int_repeated_rows') }}
+        where is_nearby
+    )
 ),
 
 -- A later part belongs to the latest first part of its call, within a day.

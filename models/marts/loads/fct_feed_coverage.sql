@@ -41,5 +41,8 @@ select
 from hours
 left join delivered on hours.feed = delivered.feed and hours.hour_start = delivered.hour_start
 left join {{ ref('int_feed_gaps') }} as gaps
-    on hours.feed = gaps.feed and hours.hour_start < gaps.gap_until and hours.hour_start + interval 1 hour > gaps.gap_from
+    on
+        hours.feed = gaps.feed
+        and hours.hour_start < gaps.gap_until
+        and hours.hour_start + interval 1 hour > gaps.gap_from
 group by hours.feed, hours.kind, hours.vendor, hours.hour_start

@@ -1,11 +1,15 @@
 with repeated as (
-    select batch_id, sum(repeated_count)::bigint as records from {{ ref('int_hourly_rows') }} group by batch_id
+    select batch_id, sum(repeated_count)::bigint as records from {{ ref('int_hourly_rows') }}
+    group by batch_id
     union all
-    select batch_id, count(*) as records from {{ ref('stg_invoice_lines') }} where is_restated group by batch_id
+    select batch_id, count(*) as records from {{ ref('stg_invoice_lines') }}
+    where is_restated
+    group by batch_id
 ),
 
 joined as (
-    select batch_id, count(*) as records from {{ ref('int_absorbed_parts') }} group by batch_id
+    select batch_id, count(*) as records from {{ ref('int_absorbed_parts') }}
+    group by batch_id
 ),
 
 counted as (

@@ -3,8 +3,14 @@ with quarters as (
     select distinct
         batches.timezone,
         unnest(range(days.day - 2, days.day + 10, interval 15 minute)) as wall_time
-    from (select distinct day from {{ source('build', 'days') }} where is_cleaned) as days
-    cross join (select distinct timezone from {{ ref('stg_batches') }} where timezone <> 'UTC') as batches
+    from (
+        select distinct day from {{ source('build', 'days') }}
+        where is_cleaned
+    ) as days
+    cross join (
+        select distinct timezone from {{ ref('stg_batches') }}
+        where timezone <> 'UTC'
+    ) as batches
 ),
 
 -- Clocks never change twice in two days, so a wall time has the offset of the day before or the day after.

@@ -1,0 +1,68 @@
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from company import query
+from filelock import FileLock
+
+from reconciler.build import runner
+from reconciler.cli import main
+from reconciler.collect.sources import Inbox
+from reconciler.demo import simulate
+from reconciler.demo.world import World
+
+
+@pytest.fixture(scope="session")
+def common(tmp_path_factory, worker_id):
+    """A folder that all pytest-xdist workers share."""
+    base = tmp_path_factory.getbasetemp()
+    return base if worker_id == "master" else base.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_runs(tmp_path_factory):
+    """Spares each new workspace the parsing of the dbt project, and the wait for its files to settle."""
+    parsed = tmp_path_factory.mktemp("parsed") / "target"
+    run_dbt = runner.run_dbt
+
+    def run_parsed(workspace, *arguments, **options):
+        target = workspace.scratch / "target"
+        if parsed.exists() and not target.exists():
+            shutil.copytree(parsed, target)
+        run_dbt(workspace, *arguments, **options)
+        if not parsed.exists():
+            shutil.copytree(target, parsed, ignore=shutil.ignore_patterns("compiled", "run"))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runner, "run_dbt", run_parsed)
+        patch.setattr(Inbox, "settle_s", 0)
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Outside test files, which are not part of the project."""
+    folder = Path(__file__).parents[3] / "shared"
+    if not folder.is_dir():
+        pytest.skip("needs the folder of outside samples, ../shared")
+    return folder
+
+
+class Demo(NamedTuple):
+    folder: Path
+    exit_status: int
+    world: World  # what really happened; `world.key` has the right answers
+
+    def query(self, sql, *parameters):
+        return query(self.folder, sql, *parameters)
+
+
+@pytest.fixture(scope="session")
+def demo(common):
+    """The demo, run once for all tests. Copy the folder before changing it."""
+    folder, status = common / "demo", common / "demo.status"
+    with FileLock(common / "demo.lock"):
+        if not status.exists():
+            status.write_text(str(main(["demo", str(folder)])))
+    return Demo(folder, int(status.read_text()), simulate())
