@@ -1,11 +1,16 @@
-with hours as (
+with feeds as (
+    select distinct feed from {{ ref('stg_batches') }}
+    where kind = 'call_log'
+),
+
+hours as (
     select
         days.vendor,
         feeds.feed,
         days.day,
         unnest(range(days.day, days.day + 1, interval 1 hour)) as began_at
     from {{ source('build', 'days') }} as days
-    cross join (select distinct feed from {{ ref('stg_batches') }} where kind = 'call_log') as feeds
+    cross join feeds
     where days.is_clocked and days.vendor is not null
 ),
 

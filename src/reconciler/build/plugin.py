@@ -74,14 +74,14 @@ class Plugin(BasePlugin):
             self.record_failure,
         ]
         for function in functions:
-            conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)  # type: ignore[call-overload]
+            conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
 
     def prepare(self, full_refresh: bool, empty: bool) -> str:
         workspace = _workspace()
         settings = read_settings(workspace)
         if not empty and not self.is_wrapped:
             take_in(workspace, settings, log.info)
-        project = Path(get_flags().PROJECT_DIR).resolve()
+        project = Path(get_flags().PROJECT_DIR).resolve()  # type: ignore[no-untyped-call]
         self.build = Build(self.db, workspace, settings, project, full_refresh=full_refresh, empty=empty)
         log.info(f"Vendor-days to rebuild: {len(self.build.plan.rebuilt['reconcile']):,}")
         return "prepared"

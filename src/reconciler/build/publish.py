@@ -1,6 +1,7 @@
 """Writes `marts.duckdb` from the working database, and swaps it in whole."""
 
 import re
+from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
 
@@ -11,44 +12,47 @@ from reconciler.workspace import Workspace
 
 # The drivers that BI tools ship lag behind DuckDB itself.
 STORAGE_VERSION = "v1.4.0"
-RELATION = re.compile(r'"?work"?\."?\w+"?\."?(\w+)"?')
+UNPUBLISHED = re.compile(r'"?\b(?:raw|ledger|settings|build|reference|staging|intermediate)"?\.(\w+)')
+MARTS = "database_name = 'work' and schema_name = 'main'"
 
 
 def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, marts: list[str]) -> None:
-    """A mart that is a view of kept models stays a view of their files, so publishing does not grow with history."""
     draft = workspace.scratch / "marts.duckdb"
     for leftover in workspace.scratch.glob("marts.duckdb*"):
         leftover.unlink()
+    statements = list(_statements(db, kept, marts))
     db.execute(f"attach {literal(draft)} as published (storage_version '{STORAGE_VERSION}')")
     try:
-        db.begin()
-        for mart in marts:
-            _copy(db, kept, mart)
-        db.commit()
-    except BaseException:
-        db.rollback()
-        raise
+        with db.cursor() as writer:
+            writer.execute("use published; reset force_compression; begin")
+            for statement in statements:
+                writer.execute(statement)
+            writer.execute("commit")
     finally:
         db.execute("detach published")
     replace_durably(draft, workspace.marts)
 
 
-def _copy(db: DuckDBPyConnection, kept: KeptModels, mart: str) -> None:
-    here = "database_name = 'work' and schema_name = 'main'"
-    [(definition, description)] = db.execute(
-        f"""select sql, comment from duckdb_views() where {here} and view_name = $1
-            union all select '', comment from duckdb_tables() where {here} and table_name = $1""",
-        [mart],
-    ).fetchall()
-    target = f"published.main.{identifier(mart)}"
-    inputs = set(RELATION.findall(definition))
-    if inputs and inputs <= kept.manifest.files.keys():
-        kind = "view"
-        query = RELATION.sub(lambda found: kept.relation(found[1]), definition.split(" AS ", 1)[1])
-    else:
-        kind, query = "table", f"from work.main.{identifier(mart)}"
-    db.execute(f"create {kind} {target} as {query}")
-    db.execute(f"comment on {kind} {target} is {literal(description or '')}")
-    columns = f"select column_name, comment from duckdb_columns() where {here} and table_name = ? and comment <> ''"
-    for column, comment in db.execute(columns, [mart]).fetchall():
-        db.execute(f"comment on column {target}.{identifier(column)} is {literal(comment)}")
+def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> Iterator[str]:
+    """A view of kept models and other marts stays a view, over their files, so publishing does not copy history."""
+    # In order of creation, a view follows those that it selects from.
+    listed = db.execute(f"select view_name, sql from duckdb_views() where {MARTS} order by view_oid").fetchall()
+    views = {
+        name: sql for name, sql in listed if name in marts and set(UNPUBLISHED.findall(sql)) <= kept.columns.keys()
+    }
+    kinds = {mart: "view" if mart in views else "table" for mart in marts}
+    for mart in marts:
+        if mart not in views:
+            yield f"create table {identifier(mart)} as from work.main.{identifier(mart)}"
+    for sql in views.values():
+        yield UNPUBLISHED.sub(lambda found: kept.relation(found[1]), sql)
+
+    for mart, column, comment in db.execute(f"""
+        select table_name, null, comment from duckdb_tables() where {MARTS}
+        union all select view_name, null, comment from duckdb_views() where {MARTS}
+        union all select table_name, column_name, comment from duckdb_columns() where {MARTS}""").fetchall():
+        if comment and mart in kinds:
+            target = (
+                f"column {identifier(mart)}.{identifier(column)}" if column else f"{kinds[mart]} {identifier(mart)}"
+            )
+            yield f"comment on {target} is {literal(comment)}"

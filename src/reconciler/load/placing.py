@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from reconciler.settings.feeds import KINDS_OF_ONE_VENDOR, Feed
 from reconciler.settings.file import Settings
+from reconciler.settings.reading import PRESET_FORMATS
 
 # The time that dates a row, for the kinds that have one. The last part of a long call may hold only its end.
 MAIN_TIME = {
@@ -27,8 +28,16 @@ def vendor_of(settings: Settings, feed: Feed, stated: str | None) -> str | None:
         for name, vendor in settings.vendors.items()
         if any(text == trunk.casefold() or fnmatchcase(text, trunk.casefold()) for trunk in vendor.trunks)
     )
-    # A vendor's own file is that vendor's however it spells its name, while a trunk of ours may lead anywhere.
-    return next(by_name, None) or next(by_trunk, feed.vendor if feed.kind in KINDS_OF_ONE_VENDOR else None)
+    return next(by_name, None) or next(by_trunk, feed.vendor if _is_all_one_vendors(settings, feed) else None)
+
+
+def _is_all_one_vendors(settings: Settings, feed: Feed) -> bool:
+    """A vendor's own file is, however it spells its name. A trunk of ours may lead anywhere, but one that a
+    preset found unasked does not overrule the feed's `vendor` until that vendor's `trunks` are listed."""
+    if feed.kind in KINDS_OF_ONE_VENDOR:
+        return True
+    found_unasked = feed.format in PRESET_FORMATS and "vendor" not in feed.columns
+    return found_unasked and feed.vendor is not None and not settings.vendors[feed.vendor].trunks
 
 
 def cycle_start_day(settings: Settings, feed: Feed) -> int:

@@ -3,11 +3,6 @@
 from collections import Counter
 from decimal import Decimal
 
-import pytest
-
-# Taken one at a time, a few of these could as well be a round rate, and the models call them that.
-HARD_TO_NAME = "rounded up to cents"
-
 
 def place(world, overcharge):
     record, vendor = overcharge.record, overcharge.vendor
@@ -40,12 +35,7 @@ def test_the_overcharges_are_exactly_those_planted(demo):
 
 
 def test_each_overcharge_has_its_planted_cause(demo):
-    assert [wrong for wrong in misnamed(demo) if wrong[0] != HARD_TO_NAME] == []
-
-
-@pytest.mark.xfail(strict=True, reason="a cause is chosen call by call, without the evidence of its neighbours")
-def test_a_run_of_charges_in_whole_cents_is_rounding_throughout(demo):
-    assert [wrong for wrong in misnamed(demo) if wrong[0] == HARD_TO_NAME] == []
+    assert misnamed(demo) == []
 
 
 def test_no_look_alike_is_claimed(demo):
