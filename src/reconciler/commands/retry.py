@@ -1,9 +1,9 @@
 """Extract a batch again from its kept original, or bring back one that was withdrawn or superseded."""
 
 import argparse
-import getpass
 import sys
 
+from reconciler.audit import log
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
 from reconciler.ledger.decisions import find_batch, retry
@@ -15,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("batch", metavar="BATCH", type=int, help="its batch_id in fct_load_batches")
     parser.add_argument("--reason", help="why, for the record")
     parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
@@ -31,7 +32,9 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         if batch["feed"] not in settings.feeds:
             raise UsageError(f"Batch {arguments.batch} belongs to feed {batch['feed']}, which reconciler.yml lacks.")
         with ledger:
-            retry(ledger, batch, arguments.by or getpass.getuser(), arguments.reason)
+            retry(ledger, batch, arguments.by or log.login(), arguments.reason)
+            details = {key: batch[key] for key in ("batch_id", "file", "sha256")} | {"reason": arguments.reason}
+            log.record(workspace, "retry", details, by=arguments.by, reference=arguments.reference)
         load_pending(workspace, settings, ledger, lambda message: print(message, file=sys.stderr))
         batch = find_batch(ledger, arguments.batch)
     detail = batch["reason"] or f"{batch['records_read']:,} records read, {batch['records_rejected']:,} rejected"

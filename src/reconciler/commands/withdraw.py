@@ -1,9 +1,11 @@
 """Stop a wrong batch from counting. Its original is kept, and `retry` brings it back."""
 
 import argparse
-import getpass
 import sqlite3
+from datetime import date
 
+from reconciler.audit import log
+from reconciler.audit.holds import refuse_if_held
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
 from reconciler.ledger.decisions import find_batch, withdraw
@@ -17,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--feed", help="withdraw every batch of this feed instead")
     parser.add_argument("--reason", required=True, help="why, for the record")
     parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
 
 
 def _chosen(ledger: sqlite3.Connection, arguments: argparse.Namespace) -> list[sqlite3.Row]:
@@ -43,17 +46,32 @@ def _consequences(ledger: sqlite3.Connection, batch: sqlite3.Row) -> list[str]:
     ]
 
 
+def _refuse_if_held(workspace: Workspace, ledger: sqlite3.Connection, batches: list[sqlite3.Row]) -> None:
+    """Look-ups rest on calls and on the inventory."""
+    spans = set()
+    for batch in batches:
+        if batch["kind"] == "inventory" and batch["status"] == "loaded":
+            spans.add((date.min, date.max))
+        for (day,) in ledger.execute("select day from batch_days where batch_id = ?", [batch["batch_id"]]):
+            spans.add((date.fromisoformat(day), date.fromisoformat(day)))
+    for first_day, last_day in sorted(spans):
+        refuse_if_held(workspace, first_day, last_day)
+
+
 def main(arguments: argparse.Namespace) -> ExitStatus:
-    if not arguments.reason.strip():
+    if not (reason := arguments.reason.strip()):
         raise UsageError("--reason must say why the batch is withdrawn.")
     workspace = Workspace.open(arguments.folder)
     with workspace.locked(), open_ledger(workspace) as ledger, ledger:
         batches = _chosen(ledger, arguments)
+        _refuse_if_held(workspace, ledger, batches)
         if arguments.feed is None:
             lines = [f"Withdrew batch {arguments.batch}, {batches[0]['file']}.", *_consequences(ledger, batches[0])]
         else:
             lines = [f"Withdrew every batch of feed {arguments.feed} ({len(batches):,})."]
         for batch in batches:
-            withdraw(ledger, batch["batch_id"], arguments.by or getpass.getuser(), arguments.reason.strip())
+            withdraw(ledger, batch["batch_id"], arguments.by or log.login(), reason)
+        events = [{key: batch[key] for key in ("batch_id", "file", "sha256")} | {"reason": reason} for batch in batches]
+        log.record_all(workspace, "withdraw", events, by=arguments.by, reference=arguments.reference)
     print(*lines, f"To bring the marts up to date: reconciler run {arguments.folder}", sep="\n")
     return ExitStatus.DONE

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 
+from reconciler.audit.loads import log_loads
 from reconciler.collect.arrivals import collect
 from reconciler.errors import ReconcilerError
 from reconciler.ledger import open_ledger
@@ -39,4 +40,5 @@ def load_pending(
             load_batches(workspace, settings, ledger, batches, progress)
         elif not supersede_old_versions(workspace, ledger):
             break
+    log_loads(workspace, ledger)
     sweep(workspace, ledger)

@@ -1,0 +1,20 @@
+"""Writes each batch's hash and outcome to the audit log."""
+
+import sqlite3
+
+from reconciler.audit import log
+from reconciler.workspace import Workspace
+
+_OUTCOME = "json_array(status, records_read, records_rejected)"
+
+
+def log_loads(workspace: Workspace, ledger: sqlite3.Connection) -> None:
+    """Logs the batches whose outcome is not yet logged, so a run that died is caught up by the next."""
+    batches = ledger.execute(f"""
+        select batch_id, feed, file, sha256, size_bytes, original, status, records_read, records_rejected
+        from batches left join local_logged_batches using (batch_id)
+        where outcome is not {_OUTCOME} order by batch_id""").fetchall()
+    if batches:
+        log.record_all(workspace, "load", map(dict, batches))
+        with ledger:
+            ledger.execute(f"insert or replace into local_logged_batches select batch_id, {_OUTCOME} from batches")
