@@ -1,7 +1,7 @@
 """The audit log: one JSON line per event, each naming the hash of the one before.
 
 It is a plain file with a lock of its own, so it can be written during a build or inside a ledger transaction.
-The latest entry's number and hash are also kept apart, in the store, which shows when the log's end is cut off.
+The latest entry's number and hash are also kept in a second file, which shows when the log's end is cut off.
 """
 
 import getpass
@@ -67,7 +67,7 @@ class Entry:
 
 
 def log_file(workspace: Workspace) -> Path:
-    return workspace.root / "audit.jsonl"
+    return workspace.store / "audit.jsonl"
 
 
 def head_file(workspace: Workspace) -> Path:
