@@ -11,7 +11,9 @@ from reconciler.sql import identifier, literal
 from reconciler.workspace import Workspace
 
 # The drivers that BI tools ship lag behind DuckDB itself.
-STORAGE_VERSION = "v1.4.0"
+STORAGE_VERSION = "v1.0.0"
+# DuckDB 1 turns if() into a case as it parses. DuckDB 2 stores it in a view as a call, which DuckDB 1 must then find.
+IF_FOR_OLD_READERS = 'create macro "if"(test, chosen, otherwise) as case when test then chosen else otherwise end'
 UNPUBLISHED = re.compile(r'"?\b(?:raw|ledger|settings|build|reference|staging|intermediate)"?\.(\w+)')
 MARTS = "database_name = 'work' and schema_name = 'main'"
 
@@ -44,6 +46,7 @@ def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> I
     for mart in marts:
         if mart not in views:
             yield f"create table {identifier(mart)} as from work.main.{identifier(mart)}"
+    yield IF_FOR_OLD_READERS
     for sql in views.values():
         yield UNPUBLISHED.sub(lambda found: kept.relation(found[1]), sql)
 
