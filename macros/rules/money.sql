@@ -8,6 +8,15 @@
 {%- endmacro %}
 
 
+{# A minimum duration lengthens the first increment, to what a call of that length would bill. #}
+{% macro first_increment(first_s, next_s, minimum_s) -%}
+    case
+        when {{ minimum_s }} > {{ first_s }} then {{ billable_seconds(minimum_s ~ ' * 1000', first_s, next_s) }}
+        else {{ first_s }}
+    end
+{%- endmacro %}
+
+
 {#
     DuckDB divides decimals in floating point, so a charge is worked out in integers. A rate a minute
     is counted in ten-billionths; times seconds, that makes ticks, of which 600 billion are one unit of currency.
@@ -48,6 +57,30 @@
 {%- endmacro %}
 
 
+{# What these seconds cost by the contract. #}
+{% macro contract_charge(seconds) -%}
+    {{ rounded_charge(charge_ticks(seconds)) }}
+{%- endmacro %}
+
+
+{# What a record may cost. A call that should bill no seconds needs no rate to show it. #}
+{% macro fair_amount() -%}
+    if(expected_seconds = 0, coalesce(expected_amount, 0), expected_amount)
+{%- endmacro %}
+
+
+{# One in the last of so many decimal places, in ten-billionths. #}
+{% macro last_place_units(decimals) -%}
+    (10 ** (10 - {{ decimals }}))::bigint
+{%- endmacro %}
+
+
+{# A time band's name without its case, spaces and punctuation. #}
+{% macro band_name(name) -%}
+    regexp_replace(lower({{ name }}), '[^\pL\pN]', '', 'g')
+{%- endmacro %}
+
+
 {% macro rate_for(jurisdiction, rates) -%}
     case {{ jurisdiction }}
         when 'interstate' then {{ rates }}.interstate_units
@@ -72,4 +105,10 @@
         {% endfor -%}
         when {{ amount }} is not null then 8
     end
+{%- endmacro %}
+
+
+{# Some way of rounding these ticks to so many places gives the amount. #}
+{% macro is_rounding_of(amount, ticks, decimals) -%}
+    (abs({{ rate_units(amount) }}::hugeint * 60 - ({{ ticks }})) < {{ last_place_units(decimals) }} * 60)
 {%- endmacro %}

@@ -2,66 +2,71 @@ with overcharges as (
     select * from {{ ref('int_overcharges') }}
 ),
 
-by_seconds as (
+priced as (
     select
-        overcharges.record_key,
-        overcharges.seconds_cause as error_type,
-        case
-            when overcharges.seconds_cause <> 'duration_overbilled' then null
-            when overcharges.billed_seconds - overcharges.expected_seconds >= 1800 then 'hung_call'
-            when overcharges.billed_seconds <= {{ billable_seconds(
-                'own_talk_ms + tolerance_ms + epoch_ms(own_answered_at) - epoch_ms(own_initiated_at)',
-                'first_increment_s', 'next_increment_s'
-            ) }} then 'ring_time'
-        end as error_subtype,
-        overcharges.seconds_amount as amount,
-        case
-            when missing.record_key is not null then 'logs_incomplete'
-            when overcharges.has_cheaper_pairing then 'ambiguous_match'
-        end as hold_reason,
-        case
-            when missing.record_key is not null then missing.detail
-            when overcharges.has_cheaper_pairing then 'Another plausible pairing of these calls lowers the claim'
-        end as hold_detail,
-        case overcharges.seconds_cause
-            when 'phantom_call' then 'Our logs have no such call.'
-            when 'duplicate_charge'
-                then 'The same call is already billed' || coalesce(' as record ' || original_record_id, '') || '.'
-            when 'unanswered_billed' then 'Our log shows that the call was not answered.'
-            else
-                'Billed ' || overcharges.billed_seconds || ' s' || coalesce(' at ' || overcharges.increments_used, '')
-                || '. Our ' || printf('%g', overcharges.own_talk_ms / 1000) || ' s of talk bill as '
-                || overcharges.expected_seconds || ' s at ' || overcharges.first_increment_s || '/'
-                || overcharges.next_increment_s || '.'
-        end as explanation
-    from overcharges
-    left join {{ ref('int_missing_calls') }} as missing on overcharges.record_key = missing.record_key
-    where overcharges.seconds_amount > 0
+        causes.*,
+        overcharges.* exclude (record_key),
+        rates.is_contradicted,
+        rates.maybe_dropped_at,
+        'line ' || overcharges.deck_line || ' of ' || overcharges.deck_file as deck_row
+    from {{ ref('int_pricing_causes') }} as causes
+    inner join overcharges on causes.record_key = overcharges.record_key
+    left join {{ ref('int_deck_rows') }} as rates on overcharges.deck_row_key = rates.rate_key
 ),
 
 by_pricing as (
     select
-        overcharges.record_key,
-        causes.error_type,
-        causes.error_subtype,
-        overcharges.pricing_amount as amount,
+        record_key,
+        error_type,
+        error_subtype,
+        amount,
+        practice,
         case
-            when rates.is_contradicted then 'The decks give prefix ' || rates.prefix || ' two rates from the same date'
-            when overcharges.vendor_connected_at >= rates.maybe_dropped_at
-                then 'A newer deck leaves out prefix ' || rates.prefix || '. Set deck_update to replace or amend'
-            when causes.error_type = 'wrong_jurisdiction' and overcharges.is_withheld_policy
+            when is_contradicted then 'The decks give prefix ' || prefix || ' two rates from the same date'
+            when vendor_connected_at >= maybe_dropped_at
+                then 'A newer deck leaves out prefix ' || prefix || '. Set deck_update to replace or amend'
+            when may_be_agreed then 'The settings do not say whether the vendor rates on the dialled number or the LRN'
+            when error_type = 'wrong_jurisdiction' and is_withheld_policy
                 then 'The vendor shows no caller, and the contract may rate such calls as indeterminate'
-        end as hold_detail,
-        if(hold_detail is null, null, 'term_not_stated') as hold_reason,
-        'Charged by '
-        || causes.basis
-        || coalesce(', ' || {{ as_text(rate_of('causes.used_units')) }} || ' a minute', '')
-        || '. The contract gives ' || {{ as_text(rate_of('overcharges.rate_units')) }} || ' a minute for prefix '
-        || overcharges.prefix || ', ' || overcharges.jurisdiction || ' (line ' || overcharges.deck_line || ' of '
-        || overcharges.deck_file || ').' as explanation
-    from overcharges
-    inner join {{ ref('int_pricing_causes') }} as causes on overcharges.record_key = causes.record_key
-    left join {{ ref('int_rates') }} as rates on overcharges.rate_key = rates.rate_key
+            when error_subtype = 'origin' and day_shows_callers and not vendor_shows_caller
+                then 'The vendor shows no caller, and the contract may surcharge such calls'
+        end as unstated_term,
+        -- Any of the day's numbers may have been ported to a dearer prefix.
+        rates_on_lrn and not day_shows_lrns and error_type = 'wrong_rate' as lacks_lrn,
+        case when unstated_term is not null then 'term_not_stated' when lacks_lrn then 'logs_incomplete' end
+            as hold_reason,
+        coalesce(
+            unstated_term, if(lacks_lrn, 'The vendor rates on the LRN, which neither side''s records give', null)
+        ) as hold_detail,
+        case
+            when error_subtype = 'repeated'
+                then 'The connect fee of ' || {{ as_text(rate_of('fee_units')) }} || ' (' || deck_row || ') is charged twice.'
+            when error_subtype = 'uncontracted'
+                then
+                    'The charge includes a fee of ' || {{ as_text('amount') }} || ' a call that is not on '
+                    || deck_row || '.'
+            when error_type = 'wrong_rounding'
+                then
+                    'The charge is ' || practice || '. The contract rounds '
+                    || concat_ws(
+                        ' ', if(has_rounding, replace(rounding, '_', ' '), null),
+                        if(has_decimals, 'to ' || decimals || ' decimals', null)
+                    )
+                    || ', which gives ' || {{ as_text('net_amount - pricing_amount') }} || ' for '
+                    || priced_seconds || ' s.'
+            when error_type = 'wrong_increment'
+                then
+                    'The charge is what ' || basis || ' give. The contract has ' || first_increment_s || '/'
+                    || next_increment_s || '.'
+            else
+                'Charged ' || {{ as_text(rate_of('used_units')) }} || ' a minute, ' || basis
+                || '. The contract gives ' || {{ as_text(rate_of('rate_units')) }} || ' a minute'
+                || if(fee_units > 0, ' and a fee of ' || {{ as_text(rate_of('fee_units')) }}, '')
+                || ' for prefix ' || prefix || if(error_type = 'wrong_jurisdiction', ', ' || jurisdiction, '')
+                || ' (' || deck_row || ').'
+                || if(coalesce(billed_seconds, 0) = 0, ' The record gives no seconds, so ours are used.', '')
+        end as explanation
+    from priced
 ),
 
 by_unstated_increments as (
@@ -93,9 +98,9 @@ by_unstated_rounding as (
 ),
 
 errors as (
-    select * from by_seconds
+    select * from {{ ref('int_seconds_causes') }}
     union all by name
-    select * from by_pricing
+    select * exclude (unstated_term, lacks_lrn) from by_pricing
     union all by name
     select * from by_unstated_increments
     union all by name
@@ -110,6 +115,12 @@ select
     overcharges.day as call_date,
     overcharges.billing_cycle,
     overcharges.currency,
+    overcharges.vendor_date,
+    -- Where the calls went, as a finding names it. A North American deck is too fine for that.
+    coalesce(
+        if(overcharges.callee_e164::varchar like '1%', left(overcharges.callee_e164::varchar, 4), null),
+        overcharges.prefix
+    ) as destination_code,
     overcharges.vendor_file as file,
     overcharges.vendor_line as line,
     -- What the record says, not where it was delivered, so that an error keeps its id when a file is resent.

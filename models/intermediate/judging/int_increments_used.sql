@@ -2,9 +2,10 @@ with overbilled as (
     select
         *,
         left(callee_e164::varchar, 4) as area,
-        count(*) over (partition by vendor, day, area) as overbilled_in_area
+        count(*) over (partition by vendor, day, area) as overbilled_in_area,
+        count(*) filter (where fits_ring_time) over (partition by vendor, day, area) as ringing_in_area
     from {{ ref('int_overcharge_steps') }}
-    where own_outcome = 'answered' and seconds_amount > 0
+    where expected_seconds > 0 and seconds_amount > 0
 ),
 
 fits as (
@@ -36,6 +37,7 @@ areas as (
 
 -- A padded call can land on a round number by chance. A wrong increment shows across an area's calls.
 -- Only minute billing is common enough to be named on the evidence of one or two.
+-- Where ringing explains as many of the calls, it was the ringing.
 select
     fits.record_key,
     fits.first_s || '/' || fits.next_s as increments_used
@@ -43,8 +45,10 @@ from fits
 inner join areas on fits.vendor = areas.vendor and fits.day = areas.day and fits.area = areas.area
 where
     fits.vendor_duration_ms is not null
-    or fits.fitting >= 3 and (fits.fitting * 2 > fits.overbilled_in_area or fits.fitting * 20 >= areas.answered)
-    or fits.first_s <= 60 and fits.next_s >= 6 and fits.fitting * 20 >= areas.answered
+    or (not fits.fits_ring_time or fits.fitting > fits.ringing_in_area) and (
+        fits.fitting >= 3 and (fits.fitting * 2 > fits.overbilled_in_area or fits.fitting * 20 >= areas.answered)
+        or fits.first_s <= 60 and fits.next_s >= 6 and fits.fitting * 20 >= areas.answered
+    )
 qualify row_number() over (
     partition by fits.record_key
     order by fits.fitting desc, fits.first_s = fits.next_s desc, fits.next_s desc, fits.first_s asc

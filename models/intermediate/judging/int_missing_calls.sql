@@ -42,8 +42,32 @@ in_rejected_rows as (
     where suspects.earliest_at between rejected.first_at - interval 1 day and rejected.last_at + interval 1 day
 ),
 
+logged as (
+    select vendor, direction, sum(own_calls) as calls, sum(own_calls - answered_calls) as attempts
+    from {{ ref('int_daily_totals') }}
+    group by all
+),
+
+-- Some switches log only outbound calls, or only those that were answered.
+of_an_unlogged_kind as (
+    select
+        suspects.record_key,
+        if(logged.calls = 0, 'Our logs list no inbound calls', 'Our logs list no unanswered calls')
+        || ' for this vendor' as detail
+    from suspects
+    inner join logged on suspects.vendor = logged.vendor and suspects.direction = logged.direction
+    where
+        suspects.call_key is null
+        and (
+            suspects.direction = 'inbound' and logged.calls = 0
+            or suspects.billed_seconds = 0 and logged.calls > 0 and logged.attempts = 0
+        )
+),
+
 causes as (
     select * from in_gaps
+    union all
+    select * from of_an_unlogged_kind
     union all
     select * from in_rejected_rows
     union all

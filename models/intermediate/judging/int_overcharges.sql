@@ -70,11 +70,19 @@ select
     increments.increments_used,
     originals.record_id as original_record_id,
     originals.invoice_id as original_invoice_id,
-    coalesce(originals.shares_call_id, false) as shares_call_id,
+    coalesce(originals.shares_call_id or originals.record_id = timed.vendor_record_id, false) as shares_call_id,
+    coalesce(rates.awaited_rate_key, timed.rate_key) as deck_row_key,
+    rates.awaited_rate_key is not null as awaits_notice,
+    rates.origin_prefix,
+    rates.time_band,
+    calendar.rates_on_lrn,
     timed.record_key in (select record_key from {{ ref('int_doubtful_records') }}) as has_cheaper_pairing,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
     not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
 from timed
+left join {{ ref('int_rates') }} as rates on timed.rate_key = rates.rate_key
+left join {{ ref('int_vendor_calendar') }} as calendar
+    on timed.vendor = calendar.vendor and {{ quarter_hour('timed.vendor_connected_at') }} = calendar.utc_quarter
 left join originals on timed.record_key = originals.record_key
 left join {{ ref('int_increments_used') }} as increments on timed.record_key = increments.record_key
 left join withheld on timed.vendor = withheld.vendor and timed.day = withheld.day

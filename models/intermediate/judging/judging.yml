@@ -16,13 +16,28 @@ models:
     data_tests:
       - grain: {arguments: {columns: [record_key]}, config: {where: "is_rebuilt"}}
 
-  - name: int_pricing_causes
-    description: One row per record priced too high, with the rate, deck row or rounding that reproduces its charge.
+  - name: int_fees_used
+    description: One row per record whose charge seems to include a fee beyond the contract.
     data_tests:
       - grain: {arguments: {columns: [record_key]}}
 
+  - name: int_pricing_ways
+    description: One row per record priced too high and other way of pricing it, with the charge that would give.
+    data_tests:
+      - grain: {arguments: {columns: [record_key, precedence, basis]}}
+
+  - name: int_pricing_causes
+    description: One row per record priced too high and cause, such as another deck row, a fee or rounding.
+    data_tests:
+      - grain: {arguments: {columns: [record_key, error_type, error_subtype]}}
+
   - name: int_missing_calls
     description: One row per overcharged record that a call missing from our logs could explain.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}}
+
+  - name: int_seconds_causes
+    description: One row per record that bills seconds or a call that are not due, with the cause and any hold.
     data_tests:
       - grain: {arguments: {columns: [record_key]}}
 

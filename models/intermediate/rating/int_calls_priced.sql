@@ -1,12 +1,37 @@
 {{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
 
--- Cycles and decks go by the vendor's timestamp. A call that it did not list goes by ours.
+-- Cycles, terms and decks go by the vendor's timestamp. A call that it did not list goes by ours.
 with calls as (
     select
         *,
-        coalesce(vendor_connected_at, own_answered_at, own_initiated_at) as rated_at,
-        callee_e164::varchar as rated_digits
+        coalesce(vendor_connected_at, own_answered_at, own_initiated_at) as rated_at
     from {{ ref('int_calls') }}
+),
+
+-- A term that nobody stated is taken at its finest. Claims that rest on it are held later.
+with_terms as (
+    select
+        calls.*,
+        calendar.vendor_date,
+        calendar.billing_cycle,
+        calendar.currency,
+        calendar.band_number,
+        calendar.tolerance_ms,
+        calendar.fraction_ms,
+        calendar.minimum_s,
+        calendar.free_under_ms,
+        calendar.attempt_fee_units,
+        calendar.first_increment_s as agreed_first_s,
+        calendar.next_increment_s as agreed_next_s,
+        calendar.decimals is not null as has_decimals,
+        calendar.rounding is not null as has_rounding,
+        coalesce(calendar.decimals, 8) as decimals,
+        coalesce(calendar.rounding, if(calendar.decimals is null, 'up', 'half_up')) as rounding,
+        if(calendar.rates_on_lrn, coalesce(calls.lrn_e164, calls.callee_e164), calls.callee_e164) as rated_e164,
+        rated_e164::varchar as rated_digits
+    from calls
+    left join {{ ref('int_vendor_calendar') }} as calendar
+        on calls.vendor = calendar.vendor and {{ quarter_hour('calls.rated_at') }} = calendar.utc_quarter
 ),
 
 placed as (
@@ -17,67 +42,94 @@ placed as (
             when not starts_with(calls.rated_digits, '1') or called.country <> 'US' then 'international'
             when called.state = calling.state then 'intrastate'
             when called.state <> calling.state then 'interstate'
-            when calls.callee_e164 is not null then 'indeterminate'
-        end as jurisdiction
-    from calls
+            when calls.rated_e164 is not null then 'indeterminate'
+        end as jurisdiction,
+        -- A North American caller also needs an area code that exists.
+        calling.area_code is not null or calls.caller_e164 not between 10000000000 and 19999999999 as has_valid_caller
+    from with_terms as calls
     left join {{ ref('int_stem_lengths') }} as lengths
         on calls.vendor = lengths.vendor and left(calls.rated_digits, 1) = lengths.first_digit
-    left join {{ ref('nanp_area_codes') }} as called on {{ area_code('calls.callee_e164') }} = called.area_code
+    left join {{ ref('nanp_area_codes') }} as called on {{ area_code('calls.rated_e164') }} = called.area_code
     left join {{ ref('nanp_area_codes') }} as calling on {{ area_code('calls.caller_e164') }} = calling.area_code
 ),
 
--- A term that nobody stated is taken at its finest. Claims that rest on it are held later.
-with_terms as (
+with_deck_row as (
     select
         placed.*,
-        calendar.vendor_date,
-        calendar.billing_cycle,
-        calendar.currency,
-        calendar.tolerance_ms,
-        coalesce(rates.first_increment_s, calendar.first_increment_s) is not null as has_increments,
-        coalesce(rates.first_increment_s, calendar.first_increment_s, 1) as first_increment_s,
-        coalesce(rates.next_increment_s, calendar.next_increment_s, 1) as next_increment_s,
-        calendar.decimals is not null as has_decimals,
-        calendar.rounding is not null as has_rounding,
-        coalesce(calendar.decimals, 8) as decimals,
-        coalesce(calendar.rounding, if(calendar.decimals is null, 'up', 'half_up')) as rounding,
-        rates.rate_key,
+        case
+            when stems.origin_rates is null then stems.rate_key
+            -- Without a valid caller id, the vendor may charge as for any origin.
+            when placed.has_valid_caller is not true then stems.dearest_rate_key
+            else coalesce(
+                list_filter(
+                    stems.origin_rates, lambda rate: starts_with(placed.caller_e164::varchar, rate.origin_prefix)
+                )[1].rate_key,
+                stems.rate_key
+            )
+        end as rate_key
+    from placed
+    left join {{ ref('int_stem_rates') }} as stems
+        on
+            placed.vendor = stems.vendor and placed.direction = stems.direction and placed.stem = stems.stem
+            and placed.band_number = stems.band_number
+            and placed.rated_at >= stems.valid_from and placed.rated_at < stems.valid_until
+),
+
+with_rate as (
+    select
+        calls.*,
+        coalesce(rates.first_increment_s, calls.agreed_first_s) is not null as has_increments,
+        coalesce(rates.first_increment_s, calls.agreed_first_s, 1) as listed_first_s,
+        coalesce(rates.next_increment_s, calls.agreed_next_s, 1) as next_increment_s,
         rates.prefix,
         rates.destination,
         rates.deck_file,
         rates.deck_line,
         rates.first_rate_units,
         rates.fee_units,
-        {{ rate_for('placed.jurisdiction', 'rates') }} as rate_units
-    from placed
-    left join {{ ref('int_vendor_calendar') }} as calendar
-        on placed.vendor = calendar.vendor and {{ quarter_hour('placed.rated_at') }} = calendar.utc_quarter
-    left join {{ ref('int_stem_rates') }} as stems
-        on
-            placed.vendor = stems.vendor and placed.direction = stems.direction and placed.stem = stems.stem
-            and placed.rated_at >= stems.valid_from and placed.rated_at < stems.valid_until
-    left join {{ ref('int_rates') }} as rates on stems.rate_key = rates.rate_key
+        {{ rate_for('calls.jurisdiction', 'rates') }} as rate_units
+    from with_deck_row as calls
+    left join {{ ref('int_rates') }} as rates on calls.rate_key = rates.rate_key
+),
+
+with_minimum as (
+    select
+        *,
+        {{ first_increment('listed_first_s', 'next_increment_s', 'minimum_s') }} as first_increment_s
+    from with_rate
 ),
 
 timed as (
     select
         *,
         coalesce(
-            stated_seconds, {{ billable_seconds('vendor_duration_ms', 'first_increment_s', 'next_increment_s') }}
+            stated_seconds,
+            {{ billable_seconds('vendor_duration_ms - fraction_ms', 'first_increment_s', 'next_increment_s') }}
         )::integer as billed_seconds,
-        {{ billable_seconds('own_talk_ms', 'first_increment_s', 'next_increment_s') }} as own_seconds,
-        {{ billable_seconds('greatest(own_talk_ms + tolerance_ms, 1)', 'first_increment_s', 'next_increment_s') }}
-            as tolerated_seconds,
+        case
+            when own_talk_ms < free_under_ms then 0
+            else {{ billable_seconds('own_talk_ms - fraction_ms', 'first_increment_s', 'next_increment_s') }}
+        end as own_seconds,
+        -- A call that was answered lasted a moment, even where our log rounds that to nothing.
+        case
+            when own_talk_ms + tolerance_ms < free_under_ms then 0
+            else {{ billable_seconds(
+                'greatest(own_talk_ms + tolerance_ms - fraction_ms, 1)', 'first_increment_s', 'next_increment_s'
+            ) }}
+        end as tolerated_seconds,
         case
             when call_key is null or own_outcome <> 'answered' then 0
             when record_key is null then own_seconds
+            -- The record charges without saying for how long. It gets the tolerance if it needs it.
+            when billed_seconds is null or billed_seconds = 0 and billed_amount > 0
+                then if(billed_amount > {{ contract_charge('own_seconds') }}, tolerated_seconds, own_seconds)
             -- Our log gives no talk time to set against the vendor's.
             when own_talk_ms is null then billed_seconds
             when billed_seconds <= tolerated_seconds then billed_seconds
-            when billed_seconds is null then tolerated_seconds
+            when own_talk_ms < free_under_ms then 0
             else greatest(own_seconds, first_increment_s)
         end::integer as expected_seconds
-    from with_terms
+    from with_minimum
 ),
 
 reversed as (
@@ -88,8 +140,9 @@ reversed as (
 select
     coalesce(timed.record_key, timed.call_key) as row_key,
     timed.* exclude (
-        rated_at, rated_digits, stem, vendor_date, billing_cycle, own_seconds, tolerated_seconds,
-        caller_text, callee_text
+        rated_at, rated_e164, rated_digits, stem, has_valid_caller, vendor_date, billing_cycle, band_number,
+        fraction_ms, minimum_s, free_under_ms, attempt_fee_units, agreed_first_s, agreed_next_s, listed_first_s,
+        own_seconds, tolerated_seconds, caller_text, callee_text
     ),
     if(timed.caller_e164 is null, timed.caller_text, null) as caller_text,
     if(timed.callee_e164 is null, timed.callee_text, null) as callee_text,
@@ -98,7 +151,11 @@ select
     own_batches.file as own_file,
     vendor_batches.file as vendor_file,
     reversed.credit::decimal(18, 8) as reversed_amount,
-    {{ rounded_charge(charge_ticks('timed.expected_seconds')) }} as expected_amount
+    case
+        when timed.attempt_fee_units > 0 and timed.own_outcome <> 'answered'
+            then {{ rounded_charge('timed.attempt_fee_units::hugeint * 60') }}
+        else {{ contract_charge('timed.expected_seconds') }}
+    end as expected_amount
 from timed
 left join reversed on timed.record_key = reversed.record_key
 left join {{ ref('stg_batches') }} as own_batches on timed.own_batch_id = own_batches.batch_id

@@ -19,21 +19,20 @@ select
         as unrated_records,
     count(*) filter (where record_key is not null and rate_key is not null and not has_increments)
         as records_without_increments,
+    count(*) filter (where vendor_shows_caller) as records_with_caller,
+    count(lrn_e164) as calls_with_lrn,
     sum(billed_seconds)::bigint as billed_seconds,
     sum(billed_amount) as billed_amount,
     -- Where no rate applies there is nothing to set against the charge of a call that took place, so it stands.
     sum(
         case
             when record_key is null then null
-            when expected_seconds = 0 then 0
-            else coalesce(expected_amount, billed_amount - coalesce(reversed_amount, 0))
+            else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
         end
     ) as expected_amount,
     sum(expected_amount) filter (where record_key is null) as unbilled_amount,
     -- Worked out here apart from the errors, so that every build can check that they add up to it.
-    sum(
-        greatest(billed_amount - coalesce(reversed_amount, 0) - if(expected_seconds = 0, 0, expected_amount), 0)
-    ) as overcharged_amount,
+    sum(greatest(billed_amount - coalesce(reversed_amount, 0) - {{ fair_amount() }}, 0)) as overcharged_amount,
     max({{ decimals_shown('billed_amount') }}) as decimals_shown
 from {{ ref('int_calls_priced') }}
 where is_rebuilt

@@ -1,94 +1,84 @@
-with rates as (
-    select * from {{ ref('stg_rates') }}
+with listed as not materialized (
+    select * from {{ ref('int_deck_rows') }}
 ),
 
-decks as (
+-- The time for which a row is in force before its notice has run, under each set of terms.
+unripe as (
     select
-        rates.vendor,
-        rates.batch_id,
-        any_value(batches.deck_update) as deck_update,
-        max(rates.effective_from) as takes_over_at,
-        count(distinct rates.prefix) as prefixes
-    from rates
-    inner join {{ ref('stg_batches') }} as batches on rates.batch_id = batches.batch_id
-    group by rates.vendor, rates.batch_id
+        listed.*,
+        greatest(listed.effective_from, {{ to_utc('terms.starts_on', 'vendors.timezone') }}) as waits_from,
+        least(
+            listed.effective_to,
+            {{ to_utc('least(listed.notified_on + terms.notice_days, terms.ends_before)', 'vendors.timezone') }}
+        ) as waits_until
+    from listed
+    inner join {{ ref('stg_terms') }} as terms on listed.vendor = terms.vendor
+    inner join {{ ref('stg_vendors') }} as vendors on listed.vendor = vendors.vendor
+    where listed.notified_on is not null and terms.notice_days is not null and waits_from < waits_until
 ),
 
--- A short file is plainly an amendment. One that lists most prefixes could be either, unless the feed says.
-successors as (
+-- What such calls cost just before. A new, longer prefix raises the price of the shorter one that it splits.
+with_earlier as (
+    select unripe.* exclude (leading_digits), earlier
+    from (select *, left(prefix, unnest(range(1, length(prefix) + 1))) as leading_digits from unripe) as unripe
+    inner join listed as earlier
+        on
+            unripe.vendor = earlier.vendor and unripe.direction = earlier.direction
+            and unripe.leading_digits = earlier.prefix
+    where
+        earlier.effective_from < unripe.effective_from and earlier.effective_to >= unripe.effective_from
+        and starts_with(unripe.origin_prefix, earlier.origin_prefix) and earlier.time_band in ('', unripe.time_band)
+    qualify row_number() over (
+        partition by unripe.rate_key, unripe.waits_from
+        order by
+            length(earlier.prefix) desc, length(earlier.origin_prefix) desc, earlier.time_band desc,
+            earlier.effective_from desc
+    ) = 1
+),
+
+-- Until then the earlier price stands in for it. Whatever the new row lowers is lowered at once.
+stand_ins as (
     select
-        earlier.batch_id,
-        later.batch_id as later_batch_id,
-        later.takes_over_at,
-        later.deck_update is not null as is_stated
-    from decks as earlier
-    inner join decks as later
-        on
-            earlier.vendor = later.vendor
-            and (earlier.takes_over_at, earlier.batch_id) < (later.takes_over_at, later.batch_id)
-    where later.deck_update = 'replace' or later.deck_update is null and later.prefixes * 2 > earlier.prefixes
-    qualify row_number() over (partition by earlier.batch_id order by later.takes_over_at, later.batch_id) = 1
-),
-
-dropped as (
-    select rates.rate_key, successors.takes_over_at, successors.is_stated
-    from rates
-    inner join successors on rates.batch_id = successors.batch_id
-    anti join rates as later
-        on
-            successors.later_batch_id = later.batch_id
-            and rates.prefix = later.prefix
-            and rates.direction = later.direction
-),
-
--- A prefix that its successor repeats is outranked by the repeat, and must not come back when that ends.
-outlived as (
-    select rates.rate_key, min(later.effective_from) as replaced_at
-    from rates
-    inner join successors on rates.batch_id = successors.batch_id and successors.is_stated
-    inner join rates as later
-        on
-            successors.later_batch_id = later.batch_id
-            and rates.prefix = later.prefix
-            and rates.direction = later.direction
-    group by rates.rate_key
-),
-
--- Of two rows from the same moment, a later file corrects an earlier. Within a file, the dearer accuses nobody.
-chosen as (
-    select
-        *,
-        min(interstate_rate) over same_start <> max(interstate_rate) over same_start and not is_dated
-        or min(interstate_rate) over same_file <> max(interstate_rate) over same_file as is_contradicted
-    from rates
-    window
-        same_start as (partition by vendor, direction, prefix, effective_from),
-        same_file as (partition by vendor, direction, prefix, effective_from, batch_id)
-    qualify row_number() over (same_start order by batch_id desc, interstate_rate desc, rate_key asc) = 1
+        rate_key as awaited_rate_key,
+        vendor,
+        direction,
+        prefix,
+        origin_prefix,
+        time_band,
+        destination,
+        earlier.deck_file,
+        earlier.deck_line,
+        notified_on,
+        effective_from as listed_from,
+        waits_from,
+        waits_until,
+        is_contradicted or earlier.is_contradicted as is_contradicted,
+        least(international_units, earlier.international_units) as international_units,
+        least(interstate_units, earlier.interstate_units) as interstate_units,
+        least(intrastate_units, earlier.intrastate_units) as intrastate_units,
+        least(indeterminate_units, earlier.indeterminate_units) as indeterminate_units,
+        if(earlier.first_rate_units is null, null, least(first_rate_units, earlier.first_rate_units))
+            as first_rate_units,
+        least(fee_units, earlier.fee_units) as fee_units,
+        first_increment_s,
+        next_increment_s
+    from with_earlier
+    where
+        with_earlier.international_units > earlier.international_units
+        or with_earlier.interstate_units > earlier.interstate_units
+        or with_earlier.intrastate_units > earlier.intrastate_units
+        or with_earlier.indeterminate_units > earlier.indeterminate_units
+        or with_earlier.first_rate_units > coalesce(earlier.first_rate_units, earlier.international_units)
+        or with_earlier.fee_units > earlier.fee_units
 )
 
+select *, effective_from as listed_from from listed
+
+union all by name
+
 select
-    chosen.rate_key,
-    chosen.vendor,
-    chosen.direction,
-    chosen.prefix,
-    chosen.destination,
-    batches.file as deck_file,
-    chosen.line as deck_line,
-    chosen.effective_from,
-    least(chosen.effective_to, outlived.replaced_at, if(dropped.is_stated, dropped.takes_over_at, null))
-        as effective_to,
-    if(not dropped.is_stated, dropped.takes_over_at, null) as maybe_dropped_at,
-    chosen.is_contradicted,
-    {{ rate_units('chosen.international_rate') }} as international_units,
-    {{ rate_units('chosen.interstate_rate') }} as interstate_units,
-    {{ rate_units('chosen.intrastate_rate') }} as intrastate_units,
-    {{ rate_units('chosen.indeterminate_rate') }} as indeterminate_units,
-    {{ rate_units('chosen.first_rate') }} as first_rate_units,
-    {{ rate_units('chosen.connect_fee') }} as fee_units,
-    chosen.first_increment_s,
-    chosen.next_increment_s
-from chosen
-inner join {{ ref('stg_batches') }} as batches on chosen.batch_id = batches.batch_id
-left join dropped on chosen.rate_key = dropped.rate_key
-left join outlived on chosen.rate_key = outlived.rate_key
+    * exclude (waits_from, waits_until),
+    -(hash(awaited_rate_key, waits_from) >> 1)::bigint as rate_key,
+    waits_from as effective_from,
+    waits_until as effective_to
+from stand_ins

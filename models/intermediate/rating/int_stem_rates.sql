@@ -4,6 +4,12 @@ with numbers as (
     union all
     select vendor, day, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }}
     where is_nearby
+    union all
+    select vendor, day, lrn_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    where is_nearby and lrn_e164 is not null
+    union all
+    select vendor, day, lrn_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    where is_nearby and lrn_e164 is not null
 ),
 
 stems as (
@@ -27,6 +33,11 @@ matching_rates as (
         rates.direction,
         rates.rate_key,
         rates.prefix,
+        rates.origin_prefix,
+        rates.time_band,
+        rates.interstate_units,
+        rates.listed_from,
+        rates.awaited_rate_key is not null as awaits_notice,
         rates.effective_from,
         rates.effective_to
     from (select *, left(stem, unnest(range(1, length(stem) + 1))) as prefix from stems) as stems
@@ -45,18 +56,67 @@ periods as (
         *,
         lead(valid_from) over (partition by vendor, direction, stem order by valid_from) as valid_until
     from changes
+),
+
+newest as (
+    select
+        periods.*,
+        length(rates.prefix) as prefix_length,
+        rates.origin_prefix,
+        rates.time_band,
+        arg_max(rates.rate_key, (rates.listed_from, rates.awaits_notice)) as rate_key,
+        arg_max(rates.interstate_units, (rates.listed_from, rates.awaits_notice)) as units
+    from periods
+    inner join matching_rates as rates
+        on
+            periods.vendor = rates.vendor and periods.direction = rates.direction and periods.stem = rates.stem
+            and periods.valid_from >= rates.effective_from and periods.valid_from < rates.effective_to
+    group by all
+),
+
+bands as (
+    select distinct vendor, band_number, time_band, stated_bands from {{ ref('int_vendor_calendar') }}
+),
+
+-- The longest prefix wins, then the longest origin, then the row for this time band. A band whose hours
+-- nobody stated could apply at any time, so the dearest of those stands.
+ranked as (
+    select
+        newest.*,
+        bands.band_number,
+        {
+            'prefix_length': newest.prefix_length,
+            'origin_length': length(newest.origin_prefix),
+            'is_this_band': newest.time_band is not distinct from bands.time_band,
+            'units': newest.units,
+            'rate_key': newest.rate_key,
+            'origin_prefix': newest.origin_prefix
+        } as standing
+    from newest
+    inner join bands on newest.vendor = bands.vendor
+    where newest.time_band = bands.time_band or not list_contains(bands.stated_bands, newest.time_band)
+),
+
+chosen as (
+    select
+        vendor,
+        direction,
+        stem,
+        band_number,
+        valid_from,
+        valid_until,
+        max(standing) filter (where origin_prefix = '') as for_any_caller,
+        list(standing) filter (where origin_prefix <> '') as for_some_callers,
+        arg_max(rate_key, (prefix_length, units, rate_key)) as dearest_rate_key
+    from ranked
+    group by all
 )
 
 select
-    periods.vendor,
-    periods.direction,
-    periods.stem,
-    periods.valid_from,
-    periods.valid_until,
-    arg_max(rates.rate_key, (length(rates.prefix), rates.effective_from)) as rate_key
-from periods
-inner join matching_rates as rates
-    on
-        periods.vendor = rates.vendor and periods.direction = rates.direction and periods.stem = rates.stem
-        and periods.valid_from >= rates.effective_from and periods.valid_from < rates.effective_to
-group by all
+    * exclude (for_any_caller, for_some_callers),
+    for_any_caller.rate_key,
+    list_transform(
+        list_reverse_sort(list_filter(for_some_callers, lambda rate: for_any_caller is null or rate > for_any_caller)),
+        lambda rate: { 'origin_prefix': rate.origin_prefix, 'rate_key': rate.rate_key }
+    ) as origin_rates
+from chosen

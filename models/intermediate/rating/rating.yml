@@ -1,6 +1,11 @@
 models:
+  - name: int_deck_rows
+    description: One row per deck row that stands, with its end and its rates in ten-billionths of the currency a minute.
+    data_tests:
+      - grain: {arguments: {columns: [rate_key]}}
+
   - name: int_rates
-    description: One row per deck row that stands, with its rates in ten-billionths of the currency a minute.
+    description: One row per deck row that stands, and one more for the earlier price while an increase awaits its notice.
     data_tests:
       - grain: {arguments: {columns: [rate_key]}}
 
@@ -10,9 +15,9 @@ models:
       - grain: {arguments: {columns: [vendor, first_digit]}}
 
   - name: int_stem_rates
-    description: One row per vendor, direction, number stem and period, with the longest prefix then in force.
+    description: One row per vendor, direction, number stem, time band and period, with the deck rows then in force.
     data_tests:
-      - grain: {arguments: {columns: [vendor, direction, stem, valid_from]}}
+      - grain: {arguments: {columns: [vendor, direction, stem, band_number, valid_from]}}
 
   - name: int_calls
     description: One row per pair or unpaired record on the days being reconciled.
@@ -28,3 +33,13 @@ models:
     description: One row per vendor, UTC day, direction, and the dates and invoice that the vendor's records give.
     data_tests:
       - grain: {arguments: {columns: [vendor, day, vendor_date, stamp_date, stated_invoice_id, direction]}, config: {where: "is_rebuilt"}}
+
+  - name: int_record_samples
+    description: One row per sampled pair, about a hundred for each vendor and day.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}, config: {where: "is_rebuilt"}}
+
+  - name: int_daily_habits
+    description: One row per vendor and day, with the increments and rounding that explain most of its sampled records.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day]}, config: {where: "is_rebuilt"}}

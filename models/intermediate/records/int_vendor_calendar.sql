@@ -13,7 +13,9 @@ dated as (
         quarters.began_at,
         vendors.currency,
         vendors.cycle_start_day,
-        {{ to_wall_time('quarters.began_at', 'vendors.timezone') }}::date as vendor_date
+        {{ to_wall_time('quarters.began_at', 'vendors.timezone') }} as wall_time,
+        wall_time::date as vendor_date,
+        (isodow(wall_time) - 1) * 96 + hour(wall_time) * 4 + minute(wall_time) // 15 as week_quarter
     from quarters
     inner join {{ ref('stg_vendors') }} as vendors on quarters.vendor = vendors.vendor
 )
@@ -24,7 +26,12 @@ select
     dated.vendor_date,
     {{ cycle_start('dated.vendor_date', 'dated.cycle_start_day') }} as billing_cycle,
     dated.currency,
-    terms.* exclude (vendor, starts_on, ends_before)
+    terms.* exclude (vendor, starts_on, ends_before, band_quarters),
+    terms.stated_bands[
+        list_position(list_transform(terms.band_quarters, lambda band: list_contains(band, dated.week_quarter)), true)
+    ] as time_band,
+    -- Quarter hours with one number choose the same rows of a deck.
+    dense_rank() over (partition by dated.vendor order by terms.stated_bands, time_band)::integer as band_number
 from dated
 inner join {{ ref('stg_terms') }} as terms
     on dated.vendor = terms.vendor and dated.vendor_date >= terms.starts_on and dated.vendor_date < terms.ends_before

@@ -15,5 +15,7 @@ select
     hold_detail,
     explanation,
     file,
-    line
+    line,
+    left(md5(to_json([vendor, invoice_id, error_type, error_subtype, claim_status, currency, practice])), 16)
+        as finding_id
 from {{ ref('int_errors') }}

@@ -55,3 +55,6 @@ models:
       - name: line
         data_type: integer
         description: The physical line of the charge, from 1.
+      - name: finding_id
+        data_type: varchar
+        description: The row of fct_findings that states this error together with those like it.

@@ -2,7 +2,8 @@
 with rates as (
     select
         rates.*,
-        if(rates.is_utc, 'UTC', vendors.timezone) as timezone
+        if(rates.is_utc, 'UTC', vendors.timezone) as timezone,
+        {{ band_name('rates.time_band') }} as band_name
     from {{ source('raw', 'rate_deck') }} as rates
     inner join {{ ref('stg_vendors') }} as vendors on rates.vendor = vendors.vendor
 )
@@ -14,7 +15,11 @@ select
     vendor,
     prefix,
     coalesce(direction, 'outbound') as direction,
+    -- Empty where the row is for every caller, or every hour.
+    coalesce(origin_prefix, '') as origin_prefix,
+    if(band_name is null or band_name in ('all', 'any'), '', band_name) as time_band,
     destination,
+    notified_on,
     coalesce(rate, interstate_rate, indeterminate_rate, intrastate_rate) as international_rate,
     coalesce(interstate_rate, rate, indeterminate_rate, intrastate_rate) as interstate_rate,
     -- Where a deck gives no rate for a jurisdiction, the dearest that could apply accuses nobody wrongly.

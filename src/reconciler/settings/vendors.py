@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
+from reconciler.settings.bands import TimeBands
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
 
@@ -16,6 +17,13 @@ class Terms(Section):
     decimals: Annotated[int, Field(ge=0, le=8)] | None = None
     rounding: Literal["up", "half_up", "down"] | None = None
     duration_tolerance_s: Annotated[Decimal, Field(ge=0, le=600)] = Decimal(1)
+    duration_rounding: Literal["up", "half_up", "down"] = "up"
+    minimum_duration_s: Annotated[int, Field(ge=0, le=3600)] = 0
+    free_under_s: Annotated[Decimal, Field(ge=0, le=600)] = Decimal(0)
+    attempt_fee: Annotated[Decimal, Field(ge=0, le=1000, decimal_places=8)] = Decimal(0)
+    rate_on: Literal["dialled", "lrn"] | None = None
+    notice_days: Annotated[int, Field(ge=0, le=366)] | None = None
+    time_bands: TimeBands = Field(default_factory=list)
 
 
 class Change(Terms):

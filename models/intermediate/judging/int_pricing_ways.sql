@@ -1,0 +1,184 @@
+-- Each step below is another way in which the vendor may have priced a call. The lowest precedence is tried first.
+with mispriced as (
+    select
+        *,
+        if(rates_on_lrn, coalesce(lrn_e164, callee_e164), callee_e164) as rated_e164,
+        if(rates_on_lrn, callee_e164, lrn_e164) as other_e164
+    from {{ ref('int_overcharges') }}
+    where pricing_amount > 0
+),
+
+other_jurisdictions as (
+    select
+        mispriced.record_key,
+        if(other.jurisdiction = 'indeterminate', 2, 1) as precedence,
+        'wrong_jurisdiction' as error_type,
+        'billed as ' || other.jurisdiction || ', not ' || mispriced.jurisdiction as practice,
+        'the ' || other.jurisdiction || ' rate' as basis,
+        {{ rate_for('other.jurisdiction', 'rates') }} as used_units
+    from mispriced
+    inner join {{ ref('int_deck_rows') }} as rates on mispriced.deck_row_key = rates.rate_key
+    cross join (select unnest(['interstate', 'intrastate', 'indeterminate']) as jurisdiction) as other
+    where
+        used_units > mispriced.rate_units and other.jurisdiction <> mispriced.jurisdiction
+        and used_units <> {{ rate_for('mispriced.jurisdiction', 'rates') }}
+),
+
+numbers as (
+    select record_key, vendor, rated_e164::varchar as digits, false as is_other_number from mispriced
+    union all
+    select record_key, vendor, other_e164::varchar as digits, true as is_other_number from mispriced
+    where other_e164 <> rated_e164
+),
+
+deck_rows as (
+    select
+        numbers.record_key,
+        numbers.is_other_number,
+        rates.*,
+        mispriced.vendor_connected_at >= rates.effective_from
+        and mispriced.vendor_connected_at < rates.effective_to as is_in_force,
+        'the rate for ' || rates.prefix || ' on line ' || rates.deck_line || ' of ' || rates.deck_file as basis,
+        {{ rate_for('mispriced.jurisdiction', 'rates') }} as used_units
+    from (select *, left(digits, unnest(range(1, length(digits) + 1))) as leading_digits from numbers) as numbers
+    inner join {{ ref('int_deck_rows') }} as rates
+        on numbers.vendor = rates.vendor and numbers.leading_digits = rates.prefix
+    inner join mispriced on numbers.record_key = mispriced.record_key
+),
+
+-- A ported number has two: the one dialled and its routing number.
+other_numbers as (
+    select
+        deck_rows.record_key,
+        0 as precedence,
+        'wrong_rate' as error_type,
+        'lrn' as error_subtype,
+        if(mispriced.rates_on_lrn, 'rated on the dialled number', 'rated on the routing number') as practice,
+        deck_rows.basis || ', by the ' || if(mispriced.rates_on_lrn, 'dialled', 'routing') || ' number +'
+        || mispriced.other_e164 as basis,
+        deck_rows.used_units,
+        deck_rows.first_rate_units as used_first_units,
+        deck_rows.fee_units as used_fee_units,
+        mispriced.rates_on_lrn is null as may_be_agreed
+    from deck_rows
+    inner join mispriced on deck_rows.record_key = mispriced.record_key
+    where
+        deck_rows.is_other_number and deck_rows.is_in_force and deck_rows.direction = mispriced.direction
+        and deck_rows.origin_prefix in ('', mispriced.origin_prefix)
+        and deck_rows.time_band in ('', mispriced.time_band)
+    qualify row_number() over (
+        partition by deck_rows.record_key
+        order by length(deck_rows.prefix) desc, deck_rows.effective_from desc, deck_rows.used_units desc, deck_rows.basis asc
+    ) = 1
+),
+
+compared_rows as (
+    select
+        deck_rows.*,
+        case
+            when deck_rows.rate_key = mispriced.deck_row_key then if(mispriced.awaits_notice, 'without_notice', null)
+            when deck_rows.direction <> mispriced.direction then if(deck_rows.is_in_force, 'wrong_direction', null)
+            when deck_rows.effective_from > mispriced.vendor_connected_at then 'early_deck'
+            when not deck_rows.is_in_force then 'stale_deck'
+            when deck_rows.origin_prefix <> mispriced.origin_prefix and deck_rows.prefix = mispriced.prefix
+                then 'origin'
+            when deck_rows.prefix <> mispriced.prefix then 'wrong_destination'
+            when deck_rows.time_band <> mispriced.time_band then 'time_band'
+            else 'stale_deck'
+        end as error_subtype,
+        deck_rows.prefix = mispriced.prefix as is_same_prefix
+    from deck_rows
+    inner join mispriced on deck_rows.record_key = mispriced.record_key
+    where not deck_rows.is_other_number
+),
+
+other_deck_rows as (
+    select
+        record_key,
+        case
+            when error_subtype in ('without_notice', 'origin', 'time_band') then 3
+            when error_subtype = 'wrong_destination' then 6
+            when error_subtype = 'wrong_direction' then 7
+            when is_same_prefix then 4
+            else 5
+        end as precedence,
+        case
+            when error_subtype in ('without_notice', 'early_deck', 'stale_deck') then 'wrong_deck'
+            when error_subtype = 'origin' then 'wrong_surcharge'
+            else 'wrong_rate'
+        end as error_type,
+        error_subtype,
+        case error_subtype
+            when 'early_deck' then 'billed by ' || deck_file || ' before it took effect'
+            when 'stale_deck' then 'billed by ' || deck_file || ' after it was replaced'
+            when 'without_notice' then 'billed by ' || deck_file || ' before its notice had run'
+        end as practice,
+        basis || case error_subtype
+            when 'early_deck' then ', which was not yet in force'
+            when 'stale_deck' then ', which was no longer in force'
+            when 'without_notice' then ', an increase notified only on ' || notified_on
+            when 'origin' then ', which is for ' || if(origin_prefix = '', 'other callers', 'callers from +' || origin_prefix)
+            when 'time_band' then ', which is for ' || if(time_band = '', 'other hours', 'the band ' || time_band)
+            when 'wrong_direction' then ', which is for ' || direction || ' calls'
+            else ''
+        end as basis,
+        used_units,
+        first_rate_units as used_first_units,
+        fee_units as used_fee_units
+    from compared_rows
+    where error_subtype is not null
+),
+
+-- Where a record gives no billed seconds, a wrong increment shows only in the charge.
+other_increments as (
+    select
+        mispriced.record_key,
+        8 + if(increments.first_s = increments.next_s, 0, 1) as precedence,
+        'wrong_increment' as error_type,
+        'in_charge' as error_subtype,
+        'billed ' || increments.first_s || '/' || increments.next_s || ', not ' || mispriced.first_increment_s || '/'
+        || mispriced.next_increment_s as practice,
+        'increments of ' || increments.first_s || '/' || increments.next_s as basis,
+        {{ billable_seconds('coalesce(vendor_duration_ms, own_talk_ms)', 'first_s', 'next_s') }} as used_seconds
+    from mispriced
+    cross join {{ ref('common_increments') }} as increments
+    where mispriced.stated_seconds is null and increments.first_s <= 60 and used_seconds > mispriced.priced_seconds
+),
+
+ways as (
+    select * from other_jurisdictions
+    union all by name
+    select * from other_numbers
+    union all by name
+    select * from other_deck_rows
+    union all by name
+    select * from other_increments
+),
+
+repriced as (
+    select
+        ways.*,
+        mispriced.kind_decimals,
+        mispriced.kind_rounding,
+        if(mispriced.has_rounding, mispriced.rounding, 'down') as lowest_rounding,
+        {{ charge_ticks(
+            'coalesce(used_seconds, priced_seconds)', 'coalesce(used_units, rate_units)',
+            'if(used_fee_units is null, first_rate_units, used_first_units)', 'coalesce(used_fee_units, fee_units)'
+        ) }} as ticks
+    from ways
+    inner join mispriced on ways.record_key = mispriced.record_key
+)
+
+-- One line of a deck can list several origins, and so give the same way more than once.
+select distinct
+    record_key,
+    precedence,
+    error_type,
+    error_subtype,
+    practice,
+    basis,
+    used_units,
+    coalesce(may_be_agreed, false) as may_be_agreed,
+    {{ rounded_charge('ticks', 'kind_decimals', 'lowest_rounding') }} as least_charge,
+    {{ rounded_charge('ticks', 'kind_decimals', 'kind_rounding') }} as most_charge
+from repriced

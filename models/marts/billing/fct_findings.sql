@@ -1,0 +1,73 @@
+with findings as (
+    select
+        errors.finding_id,
+        errors.vendor,
+        errors.invoice_id,
+        errors.error_type,
+        errors.error_subtype,
+        errors.claim_status,
+        errors.currency,
+        detail.practice,
+        min(coalesce(detail.vendor_date, errors.billing_cycle)) as first_date,
+        max(coalesce(detail.vendor_date, errors.billing_cycle)) as last_date,
+        count(errors.row_key) as calls,
+        count(*) as errors,
+        sum(errors.amount) as amount,
+        list_sort(list(distinct detail.destination_code) filter (where detail.destination_code is not null)) as codes,
+        bool_and(detail.destination_code is not null) as has_all_codes
+    from {{ ref('fct_vendor_errors') }} as errors
+    inner join {{ ref('int_errors') }} as detail on errors.error_id = detail.error_id
+    group by all
+),
+
+worded as (
+    select
+        findings.*,
+        coalesce(subtypes.name, types.name, findings.error_type) as name,
+        coalesce(findings.practice, subtypes.practice, types.practice, findings.error_type) as what,
+        case
+            when not findings.has_all_codes then ''
+            when len(findings.codes) > 3 then ' to ' || format('{:,}', len(findings.codes)) || ' destinations'
+            else ' to +' || regexp_replace(array_to_string(findings.codes, ', +'), ', ([^,]*)$', ' and \1')
+        end as to_where,
+        case
+            when first_date = last_date then 'on ' || strftime(first_date, '%-d %B')
+            else 'from ' || strftime(first_date, '%-d %B') || ' to ' || strftime(last_date, '%-d %B')
+        end as on_days,
+        -- An amount under a cent is not rounded to nothing.
+        if(
+            findings.amount < 0.01, {{ as_text('findings.amount') }},
+            format('{:,}', floor(round(findings.amount, 2))::bigint)
+            || right(findings.amount::decimal(38, 2)::varchar, 3)
+        ) as figure,
+        case findings.currency
+            when 'USD' then '$' || figure
+            when 'EUR' then '€' || figure
+            when 'GBP' then '£' || figure
+            else figure || ' ' || findings.currency
+        end as money
+    from findings
+    left join {{ ref('error_types') }} as types on findings.error_type = types.error_type and types.error_subtype is null
+    left join {{ ref('error_types') }} as subtypes
+        on findings.error_type = subtypes.error_type and findings.error_subtype = subtypes.error_subtype
+)
+
+select
+    finding_id,
+    vendor,
+    invoice_id,
+    error_type,
+    error_subtype,
+    claim_status,
+    currency,
+    first_date,
+    last_date,
+    calls,
+    amount::decimal(38, 8) as amount,
+    if(
+        calls > 0,
+        'Calls' || to_where || ' ' || what || if(contains(what, ','), ', ', ' ') || on_days || ': '
+        || {{ counted('calls', 'call') }},
+        name || ': ' || {{ counted('errors', 'invoice line') }}
+    ) || ', ' || money as statement
+from worded

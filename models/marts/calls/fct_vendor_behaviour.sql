@@ -1,0 +1,72 @@
+with habits as (
+    select * from {{ ref('int_daily_habits') }}
+),
+
+-- A deck that arrives later can be the one in use, so this part is not kept by day.
+doubtful as (
+    select samples.*
+    from {{ ref('int_record_samples') }} as samples
+    semi join habits
+        on
+            samples.vendor = habits.vendor and samples.day = habits.day
+            and habits.records_at_contract_rate < habits.priced_records * 0.9
+),
+
+other_decks as (
+    select doubtful.vendor, doubtful.day, rates.deck_file, count(distinct doubtful.record_key) as records
+    from doubtful
+    inner join (select * exclude (first_increment_s) from {{ ref('int_deck_rows') }}) as rates
+        on doubtful.vendor = rates.vendor and doubtful.direction = rates.direction and doubtful.prefix = rates.prefix
+    where {{ is_rounding_of(
+        'doubtful.billed_amount',
+        charge_ticks('billed_seconds', rate_for('jurisdiction', 'rates'), 'rates.first_rate_units', 'rates.fee_units'),
+        'decimals_shown'
+    ) }}
+    group by doubtful.vendor, doubtful.day, rates.deck_file
+    qualify row_number() over (partition by doubtful.vendor, doubtful.day order by records desc, rates.deck_file asc) = 1
+),
+
+clocks as (
+    select vendor, day, arg_max(offset_s, (sample_count, feed)) as offset_s
+    from {{ ref('int_daily_clocks') }}
+    group by vendor, day
+),
+
+compared as (
+    select
+        habits.*,
+        greatest(habits.records_at_contract_rate, other_decks.records) as records_at_deck,
+        case
+            when records_at_deck * 2 <= greatest(habits.priced_records, 4) then null
+            when other_decks.records > habits.records_at_contract_rate then other_decks.deck_file
+            else habits.contract_deck
+        end as observed_deck
+    from habits
+    left join other_decks on habits.vendor = other_decks.vendor and habits.day = other_decks.day
+)
+
+select
+    compared.vendor,
+    compared.day as call_date,
+    compared.sampled_records,
+    compared.contract_increments,
+    compared.observed_increments,
+    (compared.records_at_increments / nullif(compared.timed_records, 0))::decimal(4, 3) as increments_share,
+    compared.contract_decimals,
+    compared.observed_decimals,
+    compared.contract_rounding,
+    compared.observed_rounding,
+    (compared.records_at_rounding / nullif(compared.priced_records, 0))::decimal(4, 3) as rounding_share,
+    compared.contract_deck,
+    compared.observed_deck,
+    (compared.records_at_deck / nullif(compared.priced_records, 0))::decimal(4, 3) as deck_share,
+    clocks.offset_s::double as clock_offset_seconds,
+    coalesce(
+        compared.observed_increments <> compared.contract_increments
+        or compared.observed_decimals <> compared.contract_decimals
+        or compared.observed_rounding <> compared.contract_rounding
+        or compared.priced_records >= 3 and compared.observed_deck is distinct from compared.contract_deck,
+        false
+    ) as departs_from_contract
+from compared
+left join clocks on compared.vendor = clocks.vendor and compared.day = clocks.day
