@@ -1,0 +1,1 @@
+"""Moves finished billing cycles out of the working set, and back."""
