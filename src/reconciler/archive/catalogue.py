@@ -69,7 +69,7 @@ def pinned_batches(ledger: sqlite3.Connection) -> dict[int, str]:
         select batch_id, cycle from batch_days join archived_days using (day)
         union select batch_id, cycle from local_archived_files join archived_days using (day) where batch_id is not null
         """)
-    return {batch_id: cycle for batch_id, cycle in rows}
+    return {row["batch_id"]: row["cycle"] for row in rows}
 
 
 def refuse_if_pinned(workspace: Workspace, ledger: sqlite3.Connection, batch_ids: list[int]) -> None:
