@@ -20,6 +20,9 @@ models:
     intermediate:
       +schema: intermediate
       +materialized: table
+      # These, and all before them, can be built in pieces by called number.
+      rating:
+        int_calls_priced: {+tags: by_number}
     marts:
       +materialized: table
       +contract: {enforced: true}

@@ -4,6 +4,18 @@
 {%- endmacro %}
 
 
+{# One integer for a vendor and a called number. #}
+{% macro route_key(table) -%}
+    hash({{ table }}.vendor, {{ table }}.callee_e164, lower({{ table }}.callee_text))
+{%- endmacro %}
+
+
+{# A vendor record's best evidence of how long the call was. #}
+{% macro seconds_stated(table) -%}
+    abs(coalesce(({{ table }}.duration_ms + 999) // 1000, {{ table }}.billed_seconds))::integer
+{%- endmacro %}
+
+
 {# The vendor's seconds are what our talk time would bill, give or take the tolerance. #}
 {% macro durations_agree(own, theirs) -%}
     ({{ own }}.talk_ms is null or {{ theirs }}.seconds between {{ own }}.least_seconds and {{ own }}.most_seconds)

@@ -1,7 +1,6 @@
 """The `reconciler` command."""
 
 import argparse
-import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ from importlib.metadata import version
 
 from reconciler import commands
 from reconciler.errors import ExitStatus, ReconcilerError
+from reconciler.workspace import keep_private
 
 
 def _parser(wanted: str | None) -> argparse.ArgumentParser:
@@ -28,7 +28,7 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     arguments = _parser(words[0] if words else None).parse_args(words)
-    os.umask(os.umask(0o077) | 0o007)  # call data is private to its owner and group
+    keep_private()
     try:
         return int(arguments.main(arguments))
     except ReconcilerError as error:

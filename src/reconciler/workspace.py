@@ -1,5 +1,6 @@
 """Where things are inside an operator's workspace folder."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from reconciler.errors import ReconcilerError, UsageError
+
+
+def keep_private() -> None:
+    """Call data is private, so what this process writes is for its owner and group only."""
+    os.umask(os.umask(0o077) | 0o007)
 
 
 @dataclass(frozen=True)

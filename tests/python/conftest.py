@@ -23,16 +23,14 @@ def common(tmp_path_factory, worker_id):
 @pytest.fixture(scope="session", autouse=True)
 def quick_runs(tmp_path_factory):
     """Spares each new workspace the parsing of the dbt project, and the wait for its files to settle."""
-    parsed = tmp_path_factory.mktemp("parsed") / "target"
+    parsed = tmp_path_factory.mktemp("parsed") / runner.PARSED
     run_dbt = runner.run_dbt
 
-    def run_parsed(workspace, *arguments, **options):
-        target = workspace.scratch / "target"
-        if parsed.exists() and not target.exists():
-            shutil.copytree(parsed, target)
-        run_dbt(workspace, *arguments, **options)
-        if not parsed.exists():
-            shutil.copytree(target, parsed, ignore=shutil.ignore_patterns("compiled", "run"))
+    def run_parsed(workspace, progress):
+        if parsed.exists():
+            shutil.copy(parsed, workspace.scratch)
+        run_dbt(workspace, progress)
+        shutil.copy(workspace.scratch / runner.PARSED, parsed)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(runner, "run_dbt", run_parsed)

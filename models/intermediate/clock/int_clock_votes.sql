@@ -1,12 +1,18 @@
--- A few thousand called numbers a day show a clock as well as millions do.
-with answered as not materialized (
-    select calls.*
-    from {{ ref('int_own_calls') }} as calls
-    semi join {{ source('build', 'days') }} as days
-        on calls.vendor = days.vendor and calls.day = days.day and days.is_clocked
-    where calls.outcome = 'answered' and calls.repeat_s = 0
+-- Read from staging, because every piece of a split day must learn the same clock.
+with repeated as (
+    select row_key from {{ ref('int_repeated_rows') }}
+    where is_nearby
 ),
 
+answered as not materialized (
+    select calls.*, {{ route_key('calls') }} as route_key
+    from {{ ref('stg_own_calls') }} as calls
+    semi join {{ source('build', 'days') }} as days
+        on calls.vendor = days.vendor and calls.day = days.day and days.is_clocked
+    where calls.is_nearby and calls.outcome = 'answered' and calls.repeat_s = 0 and coalesce(calls.part, 1) = 1
+),
+
+-- A few thousand called numbers a day show a clock as well as millions do.
 sampling as (
     select vendor, feed, day, (1 + count(distinct route_key) // 3000)::ubigint as one_in
     from answered
@@ -28,7 +34,7 @@ calls as (
     from answered
     inner join sampling
         on answered.vendor = sampling.vendor and answered.feed = sampling.feed and answered.day = sampling.day
-    where answered.route_key % sampling.one_in = 0
+    where answered.route_key % sampling.one_in = 0 and answered.call_key not in (select row_key from repeated)
     qualify row_number() over (
         partition by answered.route_key, answered.feed, answered.day
         order by answered.talk_ms desc, answered.initiated_at asc, answered.caller_e164 asc, answered.call_key asc
@@ -36,9 +42,18 @@ calls as (
 ),
 
 records as (
-    select record_key, route_key, caller_e164, connected_at, time_step_s, seconds
-    from {{ ref('int_vendor_records') }}
-    where route_key in (select route_key from calls) and coalesce(seconds, 1) > 0 and repeat_s = 0
+    select
+        record_key,
+        {{ route_key('staged') }} as route_key,
+        caller_e164,
+        connected_at,
+        time_step_s,
+        {{ seconds_stated('staged') }} as seconds
+    from {{ ref('stg_vendor_records') }} as staged
+    where
+        is_nearby and repeat_s = 0 and coalesce(part, 1) = 1 and coalesce(seconds, 1) > 0
+        and route_key in (select calls.route_key from calls)
+        and record_key not in (select row_key from repeated)
     qualify row_number() over (
         partition by route_key, day order by seconds desc, connected_at asc, caller_e164 asc, record_key asc
     ) <= 64

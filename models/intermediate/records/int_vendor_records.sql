@@ -14,8 +14,9 @@ with whole as (
 )
 
 select
-    *,
-    hash(vendor, callee_e164, lower(callee_text)) as route_key,
-    -- The best evidence of how long the call was.
-    abs(coalesce((duration_ms + 999) // 1000, billed_seconds))::integer as seconds
+    whole.*,
+    {{ route_key('whole') }} as route_key,
+    {{ seconds_stated('whole') }} as seconds
 from whole
+left join {{ ref('int_rerouted_records') }} as rerouted on whole.record_key = rerouted.record_key
+where build.is_in_piece(coalesce(rerouted.call_route_key, route_key))

@@ -40,3 +40,8 @@ models:
     description: One row per vendor and UTC quarter hour, with the vendor's own date, billing cycle and terms.
     data_tests:
       - grain: {arguments: {columns: [vendor, utc_quarter]}}
+
+  - name: int_rerouted_records
+    description: In a day split into pieces, one row per record whose call id is that of a call to another number.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}}

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 from uuid import uuid4
 
-from reconciler.build.manifest import Manifest, VendorDay
+from reconciler.build.manifest import Files, Manifest, VendorDay
 from reconciler.build.plan import Plan
 from reconciler.errors import ReconcilerError
 from reconciler.sql import read_parquet
@@ -18,10 +18,12 @@ NO_VENDOR_FOLDER = "__HIVE_DEFAULT_PARTITION__"
 class KeptModels:
     """Collects the next manifest: files carried over from the last one, and those this build writes."""
 
-    def __init__(self, workspace: Workspace, plan: Plan, earlier: Manifest) -> None:
+    def __init__(self, workspace: Workspace, plan: Plan, earlier: Manifest, adopted: Files) -> None:
         self.workspace = workspace
         self.plan = plan
         self.earlier = earlier
+        self.adopted = adopted
+        self.written: Files = {}
         self.manifest = Manifest(days=plan.fingerprints)
         self.columns: dict[str, str] = {}
         self._build = uuid4().hex[:12]
@@ -33,16 +35,20 @@ class KeptModels:
     def add(self, model: str, stage: str, columns: str) -> str:
         """Takes in the files that a model just wrote, and returns a select of all its days."""
         rebuilt = self.plan.rebuilt[stage]
-        files = defaultdict(list)
-        for key, paths in self.earlier.files.get(model, {}).items():
-            if key in self.plan.fingerprints[stage] and VendorDay.of(key) not in rebuilt:
-                files[key] = paths
+        written = {key: sorted(paths) for key, paths in self.adopted.get(model, {}).items()}
         for file in sorted(self.new_folder(model).rglob("*.parquet")):
             day = _day_of(file)
             if day not in rebuilt:
                 raise ReconcilerError(f"{model} wrote rows for {day.key}, which the {stage} stage is not rebuilding.")
-            files[day.key].append(file.relative_to(self.workspace.built).as_posix())
-        self.manifest.files[model] = dict(sorted(files.items()))
+            written.setdefault(day.key, []).append(file.relative_to(self.workspace.built).as_posix())
+        carried = {
+            key: paths
+            for key, paths in self.earlier.files.get(model, {}).items()
+            if key in self.plan.fingerprints[stage] and VendorDay.of(key) not in rebuilt
+        }
+        if rebuilt:
+            self.written[model] = written
+        self.manifest.files[model] = dict(sorted((carried | written).items()))
         self.columns[model] = columns
 
         groups: dict[tuple[bool, bool], list[str]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""The record of which Parquet files make up the published results, and what they were built from."""
+"""The record of which Parquet files make up the results, and what they were built from."""
 
 import json
 import os
@@ -11,6 +11,8 @@ from reconciler.workspace import Workspace
 
 # A reader that opened the marts this many publications ago can still read them.
 PUBLICATIONS_KEPT = 4
+
+Files = dict[str, dict[str, list[str]]]  # model: day: paths
 
 
 class VendorDay(NamedTuple):
@@ -35,7 +37,8 @@ class Manifest:
 
     published: str = ""  # fingerprint of everything that the marts were built from
     days: dict[str, dict[str, str]] = field(default_factory=dict)  # stage: day: fingerprint
-    files: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # model: day: paths
+    files: Files = field(default_factory=dict)
+    replaced: list[str] = field(default_factory=list)  # paths that only the standing marts still use
     retired: list[list[str]] = field(default_factory=list)  # paths that recent publications stopped using
 
     @classmethod
@@ -47,6 +50,9 @@ class Manifest:
             return cls()
 
     def write(self, workspace: Workspace) -> None:
+        """The files that are new to it reach the disk first."""
+        for path in self.paths() - Manifest.read(workspace).paths():
+            flush(workspace.built / path)
         draft = workspace.scratch / "manifest.json"
         draft.write_text(json.dumps(asdict(self)))
         workspace.built.mkdir(exist_ok=True)
@@ -55,12 +61,30 @@ class Manifest:
     def paths(self) -> set[str]:
         return {path for days in self.files.values() for paths in days.values() for path in paths}
 
-    def retire(self, earlier: "Manifest") -> None:
-        self.retired = [*earlier.retired, sorted(earlier.paths() - self.paths())][1 - PUBLICATIONS_KEPT :]
+    def forget_fingerprints(self) -> None:
+        self.published, self.days = "", {}
+
+    def take(self, stage: str, fingerprints: dict[str, str], files: Files) -> None:
+        """Puts in the days that a shard has built and tested, ahead of their publication."""
+        before = self.paths()
+        for model, written in files.items():
+            others = {day: paths for day, paths in self.files.get(model, {}).items() if day not in fingerprints}
+            self.files[model] = others | written
+        self.days.setdefault(stage, {}).update(fingerprints)
+        self.replaced += sorted(before - self.paths())
+        self.published = ""
+
+    def follow(self, earlier: "Manifest") -> None:
+        self.replaced = [*earlier.replaced, *sorted(earlier.paths() - self.paths())]
+        self.retired = earlier.retired
+
+    def mark_published(self, fingerprint: str) -> None:
+        self.published = fingerprint
+        self.retired, self.replaced = [*self.retired, self.replaced][1 - PUBLICATIONS_KEPT :], []
 
     def sweep(self, workspace: Workspace) -> None:
         """Removes the files of old publications and of builds that failed."""
-        wanted = self.paths().union(*self.retired)
+        wanted = self.paths().union(self.replaced, *self.retired)
         for file in list(workspace.built.rglob("*.parquet")):
             if file.relative_to(workspace.built).as_posix() not in wanted:
                 file.unlink()

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from pathlib import Path
 
 from reconciler.build.manifest import Manifest, VendorDay
@@ -22,7 +23,15 @@ CALENDAR_KEYS = {"currency", "timezone", "cycle_start_day"}
 class Plan:
     fingerprints: dict[str, dict[str, str]]  # stage: day: what it should be built from
     rebuilt: dict[str, set[VendorDay]]  # stage: the days whose fingerprint changed
-    nearby: set[VendorDay]  # the days that reconciling reads
+
+    @cached_property
+    def nearby(self) -> set[VendorDay]:
+        """The days that reconciling reads. Calls over no known vendor may turn out to be any vendor's."""
+        days = around(self.rebuilt["reconcile"], REACH_DAYS)
+        return days | {VendorDay("", day) for _, day in days}
+
+    def only(self, stage: str, days: Iterable[VendorDay]) -> "Plan":
+        return Plan(self.fingerprints, {"clean": set(), "reconcile": set()} | {stage: set(days)})
 
 
 def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
@@ -44,10 +53,8 @@ def make_plan(
         }
         for stage, days in wanted.items()
     }
-    nearby = around(rebuilt["reconcile"], REACH_DAYS)
-    nearby |= {VendorDay("", day) for _, day in nearby}
     keyed = {stage: {day.key: value for day, value in days.items()} for stage, days in wanted.items()}
-    return Plan(keyed, rebuilt, nearby)
+    return Plan(keyed, rebuilt)
 
 
 def everything(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,15 @@ from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
+from reconciler.build.manifest import Files
 from reconciler.build.resources import memory_limit
 from reconciler.build.session import Build
+from reconciler.build.shards import Shard
 from reconciler.errors import ReconcilerError, UsageError
 from reconciler.load.intake import take_in
 from reconciler.settings.file import read_settings
 from reconciler.sql import literal
-from reconciler.workspace import Workspace
+from reconciler.workspace import Workspace, keep_private
 
 log = AdapterLogger("Reconciler")
 
@@ -38,17 +41,25 @@ ENGINE_SETTINGS = {
 }
 
 
+@dataclass
+class Job:
+    """What `reconciler run` asks of dbt, having locked the workspace and loaded its files itself."""
+
+    workspace: Workspace
+    shard: Shard | None = None
+    written: Files = field(default_factory=dict)
+
+
 class Plugin(BasePlugin):
-    # `reconciler run` has locked the workspace and loaded its files before it starts dbt.
-    is_wrapped = False
+    job: Job | None = None  # None under a plain `dbt build`
 
     db: DuckDBPyConnection
     build: Build
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
-        os.umask(os.umask(0o077) | 0o007)  # call data is private to its owner and group
+        keep_private()
         self.held = ExitStack()
-        if "RECONCILER_WORKSPACE" in os.environ and not self.is_wrapped:
+        if "RECONCILER_WORKSPACE" in os.environ and not self.job:
             try:
                 self.held.enter_context(_workspace().locked())
             except ReconcilerError as error:
@@ -57,7 +68,7 @@ class Plugin(BasePlugin):
         database.parent.mkdir(parents=True, exist_ok=True)
         config.update(
             autoinstall_known_extensions=False,
-            memory_limit=memory_limit(),
+            memory_limit=f"{memory_limit()}B",
             preserve_insertion_order=False,
             temp_directory=str(database.parent.resolve() / "spill"),
         )
@@ -77,12 +88,13 @@ class Plugin(BasePlugin):
             conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
 
     def prepare(self, full_refresh: bool, empty: bool) -> str:
-        workspace = _workspace()
-        settings = read_settings(workspace)
-        if not empty and not self.is_wrapped:
-            take_in(workspace, settings, log.info)
+        job = self.job or Job(_workspace(), Shard("clean", ()) if empty else None)
+        settings = read_settings(job.workspace)
+        if not empty and not self.job:
+            take_in(job.workspace, settings, log.info)
         project = Path(get_flags().PROJECT_DIR).resolve()  # type: ignore[no-untyped-call]
-        self.build = Build(self.db, workspace, settings, project, full_refresh=full_refresh, empty=empty)
+        self.build = Build(self.db, job.workspace, settings, project, full_refresh=full_refresh, shard=job.shard)
+        job.written = self.build.kept.written
         log.info(f"Vendor-days to rebuild: {len(self.build.plan.rebuilt['reconcile']):,}")
         return "prepared"
 
@@ -98,7 +110,7 @@ class Plugin(BasePlugin):
         return "published"
 
     def record_failure(self, nodes: str) -> str:
-        if hasattr(self, "build"):
+        if hasattr(self, "build") and not (self.job and self.job.shard):
             self.build.record_failure(f"Failed: {nodes}")
         log.info("Not published: the earlier marts stand.")
         return "recorded"

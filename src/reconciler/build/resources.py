@@ -14,6 +14,8 @@ LEAST_BUDGET = GIB
 # Python and dbt, and what DuckDB allocates outside its own limit.
 RESERVE = GIB // 2
 DUCKDB_SHARE = 0.7
+# Of DuckDB's part. A build of more records than that allows would spend its time spilling.
+BYTES_PER_RECORD = 140
 
 
 def memory_budget() -> int:
@@ -26,9 +28,17 @@ def memory_budget() -> int:
     return max(LEAST_BUDGET, min(USUAL_BUDGET, _allowed()))
 
 
-def memory_limit() -> str:
+def memory_limit() -> int:
     """DuckDB's part of the budget. Past it, DuckDB spills to disk."""
-    return f"{int((memory_budget() - RESERVE) * DUCKDB_SHARE)}B"
+    return int((memory_budget() - RESERVE) * DUCKDB_SHARE)
+
+
+def records_per_build() -> int:
+    """Of both sides together. More than this are built in slices."""
+    stated = os.environ.get("RECONCILER_SLICE_RECORDS", "")
+    if stated and not (stated.isdecimal() and int(stated)):
+        raise UsageError(f"RECONCILER_SLICE_RECORDS is {stated!r}. Write a whole number above zero.")
+    return int(stated) if stated else memory_limit() // BYTES_PER_RECORD
 
 
 @cache

@@ -1,30 +1,49 @@
 """Runs `dbt build` on a workspace in this process, with short progress lines in place of dbt's log."""
 
 import os
+import shutil
 import time
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
+from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.artifacts.schemas.run import RunExecutionResult
 from dbt.cli.main import dbtRunner
 
-from reconciler.build.plugin import Plugin
+from reconciler.build.manifest import Files
+from reconciler.build.plugin import Job, Plugin
 from reconciler.build.project import PROJECT
+from reconciler.build.shards import Shard
 from reconciler.errors import ReconcilerError
 from reconciler.workspace import Workspace
 
 PROGRESS_EVERY_S = 5
+PARSED = "partial_parse.msgpack"
 
 
-def run_dbt(workspace: Workspace, progress: Callable[[str], None], *, full_refresh: bool) -> None:
-    """The caller holds the workspace's lock. Unit tests check code, not data, so they are left to `dbt build`."""
-    words = ["build", "--exclude-resource-type", "unit_test", "--log-level", "none", "--no-write-json"]
-    words += ["--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--no-send-anonymous-usage-stats"]
-    words += ["--target-path", str(workspace.scratch / "target"), "--log-path", str(workspace.scratch / "logs")]
-    with _wrapped(workspace):
-        outcome = dbtRunner(callbacks=[_reporter(progress)]).invoke(words + ["--full-refresh"] * full_refresh)
+def run_dbt(workspace: Workspace, progress: Callable[[str], None]) -> None:
+    """Builds whatever is out of date, tests and publishes. The caller holds the workspace's lock."""
+    shutil.rmtree(workspace.scratch / "builds", ignore_errors=True)
+    _invoke(Job(workspace), [], [_reporter(progress)])
+
+
+def run_shard(workspace: Workspace, shard: Shard) -> Files:
+    job = Job(workspace, shard)
+    _invoke(job, ["--select", shard.selection, "--indirect-selection", "cautious"], [])
+    return job.written
+
+
+def _invoke(job: Job, selection: list[str], callbacks: list[Callable[[Any], None]]) -> None:
+    """Unit tests check code, not data, so they are left to a plain `dbt build`."""
+    with _working_folder(job) as folder:
+        words = ["build", "--exclude-resource-type", "unit_test", *selection, "--no-send-anonymous-usage-stats"]
+        words += ["--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--no-write-json"]
+        words += ["--target-path", str(folder), "--log-path", str(folder), "--log-level", "none"]
+        words += ["--log-level-file", "info", "--no-use-colors-file"]
+        outcome = dbtRunner(callbacks=callbacks).invoke(words)
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
     if not outcome.success:
@@ -33,31 +52,33 @@ def run_dbt(workspace: Workspace, progress: Callable[[str], None], *, full_refre
         raise ReconcilerError(
             "the build failed, and the earlier marts stand.\n"
             + "\n".join(causes or [str(outcome.exception)])
-            + f"\nThe full log is {workspace.scratch / 'logs' / 'dbt.log'}"
+            + f"\ndbt's log is {job.workspace.scratch / 'dbt.log'}"
         )
 
 
 @contextmanager
-def _wrapped(workspace: Workspace) -> Iterator[None]:
-    """dbt is told `.` from inside the workspace, so no character in its path can confuse the profile."""
+def _working_folder(job: Job) -> Iterator[Path]:
+    """dbt is told `.` from inside it, so its profile is the same for every build, and its parse can be reused."""
+    scratch = job.workspace.scratch
+    folder = scratch / "builds" / uuid4().hex
+    folder.mkdir(parents=True)
+    with suppress(FileNotFoundError):
+        shutil.copy(scratch / PARSED, folder)
     environment = dict(os.environ)
     os.environ["RECONCILER_WORKSPACE"] = "."
-    Plugin.is_wrapped = True
-    _remove_working_database(workspace)
+    Plugin.job = job
     try:
-        with chdir(workspace.root):
-            yield
+        with chdir(folder):
+            yield folder
     finally:
+        Plugin.job = None
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
-        _remove_working_database(workspace)
-        Plugin.is_wrapped = False
         os.environ.clear()
         os.environ.update(environment)
-
-
-def _remove_working_database(workspace: Workspace) -> None:
-    for file in workspace.scratch.glob("work.duckdb*"):
-        file.unlink()
+        for name in (PARSED, "dbt.log"):
+            with suppress(FileNotFoundError):
+                (folder / name).replace(scratch / name)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _reporter(progress: Callable[[str], None]) -> Callable[[Any], None]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from reconciler.build.kept import KeptModels
-from reconciler.build.manifest import Manifest, flush
-from reconciler.build.plan import Plan, everything, is_published, make_plan
+from reconciler.build.manifest import Manifest
+from reconciler.build.plan import everything, is_published, make_plan
 from reconciler.build.publish import write_marts
+from reconciler.build.shards import WHOLE, Shard
 from reconciler.build.sources import copy_ledger_table, create_sources
 from reconciler.ledger import now, open_ledger
 from reconciler.settings.file import Settings
@@ -24,7 +25,7 @@ class Build:
         project: Path,
         *,
         full_refresh: bool,
-        empty: bool,
+        shard: Shard | None,
     ) -> None:
         self.db, self.workspace, self.settings, self.project = db, workspace, settings, project
         self.full_refresh = full_refresh
@@ -32,27 +33,25 @@ class Build:
         self.earlier = Manifest.read(workspace)
         reusable = Manifest() if full_refresh else self.earlier
         with open_ledger(workspace) as ledger:
-            if empty:
-                self.plan = Plan({"clean": {}, "reconcile": {}}, {"clean": set(), "reconcile": set()}, set())
-            else:
-                self.plan = make_plan(workspace, settings, ledger, project, reusable)
-            create_sources(db, workspace, settings, ledger, self.plan)
-        self.kept = KeptModels(workspace, self.plan, reusable)
+            self.plan = make_plan(workspace, settings, ledger, project, reusable)
+            if shard:
+                self.plan = self.plan.only(shard.stage, shard.days)
+            create_sources(db, workspace, settings, ledger, self.plan, shard.piece if shard else WHOLE)
+        self.kept = KeptModels(workspace, self.plan, reusable, shard.adopted if shard else {})
 
     def publish(self, marts: list[str]) -> bool:
-        """Says whether anything changed. The manifest follows the marts: a crash between them costs one rebuild."""
+        """Says whether anything changed. At every moment the manifest protects the files of the standing marts."""
         with open_ledger(self.workspace) as ledger:
             if not self.full_refresh and is_published(self.workspace, self.settings, ledger, self.project):
                 return False
             manifest = self.kept.manifest
-            for path in manifest.paths() - self.earlier.paths():
-                flush(self.workspace.built / path)
+            manifest.follow(self.earlier)
+            manifest.write(self.workspace)
             with ledger:
                 self._record_step(ledger, None)
                 copy_ledger_table(self.db, ledger, "batch_steps")
-                write_marts(self.db, self.workspace, self.kept, marts)
-            manifest.published = everything(self.workspace, self.settings, ledger, self.project)
-        manifest.retire(self.earlier)
+            write_marts(self.db, self.workspace, self.kept, marts)
+            manifest.mark_published(everything(self.workspace, self.settings, ledger, self.project))
         manifest.write(self.workspace)
         manifest.sweep(self.workspace)
         return True
@@ -62,7 +61,7 @@ class Build:
             self._record_step(ledger, error)
 
     def _record_step(self, ledger: sqlite3.Connection, error: str | None) -> None:
-        """A batch is transformed by the first build that publishes after it was loaded."""
+        """A batch is transformed by the first build that passes after it was loaded."""
         ledger.execute(
             """
             insert into batch_steps (batch_id, step, started_at, finished_at, records, error)

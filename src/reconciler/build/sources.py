@@ -10,6 +10,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from reconciler.build.plan import Plan, around, source_tables
+from reconciler.build.shards import WHOLE, Piece
 from reconciler.records import RAW_COLUMNS
 from reconciler.settings.file import Settings
 from reconciler.sql import identifier, read_parquet
@@ -17,7 +18,12 @@ from reconciler.workspace import Workspace
 
 
 def create_sources(
-    db: DuckDBPyConnection, workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, plan: Plan
+    db: DuckDBPyConnection,
+    workspace: Workspace,
+    settings: Settings,
+    ledger: sqlite3.Connection,
+    plan: Plan,
+    piece: Piece,
 ) -> None:
     for schema in ("raw", "ledger", "settings", "build"):
         db.execute(f"create schema if not exists {schema}")
@@ -25,6 +31,7 @@ def create_sources(
         copy_ledger_table(db, ledger, table)
     _create_settings(db, settings)
     _create_plan(db, plan)
+    _create_piece(db, piece)
     _create_raw(db, workspace, ledger, plan)
 
 
@@ -69,6 +76,13 @@ def _create_plan(db: DuckDBPyConnection, plan: Plan) -> None:
     ]
     flags = dict.fromkeys(("is_cleaned", "is_reconciled", "is_clocked"), "boolean")
     _create_table(db, "build.days", {"vendor": "varchar", "day": "date"} | flags, rows)
+
+
+def _create_piece(db: DuckDBPyConnection, piece: Piece) -> None:
+    """Functions, not a table, so that they cost nothing in a build that is not split."""
+    is_in = f"route_key % {piece.of} = {piece.number}" if piece.of > 1 else str(piece == WHOLE)
+    db.execute(f"create or replace macro build.is_in_piece(route_key) as {is_in}")
+    db.execute(f"create or replace macro build.is_split() as {piece.of > 1}")
 
 
 def _create_raw(db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, plan: Plan) -> None:

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 
 from reconciler.errors import ExitStatus
 from reconciler.workspace import Workspace
@@ -10,34 +11,37 @@ from reconciler.workspace import Workspace
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("--full-refresh", action="store_true", help="rebuild every day from the loaded data")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="spread the work over this Dask scheduler's workers")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
-    return run_workspace(Workspace.open(arguments.folder), full_refresh=arguments.full_refresh)
+    workspace = Workspace.open(arguments.folder)
+    return run_workspace(workspace, full_refresh=arguments.full_refresh, scheduler=arguments.scheduler)
 
 
-def run_workspace(workspace: Workspace, *, full_refresh: bool = False) -> ExitStatus:
+def run_workspace(workspace: Workspace, *, full_refresh: bool = False, scheduler: str | None = None) -> ExitStatus:
+    from reconciler.build.cluster import connect
     from reconciler.build.plan import is_published
     from reconciler.build.project import PROJECT
-    from reconciler.build.resources import memory_budget
+    from reconciler.build.resources import records_per_build
     from reconciler.ledger import open_ledger
     from reconciler.load.intake import take_in
     from reconciler.settings.file import read_settings
     from reconciler.summary import print_summary
 
     settings = read_settings(workspace)
-    memory_budget()
-    with workspace.locked():
-        take_in(workspace, settings, _progress)
+    records_per_build()  # a mistake in the environment is refused before anything changes
+    with workspace.locked(), connect(scheduler, workspace, _progress) if scheduler else nullcontext() as cluster:
+        take_in(workspace, settings, _progress, cluster.executor if cluster else None)
         with open_ledger(workspace) as ledger:
             is_current = not full_refresh and is_published(workspace, settings, ledger, PROJECT)
         if is_current:
             _progress("Nothing new: the marts stand.")
         else:
             _progress("Building and testing")
-            from reconciler.build.runner import run_dbt  # dbt takes seconds to import
+            from reconciler.build.schedule import build  # dbt takes seconds to import
 
-            run_dbt(workspace, _progress, full_refresh=full_refresh)
+            build(workspace, settings, _progress, full_refresh=full_refresh, cluster=cluster)
         return print_summary(workspace)
 
 

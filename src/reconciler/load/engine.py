@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from uuid import uuid4
 
 import duckdb
 
@@ -15,7 +16,7 @@ def engine(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     config: dict[str, str | bool | int | float | list[str]] = {
         "autoinstall_known_extensions": False,
         "memory_limit": "1GiB",
-        "temp_directory": str(workspace.scratch / "load-spill"),
+        "temp_directory": str(workspace.scratch / f"load-spill-{uuid4().hex}"),
     }
     try:
         with duckdb.connect(config=config) as database:

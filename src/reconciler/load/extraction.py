@@ -10,11 +10,12 @@ import pyarrow as pa
 from reconciler.collect.names import sequence_number
 from reconciler.errors import UnreadableFileError
 from reconciler.ledger import now
+from reconciler.load.engine import engine
 from reconciler.load.raw_writer import RawFile, RawWriter, Tally
 from reconciler.read.files import FileReader
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
-from reconciler.workspace import Workspace
+from reconciler.workspace import Workspace, keep_private
 
 # These say nothing about the file, so they stop the run and leave its batch pending.
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.ENOMEM)
@@ -115,3 +116,10 @@ class Extractor:
             if not outcome.error:
                 outcome.tally = writer.tallies[outcome.batch_id]
         return Load(writer.load_id, outcomes, writer.files)
+
+
+def extract_apart(workspace: Workspace, settings: Settings, feed: Feed, originals: list[Original]) -> list[Load]:
+    """For a worker in another process, which shares only the workspace's files."""
+    keep_private()
+    with engine(workspace) as database:
+        return Extractor(database, workspace, settings, feed, lambda files, records: None).extract(originals)

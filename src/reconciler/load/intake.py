@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
+from concurrent.futures import Executor
 
 from reconciler.audit.loads import log_loads
 from reconciler.collect.arrivals import collect
@@ -15,20 +16,26 @@ from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
 
-def take_in(workspace: Workspace, settings: Settings, progress: Callable[[str], None]) -> None:
+def take_in(
+    workspace: Workspace, settings: Settings, progress: Callable[[str], None], cluster: Executor | None = None
+) -> None:
     """Leaves no batch pending. The caller holds the workspace's lock."""
     try:
         with open_ledger(workspace) as ledger:
             follow_settings(ledger, settings)
             sweep(workspace, ledger)  # first, in case the last run died of a full disk
             collect(workspace, settings, ledger, progress)
-            load_pending(workspace, settings, ledger, progress)
+            load_pending(workspace, settings, ledger, progress, cluster)
     except sqlite3.Error as error:
         raise ReconcilerError(f"Cannot use the ledger {workspace.ledger}: {error}") from error
 
 
 def load_pending(
-    workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, progress: Callable[[str], None]
+    workspace: Workspace,
+    settings: Settings,
+    ledger: sqlite3.Connection,
+    progress: Callable[[str], None],
+    cluster: Executor | None = None,
 ) -> None:
     # Each step can make work for another: the copy of a superseded file must be loaded after all.
     while True:
@@ -37,7 +44,7 @@ def load_pending(
         if batches:
             from reconciler.load.loading import load_batches  # a run with nothing new is spared DuckDB and Arrow
 
-            load_batches(workspace, settings, ledger, batches, progress)
+            load_batches(workspace, settings, ledger, batches, progress, cluster)
         elif not supersede_old_versions(workspace, ledger):
             break
     log_loads(workspace, ledger)

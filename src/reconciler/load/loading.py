@@ -4,7 +4,8 @@ import os
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from functools import partial
 from queue import SimpleQueue
 from threading import Event
 
@@ -13,9 +14,10 @@ import duckdb
 from reconciler.ledger import now
 from reconciler.ledger.batches import record_step, update_batch
 from reconciler.load.engine import engine
-from reconciler.load.extraction import Extractor, Load, Original, Outcome
+from reconciler.load.extraction import Extractor, Load, Original, Outcome, extract_apart
 from reconciler.load.readings import fingerprints
 from reconciler.progress import Meter
+from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
@@ -90,6 +92,7 @@ def load_batches(
     ledger: sqlite3.Connection,
     batches: list[sqlite3.Row],
     progress: Callable[[str], None],
+    cluster: Executor | None,
 ) -> None:
     meter, records_read = Meter(progress, "Loading", len(batches)), 0
     advances: SimpleQueue[tuple[int, int]] = SimpleQueue()
@@ -100,24 +103,31 @@ def load_batches(
             raise CancelledError
         advances.put((files, records))
 
-    def work(cursor: duckdb.DuckDBPyConnection, group: list[sqlite3.Row]) -> tuple[str, list[Load]]:
-        feed = group[0]["feed"]
+    def start(group: list[sqlite3.Row]) -> Future[list[Load]]:
+        feed = settings.feeds[group[0]["feed"]]
         originals = [Original(batch["batch_id"], batch["file"], batch["original"]) for batch in group]
+        if cluster:
+            return cluster.submit(partial(extract_apart, workspace, settings, feed, originals))
+        return pool.submit(work, database.cursor(), feed, originals)
+
+    def work(cursor: duckdb.DuckDBPyConnection, feed: Feed, originals: list[Original]) -> list[Load]:
         with cursor:
-            return feed, Extractor(cursor, workspace, settings, settings.feeds[feed], advance).extract(originals)
+            return Extractor(cursor, workspace, settings, feed, advance).extract(originals)
 
     # The largest go first, so that no worker is left with one at the end.
     groups = sorted(_groups(batches), key=lambda group: -sum(batch["size_bytes"] for batch in group))
     with engine(workspace) as database:
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS))
         try:
-            running = {pool.submit(work, database.cursor(), group) for group in groups}
+            feed_of = {start(group): group[0]["feed"] for group in groups}
+            running = set(feed_of)
             while running:
                 finished, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
                 for future in finished:
-                    feed, loads = future.result()
-                    for load in loads:
-                        _commit(ledger, settings, feed, load)
+                    for load in future.result():
+                        _commit(ledger, settings, feed_of[future], load)
+                        if cluster:
+                            advance(len(load.outcomes), sum(outcome.tally.read for outcome in load.outcomes))
                 while not advances.empty():
                     files, records = advances.get()
                     records_read += records

@@ -1,0 +1,91 @@
+"""Spreads extraction and shards over Dask workers that see the workspace at the same path."""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from typing import Any
+
+from reconciler.build.manifest import Files
+from reconciler.build.project import PROJECT, whole_code
+from reconciler.build.shards import Shard
+from reconciler.errors import ReconcilerError, UsageError
+from reconciler.workspace import Workspace, keep_private
+
+WAIT_S = 30
+PASSED_ON = ("RECONCILER_MEMORY",)
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def count(self) -> int:
+        return max(1, int(sum(self._client.nthreads().values())))
+
+    @property
+    def executor(self) -> Executor:
+        executor: Executor = self._client.get_executor(pure=False)
+        return executor
+
+    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[tuple[Shard, Files]]:
+        from distributed import as_completed
+
+        passed = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        # As bytes, because Dask would take a shard's tuples for tasks of its own.
+        tasks = [pickle.dumps((workspace, shard)) for shard in shards]
+        futures = self._client.map(_run_in_subprocess, tasks, environment=passed, pure=False)
+        shard_of = {future.key: shard for future, shard in zip(futures, shards, strict=True)}
+        for future in as_completed(futures):  # type: ignore[no-untyped-call]
+            yield shard_of[future.key], future.result()
+
+
+@contextmanager
+def connect(address: str, workspace: Workspace, progress: Callable[[str], None]) -> Iterator[Cluster]:
+    """TLS is set up through Dask's own configuration."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UsageError("--scheduler needs Dask. Install Reconciler with its `cluster` extra.") from None
+    try:
+        client: Any = Client(address, timeout=WAIT_S)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise ReconcilerError(f"Cannot reach the scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=WAIT_S)
+        except TimeoutError:
+            raise ReconcilerError(f"The scheduler at {address} has no workers.") from None
+        for worker, problem in client.run(_problem, str(workspace.settings_file), whole_code(PROJECT)).items():
+            if problem:
+                raise ReconcilerError(f"The worker at {worker} {problem}.")
+        cluster = Cluster(client)
+        progress(f"Workers: {cluster.count()}")
+        try:
+            yield cluster
+        except KilledWorker as error:
+            raise ReconcilerError(f"Workers keep dying, perhaps short of memory: {error}") from None
+
+
+def _problem(settings_file: str, code: str) -> str | None:
+    keep_private()
+    if not os.access(settings_file, os.R_OK):
+        return f"cannot read {settings_file}. All machines need the workspace at the same path"
+    return (
+        None if whole_code(PROJECT) == code else "has other models or another DuckDB. Install the same release on all"
+    )
+
+
+def _run_in_subprocess(task: bytes, environment: dict[str, str]) -> Files:
+    """dbt keeps global state, so each shard gets a process of its own."""
+    child = subprocess.run(
+        [sys.executable, "-m", "reconciler.build.worker"], input=task, capture_output=True, env=os.environ | environment
+    )
+    if child.returncode:
+        said = child.stderr.decode(errors="replace").strip()
+        raise ReconcilerError(said[-4000:] or f"A shard's process ended with status {child.returncode}.")
+    files: Files = pickle.loads(child.stdout)
+    return files
