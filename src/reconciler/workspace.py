@@ -27,6 +27,8 @@ class Workspace:
         workspace = cls(Path(folder).resolve())
         if not workspace.settings_file.is_file():
             raise UsageError(f"{folder} has no reconciler.yml. Make a workspace with: reconciler init {folder}")
+        if "?" in str(workspace.root):
+            raise UsageError(f"DuckDB cannot write under {workspace.root}, whose path has a question mark. Rename it.")
         return workspace
 
     @property

@@ -106,3 +106,17 @@ class Vendor:
 
 def _time(at):
     return at if isinstance(at, datetime) else NOON + timedelta(seconds=at)
+
+
+def small_company(root):
+    """Two vendors' honest calls around a midnight, redials across it, and one padded call."""
+    company = Company(root)
+    for name, count in (("acme", 120), ("zenith", 20)):
+        vendor = company.vendor(name)
+        vendor.ordinary_calls(start=8 * 3600, count=count, every=5 * 3600 // count, skew=40)
+        for n in range(8):
+            vendor.call(f"redial{n}", 12 * 3600 - 100 + 25 * n, 3)
+            vendor.record(f"redial{n}", 12 * 3600 - 50 + 25 * n, 18 if n == 3 else 6)
+        vendor.record("twice", 12 * 3600 - 50, 6)
+        vendor.invoice("March", "99.00")
+    return company

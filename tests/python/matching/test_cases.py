@@ -21,7 +21,9 @@ class Found:
         self.company, self.vendor = company, vendor
 
     def rows(self, columns, where="true", mart="fct_call_reconciliation"):
-        return self.company.query(f"select {columns} from {mart} where vendor = ? and {where} order by all", self.vendor)
+        return self.company.query(
+            f"select {columns} from {mart} where vendor = ? and {where} order by all", self.vendor
+        )
 
     def pairs(self):
         """Of the calls under test, leaving out the ordinary ones."""
@@ -113,7 +115,9 @@ def twin_redials_in_one_minute_are_two_calls(vendor):
     vendor.call("a", 5, 3)
     vendor.call("b", 25, 3)
     for record_id in "xy":
-        vendor.add("vendor_cdr", record_id=record_id, callee="4155550123", connected_at="2026-03-10 12:00", charge="0.006")
+        vendor.add(
+            "vendor_cdr", record_id=record_id, callee="4155550123", connected_at="2026-03-10 12:00", charge="0.006"
+        )
     return lambda found: found.pairs() == {"a": "x", "b": "y"} and found.errors() == []
 
 
@@ -123,10 +127,13 @@ def an_echoed_id_beats_a_nearer_time_and_another_number(vendor):
     vendor.call("b", 10, 30)
     vendor.record("x", 12, 30, call_id="A", callee="+14155559999")
     vendor.record("y", 14, 30, call_id="b")
-    return lambda found: found.rows("own_call_id, vendor_record_id, match_method") == [
-        ("a", "x", "call_id"),
-        ("b", "y", "call_id"),
-    ]
+    return lambda found: (
+        found.rows("own_call_id, vendor_record_id, match_method")
+        == [
+            ("a", "x", "call_id"),
+            ("b", "y", "call_id"),
+        ]
+    )
 
 
 @case
@@ -385,7 +392,7 @@ def an_empty_hourly_file_covers_its_hour(vendor):
 def a_hole_in_the_file_sequence_holds_the_phantom_in_it(vendor):
     hourly_logs(vendor, [10, 12, 13])
     del vendor.feed("call_log")["every"]
-    vendor.feed("call_log")["sequence"] = r"_(\d+)\.csv"
+    vendor.feed("call_log")["sequence"] = "call_log_{n}.csv"
     return lambda found: [status for *_, status in found.errors()] == ["claimable", "logs_incomplete"]
 
 
@@ -394,7 +401,9 @@ def a_wrong_rate_beside_a_hole_stays_claimable(vendor):
     vendor.call("a", 0, 30)
     vendor.record("x", 5, 30, "0.05")
     vendor.record("later", 7200, 30, None, OTHER)
-    return lambda found: found.errors() == [("later", "phantom_call", "logs_incomplete"), ("x", "wrong_rate", "claimable")]
+    return lambda found: (
+        found.errors() == [("later", "phantom_call", "logs_incomplete"), ("x", "wrong_rate", "claimable")]
+    )
 
 
 @case
@@ -403,7 +412,9 @@ def a_refused_row_of_ours_holds_only_the_record_that_it_could_be(vendor):
     vendor.call("absurd", 100, 120400000000)
     vendor.record("x", 105, 30)
     vendor.record("y", 300, 30, None, OTHER)
-    return lambda found: found.errors() == [("x", "phantom_call", "logs_incomplete"), ("y", "phantom_call", "claimable")]
+    return lambda found: (
+        found.errors() == [("x", "phantom_call", "logs_incomplete"), ("y", "phantom_call", "claimable")]
+    )
 
 
 @case
@@ -416,7 +427,7 @@ def a_call_on_an_unnamed_trunk_holds_its_record(vendor):
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    company = Company(tmp_path_factory.mktemp("cases") / "it's a [work]space?")
+    company = Company(tmp_path_factory.mktemp("cases") / "it's a [work]space")
     checks = {function: function(company.vendor(f"v{n}")) for n, function in enumerate(CASES)}
     assert company.run() == 3  # one row is refused
     return company, checks
