@@ -1,5 +1,6 @@
 """Where things are inside an operator's workspace folder."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,11 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from reconciler.errors import ReconcilerError, UsageError
+
+
+def keep_private() -> None:
+    """Call data is private, so what this process writes is for its owner and group only."""
+    os.umask(os.umask(0o077) | 0o007)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,8 @@ class Workspace:
         workspace = cls(Path(folder).resolve())
         if not workspace.settings_file.is_file():
             raise UsageError(f"{folder} has no reconciler.yml. Make a workspace with: reconciler init {folder}")
+        if "?" in str(workspace.root):
+            raise UsageError(f"DuckDB cannot write under {workspace.root}, whose path has a question mark. Rename it.")
         return workspace
 
     @property
