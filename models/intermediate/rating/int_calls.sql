@@ -47,6 +47,15 @@ ours as (
         coalesce(calls.caller_text, records.caller_text) as caller_text,
         coalesce(calls.callee_e164, records.callee_e164) as callee_e164,
         calls.callee_text,
+        -- Where the sides disagree, a look-up must find the call under either number.
+        case
+            when records.caller_e164 <> coalesce(calls.caller_e164, 0)
+                then coalesce('+' || calls.caller_e164, calls.caller_text)
+        end as other_caller,
+        case
+            when records.callee_e164 <> coalesce(calls.callee_e164, 0)
+                then if(calls.callee_e164 is null, calls.callee_text, '+' || records.callee_e164)
+        end as other_callee,
         coalesce(calls.lrn_e164, records.lrn_e164) as lrn_e164,
         calls.account,
         calls.trunk,

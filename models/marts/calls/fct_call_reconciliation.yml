@@ -39,6 +39,18 @@ models:
       - name: callee
         data_type: varchar
         description: The called number in E.164, or as written if it is an extension or a short code.
+      - name: caller_e164
+        data_type: bigint
+        description: The digits of caller where it is E.164. Filtering on this is far quicker than on the text.
+      - name: callee_e164
+        data_type: bigint
+        description: The digits of callee where it is E.164.
+      - name: other_caller
+        data_type: varchar
+        description: The caller in our log, where the vendor shows another.
+      - name: other_callee
+        data_type: varchar
+        description: The callee on the other side's record, where the two sides differ.
       - name: lrn
         data_type: varchar
         description: The routing number of a ported callee, where either side gives it.
@@ -48,6 +60,9 @@ models:
       - name: trunk
         data_type: varchar
         description: The vendor or trunk as our log names it.
+      - name: own_row_key
+        data_type: bigint
+        description: Identifies our record, as row_key does the vendor's.
       - name: own_feed
         data_type: varchar
         description: The feed, and so the switch, that logged our call.

@@ -18,3 +18,12 @@ def log_loads(workspace: Workspace, ledger: sqlite3.Connection) -> None:
         log.record_all(workspace, "load", map(dict, batches))
         with ledger:
             ledger.execute(f"insert or replace into local_logged_batches select batch_id, {_OUTCOME} from batches")
+
+
+def logged_hashes(workspace: Workspace) -> dict[str, str]:
+    """Each original's hash when it was first logged. A later entry cannot change it."""
+    hashes: dict[str, str] = {}
+    for entry in map(log.Entry.parse, log.lines(workspace)):
+        if entry and entry.is_intact and entry.action == "load":
+            hashes.setdefault(entry.details["original"], entry.details["sha256"])
+    return hashes

@@ -29,6 +29,7 @@ class FileReader:
         self.path, self.name, self.reading = path, name, reading
         self.incomplete_reason: str | None = None
         self.sequence_number: int | None = None
+        self.source: Source | None = None  # the file, member or sheet that the latest table came from
 
     def tables(self) -> Iterator[pa.Table]:
         """Chunks of bounded size, in file order. Raises UnreadableFileError, perhaps after some have been given."""
@@ -41,7 +42,7 @@ class FileReader:
         label, has_rows, passed_over = "", False, None
         try:
             for source in sources(self.path, self.reading):
-                label = source.label
+                self.source, label = source, source.label
                 try:
                     for chunk in self._read(source):
                         has_rows = True

@@ -1,0 +1,73 @@
+"""Checks the kept originals against the hashes in the audit log and in the ledger."""
+
+import sqlite3
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+from reconciler.audit.loads import logged_hashes
+from reconciler.collect.originals import arriving, sha256_of
+from reconciler.errors import ReconcilerError
+from reconciler.ledger import open_ledger
+from reconciler.workspace import Workspace
+
+
+class Originals(NamedTuple):
+    checked: int
+    problems: list[str]
+    notes: list[str]
+
+
+def check_originals(workspace: Workspace) -> Originals:
+    # A run writes the ledger, the log and then its note of what is logged. Reading in this order allows for one.
+    noted = {batch["batch_id"] for batch in _from_ledger(workspace, "local_logged_batches")}
+    logged = logged_hashes(workspace)
+    batches = {batch["original"]: batch for batch in _from_ledger(workspace, "batches")}
+    paths = sorted({*logged, *batches})
+    with ThreadPoolExecutor(4) as pool:
+        hashes = list(pool.map(partial(_hash_now, workspace), paths, map(batches.get, paths)))
+    problems = []
+    for path, found in zip(paths, hashes, strict=True):
+        batch = batches.get(path)
+        name = f"{path} (batch {batch['batch_id']}, {batch['file']})" if batch else path
+        was_logged = batch is not None and batch["batch_id"] in noted
+        problems += [f"{name} {problem}." for problem in _problems(found, logged.get(path), batch, was_logged)]
+    unlogged = sum(path not in logged and batch["batch_id"] not in noted for path, batch in batches.items())
+    notes = [f"Batches that a run has yet to log, checked against the ledger only: {unlogged:,}."] if unlogged else []
+    return Originals(len(paths), problems, notes)
+
+
+def _from_ledger(workspace: Workspace, table: str) -> list[sqlite3.Row]:
+    if not workspace.ledger.exists():
+        return []
+    try:
+        with open_ledger(workspace) as ledger:
+            return ledger.execute(f"select * from {table}").fetchall()
+    except sqlite3.Error as error:
+        raise ReconcilerError(f"Cannot read the ledger {workspace.ledger}: {error}") from None
+
+
+def _hash_now(workspace: Workspace, path: str, batch: sqlite3.Row | None) -> str | OSError:
+    """A new original waits under its batch number for a moment, or after a crash until the next run."""
+    waiting = [arriving(workspace) / str(batch["batch_id"])] if batch and batch["status"] == "pending" else []
+    for file in [*waiting, workspace.root / path]:
+        try:
+            return sha256_of(file)
+        except OSError as error:
+            failure = error
+    return failure
+
+
+def _problems(found: str | OSError, logged: str | None, batch: sqlite3.Row | None, was_logged: bool) -> Iterator[str]:
+    expected = logged or (batch["sha256"] if batch else None)
+    if isinstance(found, OSError):
+        yield "is missing" if isinstance(found, FileNotFoundError) else f"cannot be read: {found.strerror}"
+    elif found != expected:
+        yield f"was changed: its SHA-256 is {found}, and was {expected} when it was loaded"
+    if batch is None:
+        yield "is in the audit log, but its batch is gone from the ledger"
+    elif batch["sha256"] != expected or f"_{batch['sha256'][:8]}_" not in batch["original"]:
+        yield "has had its hash changed in the ledger"
+    if was_logged and logged is None:
+        yield "has lost its entry in the audit log"

@@ -1,0 +1,74 @@
+"""Place, list or release legal holds, which stop a period's calls from being removed."""
+
+import argparse
+from datetime import date
+
+from reconciler.audit import holds
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.lookup.formats import printable
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    place = actions.add_parser("place", help="hold a period")
+    show = actions.add_parser("list", help="list the holds, released ones too")
+    release = actions.add_parser("release", help="lift a hold")
+    for action, function in ((place, _place), (show, _list), (release, _release)):
+        action.add_argument("folder", metavar="DIR", help="the workspace")
+        action.set_defaults(action=function)
+    place.add_argument("--from", dest="first", metavar="T", required=True, help="the first day or time")
+    place.add_argument("--to", dest="last", metavar="T", help="the last day or time (default: no end)")
+    place.add_argument("--timezone", default="UTC", metavar="ZONE", help="of --from and --to (default: UTC)")
+    place.add_argument("--number", action="append", default=[], help="whose calls it concerns; may be repeated")
+    release.add_argument("hold", metavar="HOLD", type=int, help="its number in the list")
+    for action in (place, release):
+        action.add_argument("--reason", required=True, help="why, for the record")
+        action.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+        action.add_argument("--reference", help="the order or request behind it")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    if "reason" in arguments and not arguments.reason.strip():
+        raise UsageError("--reason must say why.")
+    for line in arguments.action(Workspace.open(arguments.folder), arguments):
+        print(printable(line))
+    return ExitStatus.DONE
+
+
+def _place(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
+    from reconciler.lookup.period import Period
+
+    period = Period.read(arguments.first, arguments.last or f"{date.max.year - 1}-01-01", arguments.timezone)
+    first_day, last_day = period.days()
+    end = last_day if arguments.last else None
+    numbers, reason = _numbers(workspace, arguments.number), arguments.reason.strip()
+    hold_id = holds.place(workspace, first_day, end, numbers, reason, by=arguments.by, reference=arguments.reference)
+    days = f"{first_day} to {end}" if end else f"{first_day} onwards"
+    return [f"Placed hold {hold_id}. No call of the UTC days {days} can be archived or withdrawn until its release."]
+
+
+def _numbers(workspace: Workspace, typed: list[str]) -> list[str]:
+    import duckdb
+
+    from reconciler.lookup.numbers import home_country, read_numbers
+
+    with duckdb.connect() as db:
+        return [str(number) for number in read_numbers(db, typed, home_country(workspace))] if typed else []
+
+
+def _list(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
+    lines = []
+    for hold in holds.all_holds(workspace):
+        lines.append(f"{'Released' if hold.released else 'In force'}: {hold}")
+        lines.append(f"  placed at {hold.placed.at}, reference {hold.placed.reference or 'none'}")
+        if hold.released:
+            lines.append(f"  released at {hold.released.at} by {hold.released.by}: {hold.released.details['reason']}")
+    return lines or ["There are no legal holds."]
+
+
+def _release(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
+    reason = arguments.reason.strip()
+    return [
+        f"Released {holds.release(workspace, arguments.hold, reason, by=arguments.by, reference=arguments.reference)}"
+    ]

@@ -1,0 +1,85 @@
+"""List the calls that a number made or received, or write them as an evidence bundle."""
+
+import argparse
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.lookup.formats import FORMATS, summary
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("number", metavar="NUMBER", nargs="?", help="in any usual spelling")
+    parser.add_argument("--numbers", metavar="FILE", type=Path, help="a file of numbers instead, one a line")
+    parser.add_argument("--from", dest="first", metavar="T", required=True, help="2026-03-01 or 2026-03-01T14:30")
+    parser.add_argument(
+        "--to", dest="last", metavar="T", required=True, help="inclusive: a bare date is that whole day"
+    )
+    parser.add_argument("--timezone", default="UTC", metavar="ZONE", help="of the times typed and shown (default: UTC)")
+    parser.add_argument(
+        "--country", metavar="ISO", help="by which national numbers are read (default: the workspace's)"
+    )
+    parser.add_argument("--format", choices=FORMATS, default="table")
+    parser.add_argument("--bundle", metavar="FOLDER", type=Path, help="also write the evidence to this new folder")
+    parser.add_argument("--reference", help="the request's reference, for the audit log")
+    parser.add_argument("--reason", help="who asked and on what authority, for the audit log")
+    parser.add_argument("--by", metavar="NAME", help="who is looking (default: your login name)")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.audit import log
+    from reconciler.lookup.answer import Answer
+    from reconciler.lookup.marts import open_marts
+    from reconciler.lookup.numbers import home_country, read_numbers
+    from reconciler.lookup.period import Period
+
+    workspace = Workspace.open(arguments.folder)
+    typed, period = _typed(arguments), Period.read(arguments.first, arguments.last, arguments.timezone)
+    country = (arguments.country or home_country(workspace)).upper()
+    folder = _new_folder(workspace, arguments.bundle) if arguments.bundle else None
+    with open_marts(workspace) as db:
+        answer = Answer.find(db, workspace, read_numbers(db, typed, country), period)
+        data = answer.data()
+        details = answer.question() | {
+            "reason": arguments.reason,
+            "result": answer.result,
+            "calls": len(answer.calls),
+            "calls_sha256": hashlib.sha256(json.dumps(data["calls"], separators=(",", ":")).encode()).hexdigest(),
+        }
+        # Nothing is shown unless the look-up is on record.
+        by = arguments.by or log.login()
+        entry = log.record(workspace, "lookup", details, by=by, reference=arguments.reference)
+        data = {"by": by, "reference": arguments.reference, "audit_entry": str(entry)} | data
+        if folder:
+            from reconciler.lookup.bundle import MANIFEST, write_bundle  # the readers are slow to import
+
+            manifest = write_bundle(db, workspace, answer, data, folder)
+            print(f"Wrote the evidence to {arguments.bundle}. SHA-256 of its {MANIFEST}: {manifest}", file=sys.stderr)
+    sys.stdout.write(FORMATS[arguments.format](data))
+    if arguments.format == "csv":
+        sys.stderr.write(summary(data))
+    return ExitStatus.DONE
+
+
+def _typed(arguments: argparse.Namespace) -> list[str]:
+    from reconciler.lookup.numbers import numbers_in
+
+    if (arguments.number is None) == (arguments.numbers is None):
+        raise UsageError("Give either a NUMBER or --numbers FILE.")
+    if arguments.numbers:
+        return numbers_in(arguments.numbers)
+    if Path(arguments.number).suffix.lower() in (".txt", ".csv", ".xlsx"):
+        return numbers_in(Path(arguments.number))
+    return [arguments.number]
+
+
+def _new_folder(workspace: Workspace, folder: Path) -> Path:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{folder} already exists and was left as it is. Name a new folder for the bundle.")
+    if any(folder.resolve().is_relative_to(own) for own in (workspace.inbox, workspace.originals, workspace.store)):
+        raise UsageError(f"{folder} is among the workspace's own files. Name another folder for the bundle.")
+    return folder.resolve()
