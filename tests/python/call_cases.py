@@ -216,7 +216,10 @@ def origins(c):
     c.pair("withheld", 60, 60, "0.60", UK, caller="anonymous")
     c.pair("no_such_area", 60, 60, "0.30", UK, caller="+19995550100")
     c.pair("not_passed_on", 60, 60, "0.30", UK, theirs={"caller": "anonymous"})
-    return [("exempt", "wrong_surcharge/origin", "0.24"), ("not_passed_on", "wrong_surcharge/origin", "0.24", "term_not_stated")]
+    return [
+        ("exempt", "wrong_surcharge/origin", "0.24"),
+        ("not_passed_on", "wrong_surcharge/origin", "0.24", "term_not_stated"),
+    ]
 
 
 BANDED = (rate(1, "0.12", time_band="Peak"), rate(1, "0.06", time_band="Off-Peak"), rate(44, "0.09"))
@@ -394,8 +397,13 @@ def other_habits(c):
     errors = []
     for n in range(4):
         c.pair(f"a{n}", 60 * n + 24, 60 * n + 60, f"{0.0456 * (n + 1):.4f}", f"+1305555010{n}")
-        errors += [(f"a{n}", "wrong_increment", "0.00738"), (f"a{n}", "wrong_deck/early_deck", f"{0.0333 * (n + 1):.4f}")]
-    for n, (talk, charge, excess) in enumerate([(24, "0.01", "0.00508"), (84, "0.02", "0.00278"), (150, "0.04", "0.00925")]):
+        errors += [
+            (f"a{n}", "wrong_increment", "0.00738"),
+            (f"a{n}", "wrong_deck/early_deck", f"{0.0333 * (n + 1):.4f}"),
+        ]
+    for n, (talk, charge, excess) in enumerate(
+        [(24, "0.01", "0.00508"), (84, "0.02", "0.00278"), (150, "0.04", "0.00925")]
+    ):
         c.pair(f"b{n}", talk, talk, charge, f"+1415555010{n}", at=DAY + 600 * n)
         errors.append((f"b{n}", "wrong_rounding", excess))
     return errors

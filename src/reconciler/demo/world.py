@@ -145,6 +145,11 @@ class World:
         [found] = [i for i in self.invoices if i.vendor is vendor and i.period_start <= day <= i.period_end]
         return found
 
+    def invoice_of(self, record: Record) -> Invoice:
+        """The invoice that a record names, or else that of its day."""
+        named = [invoice for invoice in self.invoices if invoice.invoice_id == record.extra.get("invoice_id")]
+        return named[0] if named else self.invoice(record.vendor, record.vendor.day_of(record.connected_at))
+
     def close(self) -> None:
         """Does what has to wait for the last plant: numbers the records, and totals the invoices."""
         self.calls.sort(key=lambda call: call.ended_at)
@@ -155,7 +160,7 @@ class World:
             vendor = record.vendor
             written[vendor] += 1
             record.record_id = record.record_id or f"{vendor.name[0].upper()}{700_000 + written[vendor]}"
-            usage[self.invoice(vendor, vendor.day_of(record.connected_at))] += record.charge
+            usage[self.invoice_of(record)] += record.charge
             if record.charge > 0 and not record.call.is_logged and not self._is_in_key(record):
                 # The call was real, but with its log lost nobody can tell it from a phantom.
                 self.key.overcharge("call in a lost log file", record, "phantom_call", record.charge, "held")

@@ -14,6 +14,7 @@ vendors:
 #     decimals: 6                # of each call's charge
 #     rounding: up               # up, half_up or down
 #     duration_tolerance_s: 1    # by how much two honest timers may differ
+#     # Also: duration_rounding, minimum_duration_s, free_under_s, attempt_fee, rate_on, notice_days, time_bands, changes
 #     dispute_days: 30           # counted from the invoice's issue
 #     dispute_minimum: 0         # the least amount worth sending
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 def place(world, overcharge):
     record, vendor = overcharge.record, overcharge.vendor
-    invoice = overcharge.invoice or world.invoice(vendor, vendor.day_of(record.connected_at))
+    invoice = overcharge.invoice or world.invoice_of(record)
     return vendor.name, invoice.invoice_id, record and record.record_id
 
 
@@ -72,7 +72,7 @@ def test_invoices_add_up(demo):
     world = demo.world
     expected = {invoice.invoice_id: Decimal(0) for invoice in world.invoices}
     for record in world.records:
-        expected[world.invoice(record.vendor, record.vendor.day_of(record.connected_at)).invoice_id] += record.charge
+        expected[world.invoice_of(record).invoice_id] += record.charge
     assert dict(demo.query("select invoice_id, cdr_amount from fct_invoice_reconciliation")) == expected
 
 

@@ -51,7 +51,9 @@ def test_a_case_gives_its_errors_and_no_others(company, name):
         from fct_vendor_errors where vendor = ?""",
         name,
     )
-    wanted = [(record, kind, Decimal(amount), *(hold or [None])) for record, kind, amount, *hold in company.errors[name]]
+    wanted = [
+        (record, kind, Decimal(amount), *(hold or [None])) for record, kind, amount, *hold in company.errors[name]
+    ]
     assert sorted(found) == sorted(wanted)
 
 
@@ -117,7 +119,10 @@ def test_behaviour_is_shown_beside_the_contract(company):
 def test_findings_read_as_a_person_would_state_them(company):
     assert company.query("select statement from fct_findings where vendor = 'other_habits' order by all") == [
         ("Calls to +1305 billed 60/60, not 6/6, on 10 March: 4 calls, $0.03",),
-        ("Calls to +1305 billed by other_habits/rate_deck_april.csv before it took effect on 10 March: 4 calls, $0.33",),
+        (
+            "Calls to +1305 billed by other_habits/rate_deck_april.csv before it took effect "
+            "on 10 March: 4 calls, $0.33",
+        ),
         ("Calls to +1415 rounded up to 2 decimals on 11 March: 3 calls, $0.02",),
     ]
 
@@ -126,7 +131,9 @@ def test_findings_read_as_a_person_would_state_them(company):
 def test_findings_add_up_to_their_errors(request, workspace):
     query = request.getfixturevalue(workspace).query
     errors = query("select finding_id, count(row_key), sum(amount) from fct_vendor_errors group by all order by all")
-    assert query("select finding_id, calls, amount from fct_findings where statement is not null order by all") == errors
+    assert (
+        query("select finding_id, calls, amount from fct_findings where statement is not null order by all") == errors
+    )
 
 
 @pytest.mark.parametrize("workspace", ["company", "demo"])
