@@ -7,6 +7,7 @@ from pydantic_core import ErrorDetails
 
 from reconciler.errors import UsageError
 from reconciler.settings.feeds import Feed
+from reconciler.settings.fraud import Fraud
 from reconciler.settings.types import Country, Name, Section, mistake, suggestion
 from reconciler.settings.vendors import Vendor
 from reconciler.settings.yaml_text import parse_yaml
@@ -25,6 +26,7 @@ class Settings(Section):
     country: Country = "US"
     vendors: dict[Name, Vendor] = Field(default_factory=dict)
     feeds: dict[Name, Feed] = Field(default_factory=dict)
+    fraud: Fraud = Fraud()
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:

@@ -1,0 +1,143 @@
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+
+with calls as not materialized (
+    select
+        *,
+        epoch_ms(initiated_at) // 3600000 as began_hour,
+        up_ms + talk_ms as down_ms
+    from {{ ref('int_watched_calls') }}
+    where is_rebuilt
+),
+
+-- A call has a row in every hour in which it is up. Its talk time and cost count in the hour it began.
+call_hours as not materialized (
+    select
+        *,
+        unnest(range(began_hour, least(greatest(down_ms // 3600000, began_hour), began_hour + 25) + 1)) as utc_hour
+    from calls
+),
+
+-- Redials and the lines of one conference come down to one row here.
+dialled_numbers as (
+    select
+        vendor,
+        day,
+        subject,
+        utc_hour,
+        callee_key,
+        count(*) filter (where utc_hour = began_hour) as calls,
+        count(*) filter (where utc_hour = began_hour and is_brief) as brief_calls,
+        min(up_ms) filter (where talk_ms > 0) as up_ms,
+        max(down_ms) filter (where talk_ms > 0) as down_ms
+    from call_hours
+    where is_busy and subject is not null
+    group by all
+),
+
+dialling as (
+    select
+        vendor,
+        day,
+        subject,
+        utc_hour,
+        sum(calls) as calls,
+        sum(brief_calls) as brief_calls,
+        count(*) as numbers,
+        list_sort(list(up_ms * 2 + 1) filter (where up_ms > 0) || list(down_ms * 2) filter (where up_ms > 0)) as events
+    from dialled_numbers
+    group by all
+    having count(*) > 1
+),
+
+abroad as (
+    select
+        vendor,
+        day,
+        subject,
+        zone as scope,
+        began_hour as utc_hour,
+        count(*) as calls,
+        sum(talk_ms) as talk_ms,
+        max(talk_ms) as longest_ms
+    from calls
+    where is_busy and is_answered and zone <> 'home' and subject is not null
+    group by all
+),
+
+ringing as (
+    select
+        vendor,
+        day,
+        subject,
+        began_hour as utc_hour,
+        count(*) as calls,
+        count(*) filter (where is_brief) as brief_calls,
+        count(distinct callee_key) as numbers
+    from calls
+    where is_inbound
+    group by vendor, day, subject, began_hour
+    qualify sum(count(*)) over (partition by vendor, day, subject) >= 3
+),
+
+long_called as (
+    select vendor, day, far_e164
+    from calls
+    where is_long_at_home
+    group by all
+    having count(*) >= 2 or sum(talk_ms) >= 3600000
+),
+
+long_calls as (
+    select
+        call_hours.vendor,
+        call_hours.day,
+        call_hours.subject,
+        '+' || call_hours.far_e164 as scope,
+        call_hours.utc_hour,
+        count(*) filter (where call_hours.utc_hour = call_hours.began_hour) as calls,
+        sum(if(call_hours.utc_hour = call_hours.began_hour, call_hours.talk_ms, 0)) as talk_ms,
+        sum(call_hours.amount) filter (where call_hours.utc_hour = call_hours.began_hour) as amount
+    from call_hours
+    semi join long_called
+        on
+            call_hours.vendor is not distinct from long_called.vendor and call_hours.day = long_called.day
+            and call_hours.far_e164 = long_called.far_e164
+    where call_hours.is_long_at_home
+    group by all
+),
+
+watched as (
+    select
+        'dialling' as watch,
+        * exclude (events),
+        -- Odd events raise a line and even ones drop one, so at the same instant a drop comes first.
+        list_max(
+            list_transform(
+                list_filter(list_transform(events, lambda event, i: event % 2 * i), lambda i: i > 0),
+                lambda i, raised: 2 * raised - i
+            )
+        ) as lines
+    from dialling
+    union all by name
+    select 'abroad' as watch, * from abroad
+    union all by name
+    select 'ringing' as watch, * from ringing
+    union all by name
+    select 'long_calls' as watch, * from long_calls
+)
+
+select
+    vendor,
+    day,
+    watch,
+    subject,
+    scope,
+    utc_hour,
+    calls::bigint as calls,
+    brief_calls::bigint as brief_calls,
+    numbers,
+    lines,
+    talk_ms::bigint as talk_ms,
+    longest_ms,
+    amount
+from watched

@@ -1,0 +1,208 @@
+with calls as (
+    select *, up_ms + talk_ms as down_ms from {{ ref('int_fraud_calls') }}
+),
+
+totals as (
+    select
+        signal,
+        subject,
+        first_hour,
+        bool_or(is_account) as is_account,
+        min(initiated_at) as window_start,
+        epoch_ms(max(down_ms)) as window_end,
+        count(*) as calls,
+        count(*) filter (where is_answered) as answered_calls,
+        count(*) filter (where is_brief) as brief_calls,
+        count(distinct callee_key) as called_numbers,
+        count(distinct caller_e164) as calling_numbers,
+        min(caller_e164) as first_caller_e164,
+        sum(talk_ms) as talk_ms
+    from calls
+    where not is_callback
+    group by all
+),
+
+far_ends as (
+    select signal, subject, first_hour, far_e164, sum(talk_ms) as talk_ms, count(*) as calls
+    from calls
+    where not is_callback and far_e164 is not null
+    group by signal, subject, first_hour, far_e164
+    qualify row_number() over (
+        partition by signal, subject, first_hour order by sum(talk_ms) desc, count(*) desc, far_e164
+    ) = 1
+),
+
+-- A line is dropped before another is raised at the same instant.
+events as (
+    select
+        signal, subject, first_hour, callee_key, call_key,
+        unnest([up_ms, down_ms]) as at_ms,
+        unnest([1, -1]) as step
+    from calls
+    where not is_callback and talk_ms > 0
+),
+
+by_number as (
+    select
+        *,
+        sum(step) over (
+            partition by signal, subject, first_hour, callee_key order by at_ms, step, call_key
+        ) as lines_to_number
+    from events
+),
+
+running as (
+    select
+        signal,
+        subject,
+        first_hour,
+        sum(step) over in_time as lines,
+        sum(if(lines_to_number = greatest(step, 0), step, 0)) over in_time as numbers_at_once
+    from by_number
+    window in_time as (partition by signal, subject, first_hour order by at_ms, step, call_key)
+),
+
+peaks as (
+    select signal, subject, first_hour, max(lines) as peak_lines, max(numbers_at_once) as numbers_at_once
+    from running
+    group by all
+),
+
+by_currency as (
+    select
+        signal,
+        subject,
+        first_hour,
+        currency,
+        count(*) filter (where is_callback) as callbacks,
+        count(amount) as priced_calls,
+        count(*) - count(amount) as unpriced_calls,
+        sum(amount) as amount,
+        row_number() over (partition by signal, subject, first_hour order by count(amount) desc, currency) as place
+    from calls
+    where is_answered and not is_inbound
+    group by signal, subject, first_hour, currency
+),
+
+money as (
+    select
+        signal,
+        subject,
+        first_hour,
+        sum(callbacks) as callbacks,
+        sum(unpriced_calls) as unpriced_calls,
+        max(amount) filter (where place = 1) as exposed_amount,
+        max(currency) filter (where place = 1 and amount is not null) as currency,
+        string_agg({{ as_text('amount') }} || ' ' || currency, ', ' order by place) filter (where place > 1)
+            as other_currencies
+    from by_currency
+    group by all
+),
+
+-- Hourly totals count a number once for each vendor and hour, so the calls themselves have the last word.
+confirmed as (
+    select
+        incidents.* exclude (level),
+        totals.* exclude (signal, subject, first_hour),
+        money.* exclude (signal, subject, first_hour),
+        far_ends.far_e164,
+        peaks.peak_lines,
+        thresholds.threshold,
+        case incidents.signal
+            when 'concurrency' then peaks.numbers_at_once
+            when 'irsf' then incidents.level
+            when 'traffic_pumping' then incidents.level
+            else least(incidents.level, totals.called_numbers)
+        end as observed
+    from {{ ref('int_fraud_incidents') }} as incidents
+    inner join totals using (signal, subject, first_hour)
+    left join far_ends using (signal, subject, first_hour)
+    left join peaks using (signal, subject, first_hour)
+    left join money using (signal, subject, first_hour)
+    inner join {{ ref('int_fraud_thresholds') }} as thresholds on incidents.signal = thresholds.signal
+    where observed >= greatest(thresholds.threshold, incidents.baseline * thresholds.baseline_factor)
+),
+
+-- Most attacks use many lines. That is a signal of its own only where nothing else explains it.
+explained as (
+    select many_lines.subject, many_lines.first_hour, many_lines.signal
+    from confirmed as many_lines
+    inner join confirmed as other on many_lines.subject = other.subject and other.signal <> 'concurrency'
+    where
+        many_lines.signal = 'concurrency'
+        and many_lines.window_start <= other.window_end and other.window_start <= many_lines.window_end
+),
+
+named as (
+    select
+        confirmed.* exclude (subject),
+        case
+            when signal = 'wangiri' and calling_numbers > 1 then 'calling_range'
+            when is_callee then 'called_number'
+            when is_account then 'account'
+            else 'calling_number'
+        end as subject_type,
+        if(signal = 'wangiri' and calling_numbers = 1, '+' || first_caller_e164, subject) as subject,
+        case signal
+            when 'irsf' then 'minutes in 6 hours'
+            when 'wangiri' then 'numbers in 24 hours'
+            when 'traffic_pumping' then 'minutes in 24 hours'
+            when 'robocall' then 'numbers in 2 hours'
+            when 'concurrency' then 'numbers at once'
+        end as measure,
+        {{ counted('calls', 'call') }} as calls_text,
+        {{ counted('called_numbers', 'number') }} as numbers_text,
+        {{ counted('round(talk_ms / 60000)', 'minute') }} as minutes_text
+    from confirmed
+    anti join explained using (signal, subject, first_hour)
+)
+
+select
+    md5(concat_ws('/', signal, subject, first_hour))[:12] as signal_id,
+    signal,
+    subject,
+    subject_type,
+    window_start,
+    window_end,
+    measure,
+    observed::decimal(18, 1) as observed,
+    threshold,
+    baseline::decimal(18, 1) as baseline,
+    baseline_days::integer as baseline_days,
+    calls,
+    answered_calls,
+    brief_calls,
+    (talk_ms / 60000)::decimal(18, 1) as talk_minutes,
+    called_numbers,
+    calling_numbers,
+    coalesce(peak_lines, 0)::bigint as peak_lines,
+    '+' || far_e164 as top_number,
+    if(signal = 'wangiri', coalesce(callbacks, 0), null)::bigint as callbacks,
+    exposed_amount::decimal(38, 8) as exposed_amount,
+    currency,
+    other_currencies,
+    coalesce(unpriced_calls, 0)::bigint as unpriced_calls,
+    case signal
+        when 'irsf'
+            then format('{} abroad or at premium rates, to {}, for {}.', calls_text, numbers_text, minutes_text)
+        when 'wangiri'
+            then format(
+                '{} from abroad to {} of ours, {:,} of them unanswered or dropped at once, and {} back.',
+                calls_text, numbers_text, brief_calls, {{ counted('coalesce(callbacks, 0)', 'call') }}
+            )
+        when 'traffic_pumping'
+            then format('{} of ten minutes or more, to {}, for {}.', calls_text, numbers_text, minutes_text)
+        when 'robocall'
+            then format(
+                '{} to {}, {:,} of them unanswered or over in 30 seconds.', calls_text, numbers_text, brief_calls
+            )
+        when 'concurrency'
+            then format('{} to {}, on up to {:,} lines at once.', calls_text, numbers_text, peak_lines::bigint)
+    end
+    || format(' At its height: {:,} {}, ', round(observed)::bigint, measure)
+    || case
+        when baseline_days = 0 then 'with no other day to compare.'
+        when baseline = 0 then 'with no such habit in ' || {{ counted('baseline_days', 'other day') }} || '.'
+        else format('against a usual peak of {:,}.', ceil(baseline)::bigint)
+    end as explanation
+from named

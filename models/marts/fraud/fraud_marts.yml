@@ -1,0 +1,138 @@
+models:
+  - name: fct_fraud_signals
+    description: One row per incident that looks like fraud. It is a reason to look, not a proof.
+    data_tests:
+      - grain: {arguments: {columns: [signal_id]}}
+    columns:
+      - name: signal_id
+        data_type: varchar
+        description: Identifies the signal. It stays the same as the incident goes on, unless its start or subject changes.
+      - name: signal
+        data_type: varchar
+        description: irsf, wangiri, traffic_pumping, robocall or concurrency.
+      - name: subject
+        data_type: varchar
+        description: The account or number to look into. A range of numbers ends in xxxx.
+      - name: subject_type
+        data_type: varchar
+        description: account, calling_number, calling_range or called_number.
+      - name: window_start
+        data_type: timestamp
+        description: When the first call was dialled.
+      - name: window_end
+        data_type: timestamp
+        description: When the last call ended.
+      - name: measure
+        data_type: varchar
+        description: The unit of observed, threshold and baseline.
+      - name: observed
+        data_type: decimal(18, 1)
+        description: The measure at the height of the incident.
+      - name: threshold
+        data_type: bigint
+        description: The setting that it had to reach.
+      - name: baseline
+        data_type: decimal(18, 1)
+        description: The subject's usual daily peak. 0 where it has no such habit.
+      - name: baseline_days
+        data_type: integer
+        description: The days of call log that the baseline was taken from.
+      - name: calls
+        data_type: bigint
+        description: The calls in the incident, answered or not.
+      - name: answered_calls
+        data_type: bigint
+        description: Those that were answered.
+      - name: brief_calls
+        data_type: bigint
+        description: Those unanswered, or over in 30 seconds (5 for wangiri).
+      - name: talk_minutes
+        data_type: decimal(18, 1)
+        description: Their talk time.
+      - name: called_numbers
+        data_type: bigint
+        description: The different numbers called.
+      - name: calling_numbers
+        data_type: bigint
+        description: The different caller IDs shown.
+      - name: peak_lines
+        data_type: bigint
+        description: The most calls that were up at once.
+      - name: top_number
+        data_type: varchar
+        description: The outside number with the most talk time, or else the most calls.
+      - name: callbacks
+        data_type: bigint
+        description: For wangiri, answered calls to the range until 48 hours after the incident.
+      - name: exposed_amount
+        data_type: decimal(38, 8)
+        description: What the calls cost, as billed or else by the deck. For wangiri, the calls back. Null where none has a price.
+      - name: currency
+        data_type: varchar
+        description: Of exposed_amount. Where vendors differ, the one with the most priced calls.
+      - name: other_currencies
+        data_type: varchar
+        description: The cost in any other currency, such as 3.20 EUR. It is not part of exposed_amount.
+      - name: unpriced_calls
+        data_type: bigint
+        description: Answered calls with neither a charge nor a rate, whose cost is missing.
+      - name: explanation
+        data_type: varchar
+        description: The signal in a sentence or two.
+
+  - name: fct_false_answer_routes
+    description: One row per vendor, destination and spell of days with signs of false answer supervision.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, destination, first_date]}}
+    columns:
+      - name: vendor
+        data_type: varchar
+        description: Who carried the calls.
+      - name: destination
+        data_type: varchar
+        description: Where they went, by the first four digits of the number.
+      - name: first_date
+        data_type: date
+        description: The first suspect UTC day.
+      - name: last_date
+        data_type: date
+        description: The last suspect UTC day.
+      - name: suspect_days
+        data_type: integer
+        description: The days that the figures cover.
+      - name: compared_with
+        data_type: varchar
+        description: other_vendors or own_past. The usual figures are those of the first suspect day.
+      - name: calls
+        data_type: bigint
+        description: Attempts on those days.
+      - name: answered_calls
+        data_type: bigint
+        description: Those that our log shows as answered.
+      - name: answer_ratio
+        data_type: decimal(4, 3)
+        description: Answers per attempt.
+      - name: usual_answer_ratio
+        data_type: decimal(4, 3)
+        description: The same for the yardstick.
+      - name: instant_share
+        data_type: decimal(4, 3)
+        description: The share of answers that came within 2 seconds. Null where nothing shows ringing time.
+      - name: usual_instant_share
+        data_type: decimal(4, 3)
+        description: The same for the yardstick.
+      - name: short_share
+        data_type: decimal(4, 3)
+        description: The share of answered calls that lasted 20 seconds or less.
+      - name: usual_short_share
+        data_type: decimal(4, 3)
+        description: The same for the yardstick.
+      - name: exposed_amount
+        data_type: decimal(38, 8)
+        description: What the near-instant and the short calls cost, honest ones included. Never a claim.
+      - name: currency
+        data_type: varchar
+        description: The vendor's currency.
+      - name: explanation
+        data_type: varchar
+        description: The suspicion in a few sentences.

@@ -1,0 +1,21 @@
+"""The demo's attacks are found, and nothing else in it is."""
+
+import pytest
+
+
+@pytest.mark.parametrize("mart", ["fct_fraud_signals", "fct_false_answer_routes"])
+def test_the_rows_are_exactly_those_planted(demo, mart):
+    planted = demo.world.key.findings[mart]
+    found = demo.query(f"select {', '.join(planted[0])} from {mart}")
+    assert sorted(found) == sorted(tuple(row.values()) for row in planted)
+
+
+def test_every_pattern_is_planted_beside_its_look_alike(demo):
+    signals = {row["signal"] for row in demo.world.key.findings["fct_fraud_signals"]}
+    assert signals == {"irsf", "wangiri", "traffic_pumping", "robocall", "concurrency"}
+    accounts = {account for (account,) in demo.query("select distinct account from fct_call_reconciliation")}
+    assert accounts >= {"importer", "family", "reception", "head-office", "call-centre", "ticket-fan"}
+
+
+def test_a_false_answer_is_never_claimed(demo):
+    assert demo.query("select * from fct_vendor_errors where vendor = 'tern'") == []
