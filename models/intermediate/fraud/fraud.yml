@@ -51,10 +51,10 @@ models:
     description: >
       One row per signal, subject and run of alerts.
     data_tests:
-      - grain: {arguments: {columns: [signal, subject, first_hour]}}
+      - grain: {arguments: {columns: [signal_id]}}
 
   - name: int_fraud_calls
     description: >
       One row per incident and call that belongs to it.
     data_tests:
-      - grain: {arguments: {columns: [signal, subject, first_hour, call_key]}}
+      - grain: {arguments: {columns: [signal_id, call_key]}}

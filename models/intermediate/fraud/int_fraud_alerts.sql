@@ -82,8 +82,14 @@ fitting as (
         coalesce(histories.baseline_days, 0) as baseline_days,
         levels.utc_hour - lag(levels.utc_hour) over by_hour > thresholds.quiet_hours as follows_quiet
     from levels
-    inner join half_days using (signal, subject, scope, half_day)
-    left join baselines using (signal, subject, scope, half_day)
+    inner join half_days
+        on
+            levels.signal = half_days.signal and levels.subject = half_days.subject
+            and levels.scope = half_days.scope and levels.half_day = half_days.half_day
+    left join baselines
+        on
+            levels.signal = baselines.signal and levels.subject = baselines.subject
+            and levels.scope = baselines.scope and levels.half_day = baselines.half_day
     left join histories on half_days.first_fitting_hour = histories.first_fitting_hour
     inner join {{ ref('int_fraud_thresholds') }} as thresholds on levels.signal = thresholds.signal
     where levels.fits_pattern

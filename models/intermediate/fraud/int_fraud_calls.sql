@@ -1,4 +1,4 @@
--- The calls behind each incident. With no incident, no call is read.
+-- The calls behind each incident.
 with incidents as (
     select * from {{ ref('int_fraud_incidents') }}
 ),
@@ -11,20 +11,20 @@ calls as not materialized (
 ),
 
 hours as (
-    select signal, subject, first_hour, unnest(utc_hours) as utc_hour
+    select signal_id, signal, subject, unnest(utc_hours) as utc_hour
     from incidents
     where signal in ('irsf', 'wangiri', 'robocall')
 ),
 
 made as (
-    select hours.signal, hours.subject, hours.first_hour, calls.* exclude (subject), calls.subject as caller
+    select hours.signal_id, calls.*
     from calls
     inner join hours on calls.subject = hours.subject and calls.began_hour = hours.utc_hour
     where calls.is_inbound = (hours.signal = 'wangiri') and (hours.signal <> 'irsf' or calls.zone <> 'home')
 ),
 
 overlapping as (
-    select incidents.signal, incidents.subject, incidents.first_hour, calls.* exclude (subject), calls.subject as caller
+    select incidents.signal_id, calls.*
     from calls
     inner join incidents on calls.subject = incidents.subject and incidents.signal = 'concurrency'
     where
@@ -33,13 +33,13 @@ overlapping as (
 ),
 
 pumped_numbers as (
-    select signal, subject, first_hour, last_hour, is_callee, unnest(far_numbers)::bigint as far_e164
+    select signal_id, subject, first_hour, last_hour, is_callee, unnest(far_numbers)::bigint as far_e164
     from incidents
     where signal = 'traffic_pumping'
 ),
 
 pumped as (
-    select numbers.signal, numbers.subject, numbers.first_hour, calls.* exclude (subject), calls.subject as caller
+    select numbers.signal_id, calls.*
     from calls
     inner join pumped_numbers as numbers on calls.far_e164 = numbers.far_e164
     where
@@ -49,14 +49,14 @@ pumped as (
 ),
 
 ringing_ranges as (
-    select signal, subject, first_hour, last_hour, rtrim(subject, 'x')::bigint as range_key
+    select signal_id, first_hour, last_hour, rtrim(subject, 'x')::bigint as range_key
     from incidents
     where signal = 'wangiri'
 ),
 
 -- What a wangiri costs is the calls back. One that follows two campaigns belongs to the later.
 called_back as (
-    select ranges.signal, ranges.subject, ranges.first_hour, calls.* exclude (subject), calls.subject as caller
+    select ranges.signal_id, calls.*
     from calls
     inner join ringing_ranges as ranges on calls.far_e164 // 10000 = ranges.range_key
     where

@@ -53,7 +53,13 @@ measured as not materialized (
     from watched
     where watch = 'abroad'
     union all by name
-    select if(watch = 'ringing', 'wangiri', 'robocall') as signal, subject, utc_hour, calls, brief_calls, numbers as units
+    select
+        if(watch = 'ringing', 'wangiri', 'robocall') as signal,
+        subject,
+        utc_hour,
+        numbers as units,
+        calls,
+        brief_calls
     from watched
     where watch in ('ringing', 'dialling')
     union all by name

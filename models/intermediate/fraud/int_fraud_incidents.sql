@@ -35,6 +35,7 @@ numbered as (
 )
 
 select
+    md5(concat_ws('/', signal, subject, min(utc_hour)))[:12] as signal_id,
     signal,
     subject,
     min(utc_hour) as first_hour,

@@ -1,4 +1,8 @@
-with summed as (
+with thresholds as (
+    select *, window_hours - 1 as earlier_hours from {{ ref('int_fraud_thresholds') }}
+),
+
+summed as (
     select
         hours.signal,
         hours.subject,
@@ -14,10 +18,10 @@ with summed as (
         max(hours.hour_level - hours.longest_minutes) over recent >= 90 as is_parallel,
         thresholds.* exclude (signal)
     from {{ ref('int_fraud_hours') }} as hours
-    inner join {{ ref('int_fraud_thresholds') }} as thresholds on hours.signal = thresholds.signal
+    inner join thresholds on hours.signal = thresholds.signal
     window recent as (
         partition by hours.signal, hours.subject, hours.scope order by hours.utc_hour
-        range between thresholds.window_hours - 1 preceding and current row
+        range between earlier_hours preceding and current row -- noqa: PRS
     )
 )
 

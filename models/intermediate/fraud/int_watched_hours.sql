@@ -34,6 +34,27 @@ dialled_numbers as (
     group by all
 ),
 
+several_numbers as (
+    select *
+    from dialled_numbers
+    qualify count(*) over (partition by vendor, day, subject, utc_hour) > 1
+),
+
+events as (
+    select vendor, day, subject, utc_hour, calls, brief_calls, up_ms as at_ms, (up_ms is not null)::integer as step
+    from several_numbers
+    union all
+    select vendor, day, subject, utc_hour, null as calls, null as brief_calls, down_ms as at_ms, -1 as step
+    from several_numbers
+    where down_ms is not null
+),
+
+-- A line is dropped before another is raised at the same instant.
+running as (
+    select *, sum(step) over (partition by vendor, day, subject, utc_hour order by at_ms, step) as lines
+    from events
+),
+
 dialling as (
     select
         vendor,
@@ -42,11 +63,10 @@ dialling as (
         utc_hour,
         sum(calls) as calls,
         sum(brief_calls) as brief_calls,
-        count(*) as numbers,
-        list_sort(list(up_ms * 2 + 1) filter (where up_ms > 0) || list(down_ms * 2) filter (where up_ms > 0)) as events
-    from dialled_numbers
+        count(calls) as numbers,
+        max(lines)::bigint as lines
+    from running
     group by all
-    having count(*) > 1
 ),
 
 abroad as (
@@ -107,17 +127,7 @@ long_calls as (
 ),
 
 watched as (
-    select
-        'dialling' as watch,
-        * exclude (events),
-        -- Odd events raise a line and even ones drop one, so at the same instant a drop comes first.
-        list_max(
-            list_transform(
-                list_filter(list_transform(events, lambda event, i: event % 2 * i), lambda i: i > 0),
-                lambda i, raised: 2 * raised - i
-            )
-        ) as lines
-    from dialling
+    select 'dialling' as watch, * from dialling
     union all by name
     select 'abroad' as watch, * from abroad
     union all by name

@@ -34,7 +34,9 @@ yardsticks as (
         sum(other.short_calls) as usual_short
     from busy_days
     inner join route_days as other on busy_days.destination = other.destination
-    where if(other.vendor = busy_days.vendor, busy_days.day - other.day between 1 and 28, abs(busy_days.day - other.day) <= 3)
+    where
+        other.vendor = busy_days.vendor and busy_days.day - other.day between 1 and 28
+        or other.vendor <> busy_days.vendor and abs(busy_days.day - other.day) <= 3
     group by all
     having usual_answered >= busy_days.threshold
 ),

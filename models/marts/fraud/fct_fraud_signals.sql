@@ -4,9 +4,7 @@ with calls as (
 
 totals as (
     select
-        signal,
-        subject,
-        first_hour,
+        signal_id,
         bool_or(is_account) as is_account,
         min(initiated_at) as window_start,
         epoch_ms(max(down_ms)) as window_end,
@@ -23,19 +21,19 @@ totals as (
 ),
 
 far_ends as (
-    select signal, subject, first_hour, far_e164, sum(talk_ms) as talk_ms, count(*) as calls
+    select signal_id, far_e164
     from calls
     where not is_callback and far_e164 is not null
-    group by signal, subject, first_hour, far_e164
-    qualify row_number() over (
-        partition by signal, subject, first_hour order by sum(talk_ms) desc, count(*) desc, far_e164
-    ) = 1
+    group by signal_id, far_e164
+    qualify row_number() over (partition by signal_id order by sum(talk_ms) desc, count(*) desc, far_e164) = 1
 ),
 
 -- A line is dropped before another is raised at the same instant.
 events as (
     select
-        signal, subject, first_hour, callee_key, call_key,
+        signal_id,
+        callee_key,
+        call_key,
         unnest([up_ms, down_ms]) as at_ms,
         unnest([1, -1]) as step
     from calls
@@ -45,50 +43,42 @@ events as (
 by_number as (
     select
         *,
-        sum(step) over (
-            partition by signal, subject, first_hour, callee_key order by at_ms, step, call_key
-        ) as lines_to_number
+        sum(step) over (partition by signal_id, callee_key order by at_ms, step, call_key) as lines_to_number
     from events
 ),
 
 running as (
     select
-        signal,
-        subject,
-        first_hour,
+        signal_id,
         sum(step) over in_time as lines,
         sum(if(lines_to_number = greatest(step, 0), step, 0)) over in_time as numbers_at_once
     from by_number
-    window in_time as (partition by signal, subject, first_hour order by at_ms, step, call_key)
+    window in_time as (partition by signal_id order by at_ms, step, call_key)
 ),
 
 peaks as (
-    select signal, subject, first_hour, max(lines) as peak_lines, max(numbers_at_once) as numbers_at_once
+    select signal_id, max(lines) as peak_lines, max(numbers_at_once) as numbers_at_once
     from running
     group by all
 ),
 
 by_currency as (
     select
-        signal,
-        subject,
-        first_hour,
+        signal_id,
         currency,
         count(*) filter (where is_callback) as callbacks,
         count(amount) as priced_calls,
         count(*) - count(amount) as unpriced_calls,
         sum(amount) as amount,
-        row_number() over (partition by signal, subject, first_hour order by count(amount) desc, currency) as place
+        row_number() over (partition by signal_id order by count(amount) desc, currency) as place
     from calls
     where is_answered and not is_inbound
-    group by signal, subject, first_hour, currency
+    group by signal_id, currency
 ),
 
 money as (
     select
-        signal,
-        subject,
-        first_hour,
+        signal_id,
         sum(callbacks) as callbacks,
         sum(unpriced_calls) as unpriced_calls,
         max(amount) filter (where place = 1) as exposed_amount,
@@ -103,8 +93,8 @@ money as (
 confirmed as (
     select
         incidents.* exclude (level),
-        totals.* exclude (signal, subject, first_hour),
-        money.* exclude (signal, subject, first_hour),
+        totals.* exclude (signal_id),
+        money.* exclude (signal_id),
         far_ends.far_e164,
         peaks.peak_lines,
         thresholds.threshold,
@@ -115,17 +105,17 @@ confirmed as (
             else least(incidents.level, totals.called_numbers)
         end as observed
     from {{ ref('int_fraud_incidents') }} as incidents
-    inner join totals using (signal, subject, first_hour)
-    left join far_ends using (signal, subject, first_hour)
-    left join peaks using (signal, subject, first_hour)
-    left join money using (signal, subject, first_hour)
+    inner join totals on incidents.signal_id = totals.signal_id
+    left join far_ends on incidents.signal_id = far_ends.signal_id
+    left join peaks on incidents.signal_id = peaks.signal_id
+    left join money on incidents.signal_id = money.signal_id
     inner join {{ ref('int_fraud_thresholds') }} as thresholds on incidents.signal = thresholds.signal
     where observed >= greatest(thresholds.threshold, incidents.baseline * thresholds.baseline_factor)
 ),
 
 -- Most attacks use many lines. That is a signal of its own only where nothing else explains it.
 explained as (
-    select many_lines.subject, many_lines.first_hour, many_lines.signal
+    select many_lines.signal_id
     from confirmed as many_lines
     inner join confirmed as other on many_lines.subject = other.subject and other.signal <> 'concurrency'
     where
@@ -154,11 +144,11 @@ named as (
         {{ counted('called_numbers', 'number') }} as numbers_text,
         {{ counted('round(talk_ms / 60000)', 'minute') }} as minutes_text
     from confirmed
-    anti join explained using (signal, subject, first_hour)
+    anti join explained on confirmed.signal_id = explained.signal_id
 )
 
 select
-    md5(concat_ws('/', signal, subject, first_hour))[:12] as signal_id,
+    signal_id,
     signal,
     subject,
     subject_type,
