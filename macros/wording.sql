@@ -7,8 +7,3 @@
 {% macro counted(number, noun) -%}
     (format('{:,}', ({{ number }})::bigint) || if({{ number }} = 1, ' {{ noun }}', ' {{ noun }}s'))
 {%- endmacro %}
-
-
-{% macro seconds_text(milliseconds) -%}
-    regexp_replace((({{ milliseconds }}) * 0.001)::varchar, '\.?0+$', '')
-{%- endmacro %}

@@ -65,7 +65,7 @@
 
 {# What a record may cost. A call that should bill no seconds needs no rate to show it. #}
 {% macro fair_amount() -%}
-    if(expected_seconds = 0, coalesce(expected_amount, 0), expected_amount)
+    if(expected_seconds = 0, 0, expected_amount)
 {%- endmacro %}
 
 
@@ -111,4 +111,10 @@
 {# Some way of rounding these ticks to so many places gives the amount. #}
 {% macro is_rounding_of(amount, ticks, decimals) -%}
     (abs({{ rate_units(amount) }}::hugeint * 60 - ({{ ticks }})) < {{ last_place_units(decimals) }} * 60)
+{%- endmacro %}
+
+
+{# Billable time as a person writes it, without the trailing zeros. #}
+{% macro seconds_text(milliseconds) -%}
+    regexp_replace((({{ milliseconds }}) * 0.001)::varchar, '\.?0+$', '')
 {%- endmacro %}

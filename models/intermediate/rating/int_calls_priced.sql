@@ -117,7 +117,10 @@ timed as (
                 'greatest(own_talk_ms + tolerance_ms - fraction_ms, 1)', 'first_increment_s', 'next_increment_s'
             ) }}
         end as tolerated_seconds,
+        attempt_fee_units > 0 and own_outcome <> 'answered' as owes_attempt_fee,
         case
+            -- Priced by the attempt, not by seconds. So 0 always means that nothing is due.
+            when owes_attempt_fee then null
             when call_key is null or own_outcome <> 'answered' then 0
             when record_key is null then own_seconds
             -- The record charges without saying for how long. It gets the tolerance if it needs it.
@@ -142,7 +145,7 @@ select
     timed.* exclude (
         rated_at, rated_e164, rated_digits, stem, has_valid_caller, vendor_date, billing_cycle, band_number,
         fraction_ms, minimum_s, free_under_ms, attempt_fee_units, agreed_first_s, agreed_next_s, listed_first_s,
-        own_seconds, tolerated_seconds, caller_text, callee_text
+        own_seconds, tolerated_seconds, owes_attempt_fee, caller_text, callee_text
     ),
     if(timed.caller_e164 is null, timed.caller_text, null) as caller_text,
     if(timed.callee_e164 is null, timed.callee_text, null) as callee_text,
@@ -152,8 +155,7 @@ select
     vendor_batches.file as vendor_file,
     reversed.credit::decimal(18, 8) as reversed_amount,
     case
-        when timed.attempt_fee_units > 0 and timed.own_outcome <> 'answered'
-            then {{ rounded_charge('timed.attempt_fee_units::hugeint * 60') }}
+        when timed.owes_attempt_fee then {{ rounded_charge('timed.attempt_fee_units::hugeint * 60') }}
         else {{ contract_charge('timed.expected_seconds') }}
     end as expected_amount
 from timed

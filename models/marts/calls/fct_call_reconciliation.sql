@@ -42,7 +42,7 @@ select
     billed_seconds,
     billed_amount,
     reversed_amount,
-    expected_seconds,
+    if(own_outcome <> 'answered', 0, expected_seconds) as expected_seconds,
     expected_amount,
     currency,
     jurisdiction,

@@ -156,6 +156,22 @@ unclear_decks as (
     group by vendor
 ),
 
+unstated_bands as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'time_bands' as topic,
+        vendor as subject,
+        vendor || ': nobody stated the hours of the deck''s time band ' || min(time_band)
+        || ', so the dearest band stands at any hour.' as problem,
+        'State time_bands in reconciler.yml.' as advice
+    from {{ ref('int_deck_rows') }} as rates
+    anti join {{ ref('stg_terms') }} as terms
+        on rates.vendor = terms.vendor and list_contains(terms.stated_bands, rates.time_band)
+    where time_band <> ''
+    group by vendor
+),
+
 items as (
     select * from files
     union all
@@ -170,6 +186,8 @@ items as (
     select * from set_up
     union all
     select * from unclear_decks
+    union all
+    select * from unstated_bands
 )
 
 select

@@ -141,3 +141,7 @@ def test_every_error_is_in_the_catalogue(request, workspace):
     query = request.getfixturevalue(workspace).query
     kinds = "select error_type, error_subtype from"
     assert query(f"{kinds} fct_vendor_errors except {kinds} dim_error_types where explanation is not null") == []
+
+
+def test_a_time_band_without_hours_needs_attention(company):
+    assert company.query("select subject from fct_attention where topic = 'time_bands'") == [("time_bands_unstated",)]

@@ -1,0 +1,440 @@
+# Columns named *_units are in ten-billionths: 600000000 is 0.06 a minute, or 0.001 a second.
+unit_tests:
+  - name: an_excess_is_split_between_seconds_and_pricing
+    description: A real call with no rate, and a record with no charge, give no claim.
+    model: int_overcharge_steps
+    given:
+      - input: ref('int_calls_priced')
+        format: csv
+        rows: |
+          record_key,expected_seconds,expected_amount,billed_seconds,billed_amount,reversed_amount,has_increments,has_decimals,has_rounding,decimals,rounding,rate_units,fee_units,is_rebuilt,vendor,day
+          1,60,0.06,60,0.06,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          2,60,0.06,120,0.12,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          3,60,0.06,60,0.09,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          4,60,0.06,120,0.18,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          5,60,0.06,120,0.08,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          6,0,,60,0.5,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          7,60,,120,0.5,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          8,60,0.06,120,0.18,0.1,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          9,,0.002,30,0.03,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          10,60,0.06,,0.09,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+          11,60,0.06,120,,,true,true,true,6,up,600000000,0,true,v,2026-03-10
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          decimals_shown,is_rebuilt,vendor,day
+          4,true,v,2026-03-10
+    expect:
+      format: csv
+      rows: |
+        record_key,seconds_amount,pricing_amount
+        2,0.06,0
+        3,0,0.03
+        4,0.06,0.06
+        5,0.02,0
+        6,0.5,0
+        8,0.02,0
+        9,0.028,0
+        10,0,0.03
+
+  - name: what_an_unstated_term_could_explain_is_set_apart
+    model: int_overcharge_steps
+    given:
+      - input: ref('int_calls_priced')
+        format: csv
+        rows: |
+          record_key,has_increments,has_rounding,rounding,stated_seconds,billed_seconds,billed_amount,expected_seconds,expected_amount,has_decimals,rate_units,fee_units,is_rebuilt,vendor,day
+          1,true,false,up,42,42,0.0087,42,0.00861,false,123000000,0,true,v,2026-03-10
+          2,true,false,up,42,42,0.01,42,0.00861,false,123000000,0,true,v,2026-03-10
+          3,true,true,down,42,42,0.01,42,0.00861,false,123000000,0,true,v,2026-03-10
+          4,false,false,up,60,60,0.0123,42,0.00861,false,123000000,0,true,v,2026-03-10
+          5,false,false,up,600,600,0.123,42,0.00861,false,123000000,0,true,v,2026-03-10
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          decimals_shown,is_rebuilt,vendor,day
+          4,true,v,2026-03-10
+    expect:
+      format: csv
+      rows: |
+        record_key,unstated_rounding_amount,unstated_increment_amount,seconds_amount,pricing_amount
+        1,0.00009,0,0,0
+        2,0.00009,0,0,0.0013
+        3,0,0,0,0.00139
+        4,0.00009,0.0036,0,0
+        5,0.00009,0.0123,0.102,0
+
+  - name: increments_are_named_where_they_explain_the_seconds_better_than_ringing
+    model: int_increments_used
+    given:
+      - input: ref('int_overcharge_steps')
+        format: csv
+        rows: |
+          record_key,callee_e164,own_talk_ms,billed_seconds,vendor_duration_ms,fits_ring_time,expected_seconds,seconds_amount,tolerance_ms,first_increment_s,next_increment_s,vendor,day
+          1,13055550100,20000,60,,false,24,1,1000,6,6,v,2026-03-10
+          2,14155550100,20000,174,,false,24,1,1000,6,6,v,2026-03-10
+          3,12125550100,40000,60,,true,24,1,1000,6,6,v,2026-03-10
+          4,16175550100,20000,60,58000,false,24,1,1000,6,6,v,2026-03-10
+      - input: ref('int_calls_priced')
+        format: csv
+        rows: |
+          record_key,callee_e164,own_outcome,is_rebuilt,vendor,day
+          1,13055550100,answered,true,v,2026-03-10
+          2,14155550100,answered,true,v,2026-03-10
+          3,12125550100,answered,true,v,2026-03-10
+          4,16175550100,answered,true,v,2026-03-10
+      - input: ref('common_increments')
+        format: csv
+        rows: |
+          first_s,next_s
+          60,60
+          6,6
+    expect:
+      format: csv
+      rows: |
+        record_key,increments_used
+        1,60/60
+
+  - name: seconds_that_are_not_due_get_their_first_cause
+    model: int_overcharges
+    given:
+      - input: ref('int_overcharge_steps')
+        format: csv
+        rows: |
+          record_key,call_key,own_outcome,vendor,day
+          1,,,v,2026-03-10
+          2,,,v,2026-03-10
+          3,3,unanswered,v,2026-03-10
+          4,4,answered,v,2026-03-10
+          5,5,answered,v,2026-03-10
+      - input: source('build', 'days')
+        format: csv
+        rows: |
+          is_reconciled,vendor,day
+          true,v,2026-03-10
+      - input: ref('int_clocks')
+        rows: []
+      - input: ref('stg_own_calls')
+        rows: []
+      - input: ref('stg_vendor_records')
+        format: csv
+        rows: |
+          record_key,record_id,is_nearby
+          9,first,true
+      - input: ref('int_repeated_charges')
+        format: csv
+        rows: |
+          record_key,original_key
+          2,9
+      - input: ref('int_calls_priced')
+        rows: []
+      - input: ref('int_doubtful_records')
+        format: csv
+        rows: |
+          record_key
+          5
+      - input: ref('int_increments_used')
+        format: csv
+        rows: |
+          record_key,increments_used
+          4,60/60
+      - input: ref('int_rates')
+        rows: []
+      - input: ref('int_vendor_calendar')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        record_key,seconds_cause,has_cheaper_pairing
+        1,phantom_call,false
+        2,duplicate_charge,false
+        3,unanswered_billed,false
+        4,wrong_increment,false
+        5,duration_overbilled,true
+
+  - name: invoices_and_the_inventory_refine_a_cause_and_doubts_hold_it
+    model: int_seconds_causes
+    given:
+      - input: ref('int_overcharges')
+        format: csv
+        rows: |
+          record_key,seconds_cause,direction,callee_e164,stated_invoice_id,billed_seconds,expected_seconds,fits_ring_time,has_cheaper_pairing,vendor,vendor_date,seconds_amount
+          1,duplicate_charge,outbound,,april,60,0,,,v,2026-03-10,1
+          2,duplicate_charge,outbound,,,60,0,,true,v,2026-03-10,1
+          3,phantom_call,inbound,18005550100,,60,0,,,v,2026-03-10,1
+          4,phantom_call,inbound,18005550101,,60,0,,,v,2026-03-10,1
+          5,phantom_call,inbound,18005550102,,60,0,,,v,2026-03-10,1
+          6,unanswered_billed,outbound,,,0,0,,,v,2026-03-10,1
+          7,duration_overbilled,outbound,,,43200,180,false,,v,2026-03-10,1
+          8,duration_overbilled,outbound,,,60,40,true,,v,2026-03-10,1
+          9,duration_overbilled,outbound,,,6,0,false,,v,2026-03-10,1
+      - input: ref('int_invoice_days')
+        format: csv
+        rows: |
+          vendor,vendor_date,invoice_id
+          v,2026-03-10,march
+      - input: ref('stg_vendors')
+        format: csv
+        rows: |
+          vendor
+          v
+      - input: ref('int_numbers_held')
+        format: csv
+        rows: |
+          number_e164,vendor,held_until
+          18005550100,v,2026-03-10
+          18005550101,v,2026-03-09
+      - input: ref('int_missing_calls')
+        format: csv
+        rows: |
+          record_key,detail
+          3,gap
+          4,gap
+          5,gap
+    expect:
+      format: csv
+      rows: |
+        record_key,error_type,error_subtype,hold_reason
+        1,rebilled_call,,
+        2,duplicate_charge,,ambiguous_match
+        3,phantom_call,,logs_incomplete
+        4,inbound_not_ours,,
+        5,inbound_not_ours,,logs_incomplete
+        6,wrong_connect_fee,unanswered,
+        7,duration_overbilled,hung_call,
+        8,duration_overbilled,ring_time,
+        9,duration_overbilled,free_call,
+
+  - name: only_a_call_that_our_logs_could_have_missed_is_held
+    model: int_missing_calls
+    given:
+      - input: ref('int_overcharges')
+        format: csv
+        rows: |
+          record_key,vendor,direction,earliest_at,latest_at,own_outcome,own_feed,callee_e164,shares_call_id,fits_unknown_trunk,seconds_amount,vendor_shows_caller
+          1,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,,,,false,,1,true
+          2,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
+          3,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,answered,west,,false,,1,true
+          4,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,,,,true,,1,true
+          5,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,14155550123,false,,1,true
+          6,v,inbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
+          7,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,true,1,true
+          8,unlogged,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
+      - input: ref('stg_vendors')
+        format: csv
+        rows: |
+          vendor
+          v
+          unlogged
+      - input: ref('stg_feeds')
+        format: csv
+        rows: |
+          feed,kind,vendor
+          east,call_log,v
+      - input: source('ledger', 'batch_days')
+        rows: []
+      - input: ref('stg_batches')
+        rows: []
+      - input: ref('int_feed_gaps')
+        format: csv
+        rows: |
+          feed,gap_from,gap_until
+          east,2026-03-10 12:00:00,2026-03-10 13:00:00
+      - input: ref('int_rejected_calls')
+        format: csv
+        rows: |
+          last_digits,first_at,last_at
+          5550123,2026-03-10,2026-03-11
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          vendor,direction,own_calls,answered_calls
+          v,inbound,0,0
+          v,outbound,9,5
+    expect:
+      format: csv
+      rows: |
+        record_key
+        1
+        5
+        6
+        7
+        8
+
+  - name: a_fee_is_told_from_a_rate_by_calls_of_different_lengths
+    description: Row 1 has a fee and a dearer rate, row 2 only the rate. Record 9 could be either, so it is left a rate.
+    model: int_fees_used
+    given:
+      - input: ref('int_overcharges')
+        format: csv
+        rows: |
+          record_key,deck_row_key,priced_seconds,billed_amount,pricing_amount,fee_units,jurisdiction,kind_decimals,vendor,day
+          1,1,30,0.058,0.028,0,interstate,6,v,2026-03-10
+          2,1,120,0.193,0.073,0,interstate,6,v,2026-03-10
+          3,1,426,0.652,0.226,0,interstate,6,v,2026-03-10
+          4,2,30,0.045,0.015,0,interstate,6,v,2026-03-10
+          5,2,120,0.18,0.06,0,interstate,6,v,2026-03-10
+          6,2,426,0.639,0.213,0,interstate,6,v,2026-03-10
+          7,3,42,0.082,0.02,200000000,interstate,6,v,2026-03-10
+          8,4,42,0.052,0.01,0,interstate,6,v,2026-03-10
+          9,5,60,0.07,0.01,0,interstate,6,v,2026-03-10
+    expect:
+      format: csv
+      rows: |
+        record_key,extra_fee,is_repeated
+        1,0.013,false
+        2,0.013,false
+        3,0.013,false
+        7,0.02,true
+        8,0.01,false
+
+  - name: each_other_deck_row_is_a_named_way_of_pricing
+    model: int_pricing_ways
+    given:
+      - input: ref('int_overcharges')
+        format: sql
+        rows: |
+          select
+              *, 'v' as vendor, 'outbound' as direction, 14155550123 as callee_e164, 16285550000 as lrn_e164,
+              null::boolean as rates_on_lrn, '1415' as prefix, '' as origin_prefix, '' as time_band, 1 as
+              deck_row_key, false as awaits_notice, 'interstate' as jurisdiction, timestamp '2026-03-10' as
+              vendor_connected_at, 100000000 as rate_units, null::bigint as first_rate_units, 0 as fee_units, 6 as
+              first_increment_s, 6 as next_increment_s, 30 as priced_seconds, null::integer as stated_seconds,
+              30000 as vendor_duration_ms, 30000 as own_talk_ms, 6 as kind_decimals, 'up' as kind_rounding, 'up'
+              as rounding, true as has_rounding
+          from (values
+              (1, 1)
+          ) as given (record_key, pricing_amount)
+      - input: ref('int_deck_rows')
+        format: sql
+        rows: |
+          select
+              *, 'v' as vendor, 'deck' as deck_file, rate_key as deck_line, null::date as notified_on,
+              cents::bigint * 100000000 as interstate_units, 3 * interstate_units as intrastate_units,
+              interstate_units as indeterminate_units, interstate_units as international_units, null::bigint as
+              first_rate_units, 0 as fee_units
+          from (values
+              (1, '1415', 'outbound', '', '', date '2026-03-01', date '2026-04-01', 1),
+              (2, '1415', 'outbound', '', '', date '2026-04-01', date '2027-01-01', 4),
+              (3, '1415', 'outbound', '', '', date '2026-01-01', date '2026-03-01', 5),
+              (4, '1', 'outbound', '', '', date '2026-01-01', date '2027-01-01', 6),
+              (5, '1415', 'outbound', '44', '', date '2026-01-01', date '2027-01-01', 7),
+              (6, '1415', 'outbound', '', 'peak', date '2026-01-01', date '2027-01-01', 8),
+              (7, '1', 'inbound', '', '', date '2026-01-01', date '2027-01-01', 9),
+              (8, '1628', 'outbound', '', '', date '2026-01-01', date '2027-01-01', 10)
+          ) as given (rate_key, prefix, direction, origin_prefix, time_band, effective_from, effective_to, cents)
+      - input: ref('common_increments')
+        format: csv
+        rows: |
+          first_s,next_s
+          60,60
+          6,6
+    expect:
+      format: csv
+      rows: |
+        error_type,error_subtype,most_charge,may_be_agreed
+        wrong_increment,in_charge,0.01,false
+        wrong_jurisdiction,,0.015,false
+        wrong_deck,early_deck,0.02,false
+        wrong_deck,stale_deck,0.025,false
+        wrong_rate,wrong_destination,0.03,false
+        wrong_surcharge,origin,0.035,false
+        wrong_rate,time_band,0.04,false
+        wrong_rate,wrong_direction,0.045,false
+        wrong_rate,lrn,0.05,true
+
+  - name: a_pricing_excess_is_split_among_rate_fee_and_rounding
+    model: int_pricing_causes
+    given:
+      - input: ref('int_overcharges')
+        format: csv
+        rows: |
+          record_key,billed_amount,net_amount,pricing_amount,priced_seconds,rate_units,fee_units,decimals_shown,kind_decimals
+          1,0.0186,0.0186,0.00999,42,123000000,0,6,6
+          2,0.0386,0.0386,0.02999,42,123000000,0,6,6
+          3,0.01,0.01,0.00139,42,123000000,0,6,6
+          4,0.0234,0.0234,0.01479,42,123000000,0,6,6
+          5,0.0234,0.0234,0.01479,42,123000000,0,6,6
+          6,0.02861,0.02861,0.02,42,123000000,0,6,6
+      - input: ref('int_fees_used')
+        format: csv
+        rows: |
+          record_key,extra_fee,is_repeated
+          1,0.005,false
+          2,0.02,false
+          6,0.02,true
+      - input: ref('int_pricing_ways')
+        format: csv
+        rows: |
+          record_key,precedence,error_type,error_subtype,least_charge,most_charge,may_be_agreed
+          1,4,wrong_deck,stale_deck,0.0186,0.0186,false
+          1,1,wrong_jurisdiction,,0.0186,0.0186,false
+          2,4,wrong_deck,stale_deck,0.0186,0.0186,false
+          4,4,wrong_deck,stale_deck,0.0186,0.0186,false
+          5,0,wrong_rate,lrn,0.0186,0.0186,true
+    expect:
+      format: csv
+      rows: |
+        record_key,error_type,error_subtype,amount
+        1,wrong_jurisdiction,,0.00999
+        2,wrong_deck,stale_deck,0.00999
+        2,wrong_connect_fee,uncontracted,0.02
+        3,wrong_rounding,,0.00139
+        4,wrong_rate,,0.01479
+        5,wrong_rate,lrn,0.00999
+        5,wrong_rate,,0.0048
+        6,wrong_connect_fee,repeated,0.02
+
+  - name: a_price_is_held_only_where_it_rests_on_something_unstated
+    model: int_call_errors
+    given:
+      - input: ref('int_overcharges')
+        format: csv
+        rows: |
+          record_key,deck_row_key,is_withheld_policy,vendor_shows_caller,rates_on_lrn,unstated_increment_amount,unstated_rounding_amount,vendor_connected_at,prefix,day_shows_callers,day_shows_lrns
+          1,1,true,false,,,,2026-03-10,1,true,false
+          2,2,,,,,,2026-03-10,1,true,false
+          3,3,,,,,,2026-03-10,1,true,false
+          4,1,,,,,,2026-03-10,1,true,false
+          5,1,true,false,,,,2026-03-10,1,true,false
+          6,1,,false,,,,2026-03-10,1,true,false
+          7,1,,true,,,,2026-03-10,1,true,false
+          8,1,,,true,,,2026-03-10,1,true,false
+          9,1,,,,1,1,2026-03-10,1,true,false
+      - input: ref('int_pricing_causes')
+        format: csv
+        rows: |
+          record_key,error_type,error_subtype,may_be_agreed
+          1,wrong_rate,,
+          2,wrong_rate,,
+          3,wrong_rate,,
+          4,wrong_rate,lrn,true
+          5,wrong_jurisdiction,,
+          6,wrong_surcharge,origin,
+          7,wrong_surcharge,origin,
+          8,wrong_rate,,
+      - input: ref('int_deck_rows')
+        format: csv
+        rows: |
+          rate_key,prefix,is_contradicted,maybe_dropped_at
+          1,1,false,2026-04-01
+          2,1,true,
+          3,1,false,2026-03-01
+      - input: ref('int_seconds_causes')
+        rows: []
+      - input: ref('int_invoice_days')
+        rows: []
+    expect:
+      format: csv
+      rows: |
+        record_key,error_type,hold_reason
+        1,wrong_rate,
+        2,wrong_rate,term_not_stated
+        3,wrong_rate,term_not_stated
+        4,wrong_rate,term_not_stated
+        5,wrong_jurisdiction,term_not_stated
+        6,wrong_surcharge,term_not_stated
+        7,wrong_surcharge,
+        8,wrong_rate,logs_incomplete
+        9,wrong_increment,term_not_stated
+        9,wrong_rounding,term_not_stated
