@@ -1,0 +1,156 @@
+"""Measures speed and memory on simulated traffic. Each figure is a ratio to something timed in the same run.
+
+    python scripts/benchmark.py day --calls 5000000
+
+Run nothing else beside it. `day` and `history` need the scenario generator, which is not part of this project.
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import runpy
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+import psutil
+from benchmarking.measure import bytes_in, measure, reconciler, stage_seconds
+from benchmarking.traffic import deliver, fresh_workspace, one_day, scenario
+
+ANY_CALLER, ANY_CALLEE = "12122000000 + hash(n, 5) % 7000000", "14152000000 + hash(n, 6) % 7000000"
+
+
+def count_calls(workspace: Path) -> int:
+    with duckdb.connect(workspace / "marts.duckdb", read_only=True) as marts:
+        return marts.sql("select sum(own_calls) from fct_vendor_days").fetchall()[0][0]
+
+
+def load_seconds(workspace: Path) -> float:
+    with closing(sqlite3.connect(workspace / "store/ledger.sqlite")) as ledger:
+        query = "select min(started_at), max(finished_at) from batch_steps where step <> 'transformed'"
+        began, ended = map(datetime.fromisoformat, ledger.execute(query).fetchone())
+    return (ended - began).total_seconds()
+
+
+def day(options: argparse.Namespace) -> None:
+    """One day, files to published marts with tests, beside DuckDB merely loading the files and beside Polars."""
+    out = scenario(options.scenario, options.folder, options.calls, 1)
+    source = out / "workspace"
+    floor = float(measure(sys.executable, options.scenario / "floor.py", source).output.split()[-1])
+    workspace = fresh_workspace(source, options.folder / "day")
+    run = reconciler("run", workspace)
+    calls = count_calls(workspace)
+    print(f"{calls:,} calls: {run.seconds:.1f} s, {run.seconds / floor:.1f} times the floor of {floor:.1f} s")
+    print(f"peak memory {run.peak_gib:.2f} GiB")
+    stages = [("loading", load_seconds(workspace)), *stage_seconds(workspace).most_common()]
+    print("seconds by stage:", ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in stages))
+    sizes = {folder: bytes_in(workspace / folder) / calls for folder in ("originals", "store/raw", "store/built")}
+    print("bytes a call:", ", ".join(f"{folder} {size:.0f}" for folder, size in sizes.items()))
+    print(f"a run with nothing new: {reconciler('run', workspace).seconds:.1f} s")
+    scorer = runpy.run_path(str(options.scenario / "score.py"))
+    print("scores:", json.dumps(scorer["score"](out, workspace / "marts.duckdb", with_evidence=False)))
+
+    pairs = options.folder / "polars.parquet"
+    polars = measure(sys.executable, Path(__file__).with_name("polars_baseline.py"), source, pairs)
+    with duckdb.connect() as db:
+        db.execute("create schema marts")
+        for name, file in {"own": out / "truth/own.parquet", "theirs": out / "truth/vendor.parquet"}.items():
+            db.read_parquet(str(file)).create_view(name)
+        db.execute("create table marts.fct_call_reconciliation as from read_parquet(?)", [str(pairs)])
+        [(precision, recall, _)] = db.execute(scorer["PAIRS"]).fetchall()
+    print(f"Polars: {polars.seconds:.1f} s, {polars.seconds / floor:.1f} times the floor, {polars.peak_gib:.2f} GiB")
+    print(f"Polars pairs: precision {precision:.2%}, recall {recall:.2%}")
+
+    for memory in options.memory:
+        tight = reconciler("run", fresh_workspace(source, workspace), RECONCILER_MEMORY=memory)
+        print(f"limited to {memory}: {tight.seconds / run.seconds:.2f} times as long, peak {tight.peak_gib:.2f} GiB")
+    if options.growth:
+        tenth = scenario(options.scenario, options.folder, options.calls // 10, 1) / "workspace"
+        small = reconciler("run", fresh_workspace(tenth, workspace))
+        print(f"a tenth of the calls: {small.seconds:.1f} s, so ten times take {run.seconds / small.seconds:.1f} times")
+
+
+def history(options: argparse.Namespace) -> None:
+    """Adding a day to 30, beside the first day; then a look-up over them all, beside grep."""
+    source = scenario(options.scenario, options.folder, options.calls, 31) / "workspace"
+
+    def date_in(file: Path) -> str:
+        found = re.search(r"20\d{6}", file.name)
+        return found[0] if found else ""
+
+    days = sorted({date_in(file) for file in (source / "inbox/switch").iterdir()})
+    workspace = fresh_workspace(source, options.folder / "history", lambda file: date_in(file) <= days[0])
+    first = reconciler("run", workspace)
+    deliver(source, workspace, lambda file: date_in(file) <= days[29])
+    backfill = reconciler("run", workspace)
+    print(f"the first day: {first.seconds:.1f} s; 29 more: {backfill.seconds:.1f} s, peak {backfill.peak_gib:.2f} GiB")
+    deliver(source, workspace, lambda file: date_in(file) <= days[30])
+    added = reconciler("run", workspace)
+    print(f"one more day: {added.seconds:.1f} s, {added.seconds / first.seconds:.2f} times the first")
+    print("seconds by stage:", ", ".join(f"{name} {s:.1f}" for name, s in stage_seconds(workspace).most_common()))
+    print(f"a run with nothing new: {reconciler('run', workspace).seconds:.1f} s")
+
+    number = next((workspace / "inbox/switch").iterdir()).read_text().splitlines()[1].split(",")[2]
+    period = [f"{when[:4]}-{when[4:6]}-{when[6:]}" for when in (days[0], days[-1])]
+    lookup = reconciler("lookup", workspace, number, "--from", period[0], "--to", period[1], "--format", "json")
+    grep = measure("grep", "-rF", number[-10:], workspace / "inbox")
+    found = len(json.loads(lookup.output[lookup.output.index("{") :])["calls"])
+    print(f"a look-up over {count_calls(workspace):,} calls finds {found} in {lookup.seconds:.2f} s")
+    print(f"grep over the raw files: {grep.seconds:.2f} s")
+
+
+def files(options: argparse.Namespace) -> None:
+    """The same rows in 5,000 files and in 50."""
+    for count in (50, 5000):
+        workspace = one_day(options.folder / "files", options.calls, ANY_CALLER, ANY_CALLEE, count)
+        run = reconciler("run", workspace)
+        print(f"{count:,} files: loaded in {load_seconds(workspace):.1f} s, whole run {run.seconds:.1f} s")
+
+
+def skew(options: argparse.Namespace) -> None:
+    """One number called all day, and one pair redialled all day, each beside as many calls to different numbers."""
+    for name, calls, caller in (
+        ("one number", options.calls, ANY_CALLER),
+        ("one pair", options.calls // 10, "12125550100"),
+    ):
+        spread = reconciler("run", one_day(options.folder / "skew", calls, ANY_CALLER, ANY_CALLEE))
+        workspace = one_day(options.folder / "skew", calls, caller, "14155550123")
+        busy = reconciler("run", workspace)
+        with duckdb.connect(workspace / "marts.duckdb", read_only=True) as marts:
+            [(paired, claims)] = marts.sql("""
+                select
+                    sum(pairs) / sum(vendor_records),
+                    (select count(*) from fct_vendor_errors where claim_status = 'claimable')
+                from fct_vendor_days""").fetchall()
+        print(f"{name}, {calls:,} calls: {busy.seconds / spread.seconds:.2f} times as long as spread calls", end="")
+        print(f" ({spread.seconds:.1f} s), peak {busy.peak_gib:.2f} GiB, {paired:.2%} paired, {claims} false claims")
+
+
+def main() -> None:
+    benchmarks = {function.__name__: function for function in (day, history, files, skew)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("benchmark", nargs="?", choices=benchmarks, default="day")
+    parser.add_argument("--calls", type=int, help="calls a day (default: 5 million for day, else 1 million)")
+    parser.add_argument("--memory", action="append", default=[], help="day: run again under this limit, such as 2GiB")
+    parser.add_argument("--growth", action="store_true", help="day: also run a tenth of the calls")
+    parser.add_argument("--scenario", type=Path, default=Path(__file__).resolve().parents[2] / "shared/scenario")
+    parser.add_argument("--folder", type=Path, help="keep the generated files here (default: a temporary folder)")
+    options = parser.parse_args()
+    options.calls = options.calls or (5_000_000 if options.benchmark == "day" else 1_000_000)
+    if options.benchmark in ("day", "history") and not (options.scenario / "generate.py").exists():
+        parser.error(f"{options.scenario} has no generate.py; name the scenario's folder with --scenario")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB", flush=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        options.folder = (options.folder or Path(temporary)).resolve()
+        options.folder.mkdir(parents=True, exist_ok=True)
+        benchmarks[options.benchmark](options)
+
+
+if __name__ == "__main__":
+    main()
