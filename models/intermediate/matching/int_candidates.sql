@@ -9,47 +9,66 @@ with records as (
 
 -- A record is looked for among its caller's calls and those with no known caller.
 -- If its own caller is withheld, it is looked for among all calls to that number.
-record_lanes as (
+record_callers as (
     select
         *,
         unnest(if(
             caller_e164 is null, [route_key], [hash(route_key, caller_e164), hash(route_key, null::bigint)]
-        )) as lane_key
+        )) as callers_key
     from records
 ),
 
+call_callers as (
+    select
+        *,
+        unnest([route_key, hash(route_key, caller_e164)]) as callers_key
+    from {{ ref('int_open_calls') }}
+),
+
+-- Only the nearest few calls are compared, so where there are many, the nearest of the same length are too.
 call_lanes as (
     select
         *,
-        unnest([route_key, hash(route_key, caller_e164)]) as lane_key
-    from {{ ref('int_open_calls') }}
+        count(*) over (partition by callers_key) > 6 as is_busy
+    from call_callers
+    where callers_key in (select callers_key from record_callers)
 ),
 
 calls_in_lanes as (
     select
         *,
         row_number() over (partition by lane_key order by due_ms, is_answered, talk_ms, id_key, call_key) as place
-    from call_lanes
-    where lane_key in (select lane_key from record_lanes)
+    from (
+        select *, unnest(if(is_busy, [callers_key, hash(callers_key, usual_seconds)], [callers_key])) as lane_key
+        from call_lanes
+    ) as lanes
 ),
 
 openings as (
-    select lane_key, due_ms - step_ms - early_ms as opens_ms, max(place) as place
+    select lane_key, due_ms - step_ms as opens_ms, max(place) as place
     from calls_in_lanes
     group by all
 ),
 
--- The ASOF join finds the last call dialled in time for the record. Taking only it and a few before it
+record_lanes as (
+    select *
+    from (select *, unnest([callers_key, hash(callers_key, seconds)]) as lane_key from record_callers) as lanes
+    where lane_key in (select lane_key from openings)
+),
+
+-- The ASOF join finds the last call dialled in time for the record. Taking only a few calls either side of it
 -- keeps the work linear however often one number is called.
 reach as (
     select
         record_lanes.*,
-        unnest(range(greatest(openings.place - 23, 1), openings.place + 1)) as place
+        coalesce(openings.place, 0) as last_place,
+        record_lanes.lane_key = record_lanes.callers_key as is_any_length,
+        unnest(range(greatest(last_place - 15, 1), last_place + if(is_any_length, 7, 2))) as place
     from record_lanes
-    asof inner join openings on record_lanes.lane_key = openings.lane_key and record_lanes.stamp_ms >= openings.opens_ms
+    asof left join openings on record_lanes.lane_key = openings.lane_key and record_lanes.stamp_ms >= openings.opens_ms
 )
 
-select
+select distinct
     calls.call_key,
     records.record_key,
     records.route_key,
@@ -70,7 +89,9 @@ select
     records.seconds,
     records.duration_ms,
     records.is_billed,
-    records.precedence
+    records.precedence,
+    -- The farthest call that was looked at is still in time, so one that was not may be too.
+    bool_or(records.place = records.last_place - 15) over (partition by records.record_key) as is_crowded
 from reach as records
 inner join calls_in_lanes as calls on records.lane_key = calls.lane_key and records.place = calls.place
 where

@@ -69,6 +69,7 @@ select
     -- How many times likelier the pair is than a call never billed beside a record of no call.
     5000000 * time_chance * duration_chance as odds,
     not {{ outlasts_redial('weighed', 'weighed') }} and until_s > -1 as is_plausible,
+    is_crowded,
     seconds,
     case when seconds > most_seconds then seconds - usual_seconds else 0 end as excess_seconds
 from weighed

@@ -18,6 +18,7 @@ standing as (
         scored.record_key,
         any_value(holders.call_key) as call_key,
         any_value(scored.seconds) as seconds,
+        bool_or(scored.is_crowded) as is_crowded,
         if(
             any_value(holders.call_key) is null,
             any_value(scored.seconds),
@@ -76,3 +77,6 @@ select record_key from exchanges
 where after_seconds < before_seconds
 union
 select record_key from beside_unpaired_call
+union
+select record_key from standing
+where is_crowded and claimed_seconds > 0
