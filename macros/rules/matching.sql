@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# When our call was answered, if our log says so or gives its hang-up and talk time. #}
+{% macro known_answer(table) -%}
+    coalesce({{ table }}.answered_at, {{ table }}.ended_at - to_milliseconds(nullif({{ table }}.talk_ms, 0)))
+{%- endmacro %}
+
+
 {# A vendor record's best evidence of how long the call was. #}
 {% macro seconds_stated(table) -%}
     abs(coalesce(({{ table }}.duration_ms + 999) // 1000, {{ table }}.billed_seconds))::integer

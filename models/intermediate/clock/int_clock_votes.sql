@@ -29,8 +29,8 @@ calls as (
         answered.route_key,
         answered.caller_e164,
         answered.talk_ms,
-        answered.answered_at is not null as knows_answer,
-        coalesce(answered.answered_at, answered.initiated_at) as anchor_at
+        {{ known_answer('answered') }} is not null as knows_answer,
+        coalesce({{ known_answer('answered') }}, answered.initiated_at) as anchor_at
     from answered
     inner join sampling
         on answered.vendor = sampling.vendor and answered.feed = sampling.feed and answered.day = sampling.day

@@ -2,7 +2,7 @@
 with unsure_calls as (
     select
         calls.*,
-        epoch_ms(coalesce(calls.answered_at, calls.initiated_at))
+        epoch_ms(coalesce({{ known_answer('calls') }}, calls.initiated_at))
         + coalesce(clocks.offset_ms + clocks.median_delay_ms, 0) as due_ms,
         -- Files are written as calls end, so the second pass shows as the clock jumping back.
         max(epoch_ms(calls.initiated_at) + coalesce(calls.talk_ms, 0)) over earlier_lines
@@ -57,7 +57,7 @@ due_calls as (
         calls.caller_e164,
         calls.talk_ms,
         calls.outcome,
-        epoch_ms(coalesce(calls.answered_at, calls.initiated_at)) + coalesce(settled_calls.later_s, 0) * 1000
+        epoch_ms(coalesce({{ known_answer('calls') }}, calls.initiated_at)) + coalesce(settled_calls.later_s, 0) * 1000
         + clocks.offset_ms + clocks.median_delay_ms as due_ms
     from {{ ref('int_own_calls') }} as calls
     inner join {{ ref('int_clocks') }} as clocks

@@ -111,6 +111,14 @@ def a_redial_that_was_never_billed_does_not_shift_the_rest(vendor):
 
 
 @case
+def hang_up_times_tell_overlapping_calls_apart(vendor):
+    for call_id, dialled, answered in (("slow", 0, 25), ("quick", 2, 6), ("o1", 900, 909), ("o2", 1800, 1803)):
+        vendor.call(call_id, dialled, 30, ended_at=NOON + timedelta(seconds=answered + 30))
+        vendor.record(call_id, answered, 30)
+    return Found.all_paired_by_id
+
+
+@case
 def twin_redials_in_one_minute_are_two_calls(vendor):
     vendor.call("a", 5, 3)
     vendor.call("b", 25, 3)
