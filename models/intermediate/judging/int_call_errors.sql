@@ -40,7 +40,9 @@ by_pricing as (
         ) as hold_detail,
         case
             when error_subtype = 'repeated'
-                then 'The connect fee of ' || {{ as_text(rate_of('fee_units')) }} || ' (' || deck_row || ') is charged twice.'
+                then
+                    'The connect fee of ' || {{ as_text(rate_of('fee_units')) }} || ' (' || deck_row
+                    || ') is charged twice.'
             when error_subtype = 'uncontracted'
                 then
                     'The charge includes a fee of ' || {{ as_text('amount') }} || ' a call that is not on '

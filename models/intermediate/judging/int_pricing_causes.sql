@@ -17,7 +17,9 @@ reproduced as (
     from {{ ref('int_pricing_ways') }} as ways
     inner join mispriced on ways.record_key = mispriced.record_key
     where is_whole or mispriced.billed_amount - mispriced.suspected_fee between ways.least_charge and ways.most_charge
-    qualify row_number() over (partition by ways.record_key order by is_whole desc, ways.precedence asc, ways.basis asc) = 1
+    qualify row_number() over (
+        partition by ways.record_key order by is_whole desc, ways.precedence asc, ways.basis asc
+    ) = 1
 ),
 
 -- Where the contract may allow a dearer way, only the excess over that way is proved.

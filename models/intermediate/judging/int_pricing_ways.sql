@@ -68,7 +68,9 @@ other_numbers as (
         and deck_rows.time_band in ('', mispriced.time_band)
     qualify row_number() over (
         partition by deck_rows.record_key
-        order by length(deck_rows.prefix) desc, deck_rows.effective_from desc, deck_rows.used_units desc, deck_rows.basis asc
+        order by
+            length(deck_rows.prefix) desc, deck_rows.effective_from desc, deck_rows.used_units desc,
+            deck_rows.basis asc
     ) = 1
 ),
 
@@ -117,7 +119,8 @@ other_deck_rows as (
             when 'early_deck' then ', which was not yet in force'
             when 'stale_deck' then ', which was no longer in force'
             when 'without_notice' then ', an increase notified only on ' || notified_on
-            when 'origin' then ', which is for ' || if(origin_prefix = '', 'other callers', 'callers from +' || origin_prefix)
+            when 'origin'
+                then ', which is for ' || if(origin_prefix = '', 'other callers', 'callers from +' || origin_prefix)
             when 'time_band' then ', which is for ' || if(time_band = '', 'other hours', 'the band ' || time_band)
             when 'wrong_direction' then ', which is for ' || direction || ' calls'
             else ''

@@ -98,7 +98,9 @@ select
                 else ''
             end
     end
-    || if(expected_seconds = 0 and fair_amount > 0, ' Only the attempt fee of ' || {{ as_text('fair_amount') }} || ' is due.', '')
-        as explanation
+    || if(
+        expected_seconds = 0 and fair_amount > 0,
+        ' Only the attempt fee of ' || {{ as_text('fair_amount') }} || ' is due.', ''
+    ) as explanation
 from named
 left join {{ ref('int_missing_calls') }} as missing on named.record_key = missing.record_key

@@ -28,7 +28,11 @@ days as (
 increments_tried as (
     select samples.*, other.first_s, other.next_s, other.first_s || '/' || other.next_s as candidate
     from samples
-    cross join (select first_s, next_s from {{ ref('common_increments') }} union all select 1, 1) as other
+    cross join (
+        select first_s, next_s from {{ ref('common_increments') }}
+        union all
+        select 1 as first_s, 1 as next_s
+    ) as other
     union all
     select *, first_increment_s as first_s, next_increment_s as next_s, null as candidate
     from samples

@@ -47,7 +47,8 @@ worded as (
             else figure || ' ' || findings.currency
         end as money
     from findings
-    left join {{ ref('error_types') }} as types on findings.error_type = types.error_type and types.error_subtype is null
+    left join {{ ref('error_types') }} as types
+        on findings.error_type = types.error_type and types.error_subtype is null
     left join {{ ref('error_types') }} as subtypes
         on findings.error_type = subtypes.error_type and findings.error_subtype = subtypes.error_subtype
 )

@@ -23,7 +23,9 @@ other_decks as (
         'decimals_shown'
     ) }}
     group by doubtful.vendor, doubtful.day, rates.deck_file
-    qualify row_number() over (partition by doubtful.vendor, doubtful.day order by records desc, rates.deck_file asc) = 1
+    qualify row_number() over (
+        partition by doubtful.vendor, doubtful.day order by records desc, rates.deck_file asc
+    ) = 1
 ),
 
 clocks as (
