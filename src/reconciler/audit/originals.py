@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from reconciler.audit.loads import logged_hashes
@@ -24,13 +25,21 @@ def check_originals(workspace: Workspace) -> Originals:
     noted = {batch["batch_id"] for batch in _from_ledger(workspace, "local_logged_batches")}
     logged = logged_hashes(workspace)
     batches = {batch["original"]: batch for batch in _from_ledger(workspace, "batches")}
-    paths = sorted({*logged, *batches})
+    moved = {file["path"]: file for file in _from_ledger(workspace, "local_archived_files")}
+    paths = sorted({*logged, *batches, *moved})
+    folders = [workspace.root / (moved[path]["folder"] if path in moved else "") for path in paths]
     with ThreadPoolExecutor(4) as pool:
-        hashes = list(pool.map(partial(_hash_now, workspace), paths, map(batches.get, paths)))
+        hashes = list(
+            pool.map(partial(_hash_now, workspace), map(Path.joinpath, folders, paths), map(batches.get, paths))
+        )
     problems = []
-    for path, found in zip(paths, hashes, strict=True):
+    for path, folder, found in zip(paths, folders, hashes, strict=True):
         batch = batches.get(path)
         name = f"{path} (batch {batch['batch_id']}, {batch['file']})" if batch else path
+        name += f", archived in {folder}," * (path in moved)
+        if batch is None and path not in logged:
+            problems += [f"{name} {problem}." for problem in _file_problems(found, moved[path]["sha256"])]
+            continue
         was_logged = batch is not None and batch["batch_id"] in noted
         problems += [f"{name} {problem}." for problem in _problems(found, logged.get(path), batch, was_logged)]
     unlogged = sum(path not in logged and batch["batch_id"] not in noted for path, batch in batches.items())
@@ -48,10 +57,10 @@ def _from_ledger(workspace: Workspace, table: str) -> list[sqlite3.Row]:
         raise ReconcilerError(f"Cannot read the ledger {workspace.ledger}: {error}") from None
 
 
-def _hash_now(workspace: Workspace, path: str, batch: sqlite3.Row | None) -> str | OSError:
+def _hash_now(workspace: Workspace, original: Path, batch: sqlite3.Row | None) -> str | OSError:
     """A new original waits under its batch number for a moment, or after a crash until the next run."""
     waiting = [arriving(workspace) / str(batch["batch_id"])] if batch and batch["status"] == "pending" else []
-    for file in [*waiting, workspace.root / path]:
+    for file in [*waiting, original]:
         try:
             return sha256_of(file)
         except OSError as error:
@@ -61,13 +70,17 @@ def _hash_now(workspace: Workspace, path: str, batch: sqlite3.Row | None) -> str
 
 def _problems(found: str | OSError, logged: str | None, batch: sqlite3.Row | None, was_logged: bool) -> Iterator[str]:
     expected = logged or (batch["sha256"] if batch else None)
-    if isinstance(found, OSError):
-        yield "is missing" if isinstance(found, FileNotFoundError) else f"cannot be read: {found.strerror}"
-    elif found != expected:
-        yield f"was changed: its SHA-256 is {found}, and was {expected} when it was loaded"
+    yield from _file_problems(found, expected)
     if batch is None:
         yield "is in the audit log, but its batch is gone from the ledger"
     elif batch["sha256"] != expected or f"_{batch['sha256'][:8]}_" not in batch["original"]:
         yield "has had its hash changed in the ledger"
     if was_logged and logged is None:
         yield "has lost its entry in the audit log"
+
+
+def _file_problems(found: str | OSError, expected: str | None) -> Iterator[str]:
+    if isinstance(found, OSError):
+        yield "is missing" if isinstance(found, FileNotFoundError) else f"cannot be read: {found.strerror}"
+    elif found != expected:
+        yield f"was changed: its SHA-256 is {found}, and was {expected}"

@@ -31,7 +31,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     problems = chain.problems + originals.problems
     for line in problems + originals.notes:
         print(printable(line))
-    checked = f"Checked {originals.checked:,} originals and {chain.head.number:,} audit log entries"
+    checked = f"Checked {originals.checked:,} kept files and {chain.head.number:,} audit log entries"
     if problems:
         print(f"{checked}: {len(problems):,} problem{'s' * (len(problems) > 1)}.")
         return ExitStatus.FAILED

@@ -1,9 +1,11 @@
 """Puts the demo on disk without ever touching a file of the user's."""
 
 import shutil
+from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
+from reconciler.audit.holds import refuse_if_held
 from reconciler.errors import UsageError
 from reconciler.workspace import Workspace
 
@@ -25,6 +27,7 @@ def save(folder: Path, files: dict[str, bytes]) -> None:
     listing = [_entry(name, content) for name, content in files.items()]
     if earlier and earlier != listing:
         with workspace.locked():
+            refuse_if_held(workspace, date.min, date.max)
             _clear(workspace)
     workspace.root.mkdir(parents=True, exist_ok=True)
     manifest.write_text("".join(f"{entry}\n" for entry in listing), "utf-8")

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.archive.catalogue import locate
 from reconciler.audit import log
 from reconciler.audit.loads import logged_hashes
 from reconciler.collect.names import path_safe
@@ -19,7 +20,7 @@ from reconciler.errors import ReconcilerError
 from reconciler.lookup.answer import Answer
 from reconciler.lookup.excerpts import Excerpt, excerpts
 from reconciler.lookup.formats import Data, as_csv, as_json, csv_text, printable, summary
-from reconciler.lookup.marts import Row, rows
+from reconciler.lookup.marts import Row, read_ledger, rows
 from reconciler.settings.file import Settings, read_settings
 from reconciler.workspace import Workspace
 
@@ -87,10 +88,10 @@ def _record_files(db: DuckDBPyConnection, workspace: Workspace, answer: Answer) 
     settings, logged, wanted, index = read_settings(workspace), logged_hashes(workspace), _wanted(db, answer), []
     query = "select * from fct_load_batches where batch_id in (from unnest($ids::int[])) order by batch_id"
     for batch in rows(db, query, ids=list(wanted)):
-        _check_original(workspace, batch, logged.get(batch["original"]))
+        original = _checked_original(workspace, batch, logged.get(batch["original"]))
         name = f"records/{batch['batch_id']:06}_{path_safe(PurePosixPath(batch['file']).name)}.txt"
         texts, at = [], 1
-        for excerpt, record in _checked_excerpts(workspace, settings, batch, wanted[batch["batch_id"]]):
+        for excerpt, record in _checked_excerpts(workspace, settings, batch, original, wanted[batch["batch_id"]]):
             call, side = (record.call, record.side) if record else (None, "header")
             source = [batch["file"], excerpt.member, excerpt.line, batch["sha256"]]
             index.append([call, side, name, at, *source, _sha256(excerpt.text + "\n")])
@@ -120,21 +121,23 @@ def _wanted(db: DuckDBPyConnection, answer: Answer) -> dict[int, dict[int, _Want
     return wanted
 
 
-def _check_original(workspace: Workspace, batch: Row, logged: str | None) -> None:
-    original = workspace.root / batch["original"]
+def _checked_original(workspace: Workspace, batch: Row, logged: str | None) -> Path:
+    with read_ledger(workspace) as ledger:
+        original = locate(workspace, ledger, batch["original"])
     if not original.is_file() or not sha256_of(original) == batch["sha256"] == logged:
         raise ReconcilerError(
             f"No bundle was written: {batch['original']} is missing, or is not the file that the audit log records. "
             f"To see what has changed: reconciler verify {workspace.root}"
         )
+    return original
 
 
 def _checked_excerpts(
-    workspace: Workspace, settings: Settings, batch: Row, wanted: dict[int, _Wanted]
+    workspace: Workspace, settings: Settings, batch: Row, original: Path, wanted: dict[int, _Wanted]
 ) -> list[tuple[Excerpt, _Wanted | None]]:
     """Settings changed since the build could make a position mean another subscriber's record."""
     feed = settings.feeds.get(batch["feed"])
-    found = excerpts(workspace.root / batch["original"], batch["file"], feed, set(wanted)) if feed else []
+    found = excerpts(original, batch["file"], feed, set(wanted)) if feed else []
     right = {
         excerpt.position
         for excerpt in found

@@ -40,7 +40,7 @@ def find_calls(db: DuckDBPyConnection, numbers: list[Number], period: Period) ->
 
 
 def _search(db: DuckDBPyConnection, numbers: list[Number], period: Period) -> list[Row]:
-    """Each condition is a scan of its own: DuckDB then reads one column, and the rest only where that matches."""
+    """Each condition is a scan of one column, which an `or` would spoil. Whole rows come only from days that match."""
     digits = [number.e164 for number in numbers if number.e164]
     written = ", ".join(literal(bare(number.typed)) for number in numbers if not number.e164)
     conditions = []
@@ -55,9 +55,11 @@ def _search(db: DuckDBPyConnection, numbers: list[Number], period: Period) -> li
     first_day, last_day = period.days(margin=1)
     found: dict[int, Row] = {}
     for condition in conditions:
-        query = f"""
-            select {_COLUMNS} from fct_call_reconciliation
-            where {condition} and call_date between date '{first_day}' and date '{last_day}' limit {MAX_RECORDS + 1}"""
+        matching = f"from fct_call_reconciliation where {condition} and call_date"
+        days = db.execute(f"select distinct call_date {matching} between '{first_day}' and '{last_day}'").fetchall()
+        if not days:
+            continue
+        query = f"select {_COLUMNS} {matching} in ({', '.join(literal(str(day)) for (day,) in days)}) limit {MAX_RECORDS + 1}"
         found |= {row["row_key"]: row for row in rows(db, query)}
         if len(found) > MAX_RECORDS:
             raise UsageError(

@@ -1,14 +1,15 @@
 """Finds the parts of a period for which the absence of a call proves nothing."""
 
+import shlex
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.lookup.marts import Row, rows
+from reconciler.archive.catalogue import archived_ranges
+from reconciler.lookup.marts import Row, read_ledger, rows
 from reconciler.lookup.numbers import Number, bare
 from reconciler.lookup.period import SECOND, Period
 from reconciler.workspace import Workspace
@@ -40,13 +41,18 @@ def find_coverage(db: DuckDBPyConnection, workspace: Workspace, numbers: list[Nu
         for start, end, feed, reason, kind in db.execute(query).fetchall()
     ]
     logs = dict(_log_spans(db))
+    # The ledger is read after the marts were opened, so it knows of everything that they lack.
+    with read_ledger(workspace) as ledger:
+        unpublished = list(_unpublished(db, ledger, period))
+        absent = list(_absent_days(db, workspace, ledger, period))
     # Before and after its files, a log has a gap of its own, unless its switch was not in service then.
     explained = [*logs.values(), *(gap[:2] for gap in feed_gaps if gap.may_hide_calls)]
     gaps = [
         *feed_gaps,
         *(Gap(*span, None, "no call log covers it") for span in _without((start, end), explained)),
         *_refused_rows(db, numbers),
-        *_unpublished(db, workspace, period),
+        *unpublished,
+        *absent,
     ]
     gaps = [
         gap._replace(start=max(gap.start, start), end=min(gap.end, period.end))
@@ -57,7 +63,9 @@ def find_coverage(db: DuckDBPyConnection, workspace: Workspace, numbers: list[Nu
     if not any(gap.may_hide_calls for gap in gaps):
         return Coverage("complete", gaps)
     has_some = any(
-        _without((max(first, start), min(last, end)), (gap[:2] for gap in feed_gaps if gap.feed == feed))
+        _without(
+            (max(first, start), min(last, end)), (gap[:2] for gap in feed_gaps + absent if gap.feed in (feed, None))
+        )
         for feed, (first, last) in logs.items()
     )
     return Coverage("partial" if has_some else "none", gaps)
@@ -106,17 +114,41 @@ def _refused_rows(db: DuckDBPyConnection, numbers: list[Number]) -> Iterator[Gap
         yield _gap_of(batch, f"{batch['file']} has a refused row that may be this number's (line {lines})")
 
 
-def _unpublished(db: DuckDBPyConnection, workspace: Workspace, period: Period) -> Iterator[Gap]:
-    """The ledger is read after the marts were opened, so it knows of every batch that they lack."""
+def _absent_days(
+    db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, period: Period
+) -> Iterator[Gap]:
+    """Days whose calls are archived, or are back from the archive and wait for a build."""
     first_day, last_day = period.days()
-    with closing(sqlite3.connect(f"{workspace.ledger.as_uri()}?mode=ro", uri=True, timeout=60)) as ledger:
-        ledger.row_factory = sqlite3.Row
-        batches = ledger.execute(
-            """select batch_id, feed, file, status, records_read, records_rejected, first_at, last_at from batches
-            where kind in ('call_log', 'vendor_cdr') and status in ('pending', 'loaded', 'failed')
-            and (first_at is null or first_at < ? and last_at >= ?)""",
-            [str(last_day + timedelta(1)), str(first_day)],
-        ).fetchall()
+    archived = archived_ranges(ledger, first_day, last_day)
+    for cycle, first, last in archived:
+        restore = f"reconciler restore {shlex.quote(str(workspace.root))} {cycle}"
+        yield _gap_of_days(first, last, f"cycle {cycle} is archived and was not searched. To search it: {restore}")
+    logged = ledger.execute(
+        """select distinct day from batch_days join batches using (batch_id)
+        where kind = 'call_log' and records > partial_records and day between ? and ?""",
+        [str(first_day), str(last_day)],
+    ).fetchall()
+    query = (
+        f"select distinct call_date from fct_call_reconciliation where call_date between '{first_day}' and '{last_day}'"
+    )
+    published = {day for (day,) in db.execute(query).fetchall()}
+    for day in {date.fromisoformat(day) for (day,) in logged} - published:
+        if not any(first <= day <= last for _, first, last in archived):
+            yield _gap_of_days(day, day, "the calls of this day are not yet published")
+
+
+def _gap_of_days(first: date, last: date, reason: str) -> Gap:
+    return Gap(datetime.combine(first, time()), datetime.combine(last + timedelta(1), time()), None, reason)
+
+
+def _unpublished(db: DuckDBPyConnection, ledger: sqlite3.Connection, period: Period) -> Iterator[Gap]:
+    first_day, last_day = period.days()
+    batches = ledger.execute(
+        """select batch_id, feed, file, status, records_read, records_rejected, first_at, last_at from batches
+        where kind in ('call_log', 'vendor_cdr') and status in ('pending', 'loaded', 'failed')
+        and (first_at is null or first_at < ? and last_at >= ?)""",
+        [str(last_day + timedelta(1)), str(first_day)],
+    ).fetchall()
     query = """
         select batch_id, status, records_read, records_rejected, first_at from fct_load_batches
         where kind in ('call_log', 'vendor_cdr') and (first_at is null or first_at::date <= ? and last_at >= ?)"""

@@ -58,7 +58,7 @@ def doctor(dock, batch_id):
 def test_an_untouched_workspace_passes_and_gives_its_head(kept, verify):
     status, said = verify()
     assert status == 0
-    assert "3 originals and 6 audit log entries" in said
+    assert "3 kept files and 6 audit log entries" in said
     assert f"Head: {entries(kept)[-1].head}" in said
 
 
