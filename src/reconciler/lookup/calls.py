@@ -57,10 +57,9 @@ def _search(db: DuckDBPyConnection, numbers: list[Number], period: Period) -> li
     for condition in conditions:
         matching = f"from fct_call_reconciliation where {condition} and call_date"
         days = db.execute(f"select distinct call_date {matching} between '{first_day}' and '{last_day}'").fetchall()
-        if not days:
-            continue
-        query = f"select {_COLUMNS} {matching} in ({', '.join(literal(str(day)) for (day,) in days)}) limit {MAX_RECORDS + 1}"
-        found |= {row["row_key"]: row for row in rows(db, query)}
+        if listed := ", ".join(literal(str(day)) for (day,) in days):
+            query = f"select {_COLUMNS} {matching} in ({listed}) limit {MAX_RECORDS + 1}"
+            found |= {row["row_key"]: row for row in rows(db, query)}
         if len(found) > MAX_RECORDS:
             raise UsageError(
                 f"More than the limit of {MAX_RECORDS:,} calls match. Shorten the period, give fewer numbers, "
