@@ -34,6 +34,19 @@ corrections as (
     left join vendors_listed on later.recency = vendors_listed.recency and statements.vendor = vendors_listed.vendor
     where statements.vendor is null or vendors_listed.vendor is not null
     group by all
+),
+
+last_words as (
+    select * from statements
+    qualify recency = max(recency) over (partition by feed, number)
+),
+
+-- A file most of whose numbers a later one lists again is an old snapshot, and its other numbers were dropped.
+old_snapshots as (
+    select recency
+    from last_words
+    group by recency
+    having count(*) * 2 < max(rows_in_file)
 )
 
 select
@@ -44,11 +57,12 @@ select
     statements.held_from,
     least(statements.held_until, corrections.ended_on) as held_until,
     statements.monthly_rent,
-    statements.feed,
-    statements.recency,
+    statements.held_until is null and corrections.ended_on is null and old_snapshots.recency is not null
+        as is_dropped,
     statements.file,
     statements.line
 from statements
+left join old_snapshots on statements.recency = old_snapshots.recency
 left join corrections
     on
         statements.number = corrections.number and statements.recency = corrections.recency
@@ -56,5 +70,5 @@ left join corrections
 where corrections.is_replaced is not true
 qualify row_number() over (
     partition by statements.number, statements.vendor, statements.account, statements.held_from
-    order by statements.last_day desc, statements.monthly_rent desc, statements.file asc, statements.line asc
+    order by is_dropped asc, statements.last_day desc, statements.monthly_rent desc, statements.file asc, statements.line asc
 ) = 1

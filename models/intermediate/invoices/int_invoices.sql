@@ -1,21 +1,82 @@
+-- Lines in a currency that the contract gives no rate for cannot be added to the others.
 with lines as (
-    select * from {{ ref('stg_invoice_lines') }}
-    where not is_restated
+    select
+        *,
+        currency = first_value(currency) over (
+            partition by vendor, invoice_id order by currency <> contract_currency, line_type <> 'usage', line_key
+        ) as is_counted
+    from {{ ref('int_invoice_lines') }}
+),
+
+unconverted as (
+    select vendor, invoice_id, string_agg(distinct currency, ', ' order by currency) as currencies
+    from lines
+    where currency <> contract_currency
+    group by all
+),
+
+invoices as (
+    select
+        lines.vendor,
+        lines.invoice_id,
+        lines.currency,
+        lines.currency = lines.contract_currency as is_comparable,
+        min(lines.issued_on) as issued_on,
+        -- Rent is billed ahead and credits look back, so the usage lines say which calls an invoice is for.
+        coalesce(min(lines.period_start) filter (where lines.line_type = 'usage'), min(lines.period_start))
+            as period_start,
+        coalesce(max(lines.period_end) filter (where lines.line_type = 'usage'), max(lines.period_end)) as period_end,
+        sum(lines.amount) as invoiced_amount,
+        if(count(distinct lines.stated_currency) = 1, min(lines.stated_currency), null) as stated_currency,
+        if(count(distinct lines.stated_currency) = 1, sum(lines.stated_amount), null) as stated_amount,
+        coalesce(sum(lines.amount) filter (where lines.line_type = 'usage'), 0) as usage_amount,
+        count(*) filter (where lines.line_type = 'usage') as usage_lines,
+        coalesce(sum(lines.coin) filter (where lines.line_type = 'usage'), max(lines.coin)) as usage_tolerance,
+        max(lines.exchange_rate) filter (where lines.line_type = 'usage') as usage_exchange_rate,
+        bool_or(batches.records_rejected > 0 or batches.incomplete_reason is not null) as may_lack_lines,
+        arg_min(lines.file, (lines.line_type <> 'usage', lines.line_key)) as file,
+        arg_min(lines.line, (lines.line_type <> 'usage', lines.line_key)) as line
+    from lines
+    inner join {{ ref('stg_batches') }} as batches on lines.batch_id = batches.batch_id
+    where lines.is_counted
+    group by lines.vendor, lines.invoice_id, lines.currency, lines.contract_currency
+),
+
+credits as (
+    select vendor, reference as invoice_id, currency, -sum(amount) as amount
+    from lines
+    where line_type = 'credit' and reference is not null
+    group by all
+),
+
+ordered as (
+    select
+        *,
+        row_number() over (
+            partition by vendor order by coalesce(issued_on, period_end), usage_amount desc, invoice_id asc
+        ) as issue_order
+    from invoices
+),
+
+-- An invoice that was credited in full and issued anew does not bill its usage twice.
+replaced as (
+    select distinct earlier.vendor, earlier.invoice_id
+    from ordered as earlier
+    inner join credits
+        on
+            earlier.vendor = credits.vendor and earlier.invoice_id = credits.invoice_id
+            and earlier.currency = credits.currency and earlier.usage_amount <= credits.amount
+    inner join ordered as later
+        on
+            earlier.vendor = later.vendor and earlier.issue_order < later.issue_order
+            and earlier.period_start = later.period_start and earlier.period_end = later.period_end
+    where earlier.usage_lines > 0 and later.usage_lines > 0
 )
 
 select
-    lines.vendor,
-    lines.invoice_id,
-    min(lines.currency) as currency,
-    min(lines.issued_on) as issued_on,
-    -- Rent is billed ahead and credits look back, so the usage lines say which calls an invoice is for.
-    coalesce(min(lines.period_start) filter (where lines.line_type = 'usage'), min(lines.period_start)) as period_start,
-    coalesce(max(lines.period_end) filter (where lines.line_type = 'usage'), max(lines.period_end)) as period_end,
-    sum(if(lines.line_type = 'credit', -abs(lines.amount), lines.amount)) as invoiced_amount,
-    coalesce(sum(lines.amount) filter (where lines.line_type = 'usage'), 0) as usage_amount,
-    count(*) filter (where lines.line_type = 'usage') as usage_lines,
-    arg_min(batches.file, (lines.line_type <> 'usage', lines.line_key)) as file,
-    arg_min(lines.line, (lines.line_type <> 'usage', lines.line_key)) as line
-from lines
-inner join {{ ref('stg_batches') }} as batches on lines.batch_id = batches.batch_id
-group by lines.vendor, lines.invoice_id
+    ordered.*,
+    unconverted.currencies as unconverted_currencies,
+    replaced.invoice_id is not null as is_replaced
+from ordered
+left join unconverted on ordered.vendor = unconverted.vendor and ordered.invoice_id = unconverted.invoice_id
+left join replaced on ordered.vendor = replaced.vendor and ordered.invoice_id = replaced.invoice_id

@@ -2,9 +2,17 @@ with claims as (
     select
         vendor,
         invoice_id,
+        currency,
         sum(amount) filter (where claim_status = 'claimable') as claimable_amount,
         sum(amount) filter (where claim_status = 'held') as held_amount
     from {{ ref('fct_vendor_errors') }}
+    group by all
+),
+
+other_lines as (
+    select vendor, invoice_id, currency, sum(amount) as overcharged_amount
+    from {{ ref('int_invoice_errors') }}
+    where line_type <> 'usage'
     group by all
 )
 
@@ -16,17 +24,33 @@ select
     invoices.period_end,
     invoices.currency,
     invoices.invoiced_amount,
+    invoices.stated_currency,
+    invoices.stated_amount,
     invoices.usage_amount,
     detail.vendor_records,
     detail.cdr_amount,
-    detail.expected_usage_amount + invoices.invoiced_amount - invoices.usage_amount as expected_amount,
+    detail.own_traffic_amount,
+    -- Usage is built up from the calls. It stands as invoiced only where it is not set against records.
+    coalesce(detail.expected_amount + detail.own_traffic_amount, 0)
+    + coalesce(usage.moved_amount, invoices.usage_amount - coalesce(detail.records_amount, 0))
+    + invoices.invoiced_amount - invoices.usage_amount - coalesce(other_lines.overcharged_amount, 0) as expected_amount,
     coalesce(claims.claimable_amount, 0) as claimable_amount,
     coalesce(claims.held_amount, 0) as held_amount,
     detail.shortfall as detail_shortfall,
+    invoices.unconverted_currencies,
     -- An invoice cannot be issued before its period ends, so this errs early.
     coalesce(invoices.issued_on, invoices.period_end) + vendors.dispute_days as dispute_by
 from {{ ref('int_invoices') }} as invoices
 inner join {{ ref('stg_vendors') }} as vendors on invoices.vendor = vendors.vendor
-inner join {{ ref('int_invoice_detail') }} as detail
+left join {{ ref('int_invoice_detail') }} as detail
     on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
-left join claims on invoices.vendor = claims.vendor and invoices.invoice_id = claims.invoice_id
+left join {{ ref('int_invoice_usage') }} as usage
+    on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
+left join other_lines
+    on
+        invoices.vendor = other_lines.vendor and invoices.invoice_id = other_lines.invoice_id
+        and invoices.currency = other_lines.currency
+left join claims
+    on
+        invoices.vendor = claims.vendor and invoices.invoice_id = claims.invoice_id
+        and invoices.currency = claims.currency

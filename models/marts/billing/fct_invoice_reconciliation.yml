@@ -21,10 +21,16 @@ models:
         description: The last day of its usage.
       - name: currency
         data_type: varchar
-        description: The currency of the amounts.
+        description: The currency of the amounts. It is the contract's, unless the invoice cannot be converted.
       - name: invoiced_amount
         data_type: decimal(38, 8)
         description: All its lines, with credits taken off.
+      - name: stated_currency
+        data_type: varchar
+        description: The currency that the invoice is written in. Null if it has several.
+      - name: stated_amount
+        data_type: decimal(38, 8)
+        description: Its total in that currency.
       - name: usage_amount
         data_type: decimal(38, 8)
         description: Its usage lines.
@@ -34,9 +40,12 @@ models:
       - name: cdr_amount
         data_type: decimal(38, 8)
         description: The charges of those records. Null if the vendor lists none.
+      - name: own_traffic_amount
+        data_type: decimal(38, 8)
+        description: While the vendor's records are incomplete, our calls that have none, priced by the contract.
       - name: expected_amount
         data_type: decimal(38, 8)
-        description: What the contract allows for those records, plus the other lines.
+        description: What we should pay by the contract. fct_invoice_bridge leads to it step by step.
       - name: claimable_amount
         data_type: decimal(38, 8)
         description: The proved errors on it.
@@ -46,6 +55,9 @@ models:
       - name: detail_shortfall
         data_type: varchar
         description: Why the vendor's records may not be all of them. Null if nothing suggests so.
+      - name: unconverted_currencies
+        data_type: varchar
+        description: Currencies on it for which the contract gives no exchange rate. Those lines go unchecked.
       - name: dispute_by
         data_type: date
         description: The last day for a dispute, counted from the period's end if the invoice has no date.

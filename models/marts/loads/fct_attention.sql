@@ -74,10 +74,13 @@ holds as (
         case hold_reason
             when 'term_not_stated' then 'State the term in reconciler.yml.'
             when 'detail_incomplete' then 'Ask the vendor for the missing records.'
+            when 'inventory_incomplete' then 'Correct that file.'
             else 'Deliver the missing logs.'
         end as advice
     from {{ ref('fct_vendor_errors') }}
-    where claim_status = 'held' and hold_reason in ('term_not_stated', 'detail_incomplete', 'logs_incomplete')
+    where
+        claim_status = 'held'
+        and hold_reason in ('term_not_stated', 'detail_incomplete', 'logs_incomplete', 'inventory_incomplete')
     group by vendor, currency, hold_reason
 ),
 
@@ -156,7 +159,24 @@ unclear_decks as (
     group by vendor
 ),
 
+unconverted as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'no_exchange_rate' as topic,
+        vendor as subject,
+        vendor || ': ' || {{ counted('count(*)', 'invoice') }} || ' cannot be checked in full, such as '
+        || min(invoice_id) || '. The contract gives no rate for ' || arg_min(unconverted_currencies, invoice_id) || '.'
+            as problem,
+        'State exchange_rates in reconciler.yml, or ask for an invoice in the contract''s currency.' as advice
+    from {{ ref('int_invoices') }}
+    where unconverted_currencies is not null
+    group by vendor
+),
+
 items as (
+    select * from unconverted
+    union all
     select * from files
     union all
     select * from rejected_rows

@@ -15,6 +15,11 @@ models:
       - grain: {arguments: {columns: [rate_key]}}
 
   - name: stg_invoice_lines
-    description: One row per invoice line. Lines that a later file states again are marked.
+    description: One row per invoice line, with credits negative. Lines that a later file states again are marked.
     data_tests:
       - grain: {arguments: {columns: [line_key]}}
+
+  - name: stg_invoice_terms
+    description: One row per vendor and period of unchanged invoice terms. A term that nobody stated is null.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, starts_on]}}

@@ -5,7 +5,8 @@ with batches as (
         feed,
         file,
         country,
-        max(batch_id) over (partition by coalesce(repeats_batch_id, batch_id)) as recency
+        max(batch_id) over (partition by coalesce(repeats_batch_id, batch_id)) as recency,
+        max(records_read - records_rejected) over (partition by coalesce(repeats_batch_id, batch_id)) as rows_in_file
     from {{ ref('stg_batches') }}
     where kind = 'inventory' and status in ('loaded', 'duplicate')
 ),
@@ -21,6 +22,7 @@ statements as (
         inventory.held_from,
         inventory.held_until,
         inventory.monthly_rent,
+        -- The latest file and its first such line, packed into one integer to keep the grouping cheap.
         max((batches.recency::bigint << 32) - inventory.line) as latest_place
     from {{ source('raw', 'inventory') }} as inventory
     inner join batches on inventory.batch_id = batches.batch_id
@@ -31,6 +33,7 @@ placed as (
     select
         statements.* exclude (latest_place),
         batches.recency,
+        batches.rows_in_file,
         batches.file,
         ((batches.recency::bigint << 32) - statements.latest_place)::integer as line,
         null::varchar[] as strip_prefixes
@@ -53,6 +56,7 @@ select
     held_until,
     monthly_rent,
     recency,
+    rows_in_file,
     file,
     line
 from numbered

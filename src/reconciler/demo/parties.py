@@ -124,6 +124,7 @@ class Invoice:
     issued_on: date
     lines: list[InvoiceLine] = field(default_factory=list)
     padding: Decimal = Decimal(0)
+    is_totalled: bool = False  # a plant has written its usage lines
 
 
 @dataclass

@@ -160,6 +160,8 @@ class World:
                 # The call was real, but with its log lost nobody can tell it from a phantom.
                 self.key.overcharge("call in a lost log file", record, "phantom_call", record.charge, "held")
         for invoice, total in usage.items():
+            if invoice.is_totalled:
+                continue
             amount = total.quantize(Decimal("0.01"), ROUND_HALF_UP) + invoice.padding
             invoice.lines.insert(0, InvoiceLine("usage", "Voice termination", amount))
             if invoice.padding:

@@ -14,6 +14,9 @@ vendors:
 #     decimals: 6                # of each call's charge
 #     rounding: up               # up, half_up or down
 #     duration_tolerance_s: 1    # by how much two honest timers may differ
+#     # Invoice lines are checked only against the terms that you state. See docs/invoices.md.
+#     tax: {percent: 20}
+#     short_calls: {seconds: 6, allowed_percent: 15, fee: 0.01, fee_on: all}
 #     dispute_days: 30           # counted from the invoice's issue
 #     dispute_minimum: 0         # the least amount worth sending
 

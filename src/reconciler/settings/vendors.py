@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
+from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
 
@@ -18,11 +19,11 @@ class Terms(Section):
     duration_tolerance_s: Annotated[Decimal, Field(ge=0, le=600)] = Decimal(1)
 
 
-class Change(Terms):
+class Change(Terms, InvoiceTerms):
     starts: date = Field(alias="from")
 
 
-class Vendor(Terms):
+class Vendor(Terms, InvoiceTerms):
     currency: Currency = "USD"
     timezone: TimeZone = "UTC"
     cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
@@ -43,5 +44,5 @@ class Vendor(Terms):
         terms = self.model_dump(mode="json", include=set(Terms.model_fields))
         for change in self.changes:
             if change.starts <= day:
-                terms |= change.model_dump(mode="json", exclude_unset=True, exclude={"starts"})
+                terms |= change.model_dump(mode="json", exclude_unset=True, include=set(Terms.model_fields))
         return terms

@@ -1,0 +1,37 @@
+{# An amount times a fraction of whole numbers, cut at eight decimals. DuckDB would divide in floating point. #}
+{% macro share_of(amount, numerator, denominator) -%}
+    (
+        ((({{ amount }})::decimal(38, 8) * 100000000)::hugeint * ({{ numerator }})::hugeint // ({{ denominator }})::hugeint)
+        ::decimal(30, 0) * 0.00000001
+    )::decimal(38, 8)
+{%- endmacro %}
+
+
+{% macro percent_of(amount, percent) -%}
+    {{ share_of(amount, percent ~ '::decimal(18, 6) * 1000000', '100000000') }}
+{%- endmacro %}
+
+
+{# A rounded decimal has two places for good, and would take the rest off whatever it meets in a union. #}
+{% macro in_cents(amount) -%}
+    round({{ amount }}, 2)::decimal(38, 8)
+{%- endmacro %}
+
+
+{# The smallest amount that an invoice shows: a cent, or a whole yen. #}
+{% macro smallest_coin(currency) -%}
+    if({{ currency }} in ('CLP', 'ISK', 'JPY', 'KRW', 'PYG', 'UGX', 'VND', 'XAF', 'XOF'), 1.00, 0.01)
+{%- endmacro %}
+
+
+{# The terms in force on some day of a period. Where there are several, the vendor is allowed the dearest. #}
+{% macro terms_during(period, terms='terms') -%}
+    {{ period }}.vendor = {{ terms }}.vendor
+    and {{ period }}.period_end >= {{ terms }}.starts_on and {{ period }}.period_start < {{ terms }}.ends_before
+{%- endmacro %}
+
+
+{# Whether two rows' periods share a day. #}
+{% macro periods_overlap(one, other) -%}
+    {{ one }}.period_start <= {{ other }}.period_end and {{ other }}.period_start <= {{ one }}.period_end
+{%- endmacro %}

@@ -1,0 +1,11 @@
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+
+select
+    vendor,
+    day,
+    vendor_date,
+    if(direction = 'inbound', callee_e164, caller_e164) as number_e164,
+    count(*)::integer as calls
+from {{ ref('int_calls_priced') }}
+where is_rebuilt and number_e164 is not null
+group by all

@@ -1,0 +1,144 @@
+with totals as (
+    select
+        lines.vendor,
+        lines.invoice_id,
+        lines.currency,
+        terms.starts_on,
+        terms.tax_percent,
+        terms.tax_base,
+        invoices.may_lack_lines or invoices.unconverted_currencies is not null as may_lack_lines,
+        sum(lines.amount) filter (where lines.line_type = 'tax') as tax_amount,
+        coalesce(sum(lines.amount) filter (where list_contains(terms.tax_base, lines.line_type)), 0) as base_amount,
+        -- Tax may be rounded on each of its own lines, or to the nearest coin on each line that it is on.
+        greatest(
+            sum(lines.coin) filter (where lines.line_type = 'tax'),
+            sum(lines.coin) filter (where list_contains(terms.tax_base, lines.line_type)) * 0.5
+        ) as tolerance,
+        arg_min(lines.file, (lines.line_type <> 'tax', lines.line_key)) as file,
+        arg_min(lines.line, (lines.line_type <> 'tax', lines.line_key)) as line
+    from {{ ref('int_invoice_lines') }} as lines
+    inner join {{ ref('int_invoices') }} as invoices
+        on
+            lines.vendor = invoices.vendor and lines.invoice_id = invoices.invoice_id
+            and lines.currency = invoices.currency
+    inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('invoices') }}
+    where not invoices.is_replaced
+    group by all
+),
+
+-- A part of the period with no stated tax sorts first, and leaves the line unchecked.
+taxes as (
+    select
+        *,
+        {{ percent_of('greatest(base_amount, 0)', 'tax_percent') }} as tax_on_base
+    from totals
+    where tax_amount > 0
+    qualify row_number() over (partition by vendor, invoice_id order by tax_on_base desc nulls first, starts_on asc) = 1
+),
+
+overcharges as (
+    select vendor, invoice_id, 'usage' as line_type, currency, hold_reason, amount from {{ ref('int_call_errors') }}
+    union all
+    select vendor, invoice_id, line_type, currency, hold_reason, amount from {{ ref('int_usage_errors') }}
+    union all
+    select vendor, invoice_id, line_type, currency, hold_reason, amount from {{ ref('int_rent_errors') }}
+    union all
+    select vendor, invoice_id, line_type, currency, hold_reason, amount from {{ ref('int_short_call_errors') }}
+),
+
+taxed_overcharges as (
+    select
+        taxes.vendor,
+        taxes.invoice_id,
+        sum(overcharges.amount) filter (where overcharges.hold_reason is null) as claimable_amount,
+        sum(overcharges.amount) as amount,
+        min(overcharges.hold_reason) as hold_reason
+    from overcharges
+    inner join taxes
+        on
+            overcharges.vendor = taxes.vendor and overcharges.invoice_id = taxes.invoice_id
+            and overcharges.currency = taxes.currency and list_contains(taxes.tax_base, overcharges.line_type)
+    group by all
+),
+
+bases as (
+    select
+        taxes.*,
+        taxed.hold_reason as base_hold_reason,
+        coalesce(taxed.claimable_amount, 0) as claimable_base,
+        -- Tax stays due on calls of ours whose records have yet to come.
+        greatest(
+            taxed.amount - if(list_contains(taxes.tax_base, 'usage'), coalesce(detail.own_traffic_amount, 0), 0),
+            claimable_base
+        ) as overcharged_base
+    from taxes
+    left join taxed_overcharges as taxed on taxes.vendor = taxed.vendor and taxes.invoice_id = taxed.invoice_id
+    left join {{ ref('int_invoice_detail') }} as detail
+        on taxes.vendor = detail.vendor and taxes.invoice_id = detail.invoice_id
+    where taxes.tax_percent is not null
+),
+
+-- The tax is corrected three times, each from where the last left it, so that no money is counted twice.
+corrected as (
+    select
+        *,
+        if(tax_amount - tax_on_base >= tolerance, {{ in_cents('tax_on_base') }}, tax_amount) as at_right_rate,
+        -- A vendor that charged too little tax has that much less to give back.
+        greatest({{ in_cents('tax_on_base') }} - at_right_rate, 0) as undertaxed,
+        least({{ in_cents(percent_of('claimable_base', 'tax_percent')) }} - undertaxed, at_right_rate)
+            as on_claims,
+        least({{ in_cents(percent_of('overcharged_base', 'tax_percent')) }} - undertaxed, at_right_rate)
+            as on_all_claims,
+        printf('%g', tax_percent) || '%' as rate
+    from bases
+),
+
+errors as (
+    select
+        *,
+        'rate_or_base' as error_subtype,
+        tax_amount - at_right_rate as amount,
+        'Tax is invoiced at ' || {{ as_text('tax_amount') }} || '. The contract''s ' || rate || ' of the '
+        || {{ as_text('base_amount') }} || ' invoiced for ' || array_to_string(tax_base, ', ') || ' is '
+        || {{ as_text('at_right_rate') }} || '.' as explanation
+    from corrected
+    union all
+    select
+        *,
+        'on_overcharges' as error_subtype,
+        on_claims as amount,
+        'Tax at ' || rate || ' on the ' || {{ as_text('claimable_base') }} || ' overcharged on this invoice.'
+            as explanation
+    from corrected
+    union all
+    select
+        *,
+        'on_held_claims' as error_subtype,
+        on_all_claims - greatest(on_claims, 0) as amount,
+        'Tax at ' || rate || ' on ' || {{ as_text('overcharged_base - claimable_base') }} || ' of held claims.'
+            as explanation
+    from corrected
+)
+
+select
+    vendor,
+    invoice_id,
+    'tax' as line_type,
+    'wrong_tax' as error_type,
+    error_subtype,
+    amount,
+    currency,
+    case
+        when may_lack_lines then 'detail_incomplete'
+        when error_subtype = 'on_held_claims' then base_hold_reason
+    end as hold_reason,
+    case
+        when may_lack_lines then 'Some lines of the invoice could not be read or converted, and may be taxed too'
+        when error_subtype = 'on_held_claims' then 'It is tax on claims that are held'
+    end as hold_detail,
+    explanation,
+    file,
+    line,
+    invoice_id || ' ' || error_subtype as subject
+from errors
+where amount > 0

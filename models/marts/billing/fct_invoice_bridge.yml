@@ -1,0 +1,36 @@
+models:
+  - name: fct_invoice_bridge
+    description: >
+      One row per invoice and step from the invoiced amount to what we should pay. Steps of zero are left out.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, invoice_id, step_number]}}
+    columns:
+      - name: vendor
+        data_type: varchar
+        description: Who sent the invoice.
+      - name: invoice_id
+        data_type: varchar
+        description: The vendor's id for it.
+      - name: currency
+        data_type: varchar
+        description: The currency of all its steps.
+      - name: step_number
+        data_type: integer
+        description: The order of the steps, from 1.
+      - name: step
+        data_type: varchar
+        description: >
+          An error type, or invoiced, undercharged_calls, usage_not_invoiced, rounding, reversals, own_traffic or
+          expected.
+      - name: step_kind
+        data_type: varchar
+        description: start, claimable, held, undercharge, rounding, other or end.
+      - name: label
+        data_type: varchar
+        description: The step in words.
+      - name: amount
+        data_type: decimal(38, 8)
+        description: The change, negative for an overcharge. For start and end, the total.
+      - name: running_amount
+        data_type: decimal(38, 8)
+        description: What is left to pay after the step.

@@ -1,0 +1,42 @@
+models:
+  - name: fct_inventory_gaps
+    description: >
+      One row per number, vendor and way in which our inventory, the rental lines and the traffic disagree.
+      A number can have several gaps with the same rent at stake, so add amounts within a gap type only.
+    data_tests:
+      - grain: {arguments: {columns: [number, vendor, gap_type]}}
+    columns:
+      - name: number
+        data_type: varchar
+        description: The number in E.164, or a short code as written.
+      - name: vendor
+        data_type: varchar
+        description: The vendor to take it up with. Null if the inventory names none.
+      - name: gap_type
+        data_type: varchar
+        description: >
+          billed_not_held, held_not_billed, rented_idle, traffic_after_release, billed_twice or overlapping_holders.
+      - name: amount
+        data_type: decimal(38, 8)
+        description: The rent at stake each month. Null where none is known. Claims are in fct_vendor_errors.
+      - name: currency
+        data_type: varchar
+        description: The currency of the amount.
+      - name: account
+        data_type: varchar
+        description: The account that holds or last held the number.
+      - name: first_date
+        data_type: date
+        description: When the gap is first seen. Null if it has no known beginning.
+      - name: last_date
+        data_type: date
+        description: When it is last seen. Null if it has no end.
+      - name: explanation
+        data_type: varchar
+        description: The gap in words.
+      - name: file
+        data_type: varchar
+        description: The invoice or inventory file that shows it.
+      - name: line
+        data_type: integer
+        description: The line in that file.
