@@ -28,17 +28,17 @@ def test_each_bridge_takes_off_the_planted_errors_by_cause(demo):
 
 
 def test_what_we_should_pay_is_the_honest_calls_and_the_charges_that_are_due(demo):
-    world, tern = demo.world, demo.world.vendors["tern"]
-    invoices = [invoice for invoice in world.invoices if invoice.vendor is tern]
+    world, quail = demo.world, demo.world.vendors["quail"]
+    invoices = [invoice for invoice in world.invoices if invoice.vendor is quail]
     calls = Counter()
     for record in world.records:
-        if record.vendor is tern:
-            calls[world.invoice(tern, tern.day_of(record.connected_at))] += record.charge
+        if record.vendor is quail:
+            calls[world.invoice(quail, quail.day_of(record.connected_at))] += record.charge
     first, second, third, fourth = (calls[invoice] for invoice in invoices)
     late, surcharges, taxed = Decimal("1.50"), Decimal("2.00"), Decimal("1.2")
 
     ends = demo.query("""
         select currency, amount from fct_invoice_bridge
-        where vendor = 'tern' and step_kind = 'end' order by invoice_id""")
+        where vendor = 'quail' and step_kind = 'end' order by invoice_id""")
     due = [first - late, (second + late) * taxed, (third + surcharges) * taxed, fourth]
     assert ends == [("USD", amount) for amount in due]

@@ -25,11 +25,11 @@ IN_EUROS = {"currency": "EUR"}
 
 
 def plant(world: World) -> None:
-    tern = _vendor(world)
-    first, first_usage = _invoice(world, tern, DAYS[:3], short_calls=0)
-    second, second_usage = _invoice(world, tern, DAYS[3:7], short_calls=3)
-    third, third_usage = _invoice(world, tern, DAYS[7:10], short_calls=6)
-    fourth, fourth_usage = _invoice(world, tern, DAYS[10:], short_calls=0)
+    quail = _vendor(world)
+    first, first_usage = _invoice(world, quail, DAYS[:3], short_calls=0)
+    second, second_usage = _invoice(world, quail, DAYS[3:7], short_calls=3)
+    third, third_usage = _invoice(world, quail, DAYS[7:10], short_calls=6)
+    fourth, fourth_usage = _invoice(world, quail, DAYS[10:], short_calls=0)
 
     first.lines.append(InvoiceLine("usage", "Voice", (first_usage - LATE) * EUROS_A_DOLLAR, extra=IN_EUROS))
 
@@ -68,13 +68,13 @@ def _vendor(world: World) -> Vendor:
     }
     deck = Deck(date(2026, 7, 1))
     deck.add(Rate("1", "United States", Decimal("0.05")))
-    world.vendors["tern"] = Vendor("tern", Layout(), (60, 60), 4, "up", terms=terms, decks=[deck])
-    return world.vendors["tern"]
+    world.vendors["quail"] = Vendor("quail", Layout(), (60, 60), 4, "up", terms=terms, decks=[deck])
+    return world.vendors["quail"]
 
 
 def _invoice(world: World, vendor: Vendor, days: list[date], short_calls: int) -> tuple[Invoice, Decimal]:
     """An empty invoice, and the honest charges of its twenty calls."""
-    invoice = Invoice(vendor, f"TERN-{days[0]}", days[0], days[-1], days[-1] + timedelta(days=3), is_totalled=True)
+    invoice = Invoice(vendor, f"QUAIL-{days[0]}", days[0], days[-1], days[-1] + timedelta(days=3), is_totalled=True)
     world.invoices.append(invoice)
     usage = Decimal(0)
     for n in range(20):

@@ -1,0 +1,238 @@
+unit_tests:
+  - name: lines_are_converted_only_at_a_stated_rate
+    model: int_invoice_lines
+    given:
+      - input: ref('stg_invoice_lines')
+        format: csv
+        rows: |
+          line_key,vendor,period_start,period_end,currency,amount,is_restated
+          1,v,2026-03-01,2026-03-31,USD,10,false
+          2,v,2026-03-01,2026-03-31,EUR,8,false
+          3,v,2026-04-01,2026-04-30,EUR,9,false
+          4,v,2026-03-15,2026-04-14,EUR,9,false
+          5,v,2026-03-01,2026-03-31,GBP,7,false
+          6,v,2026-03-01,2026-03-31,JPY,1000,false
+          7,v,2026-03-01,2026-03-31,USD,99,true
+      - input: ref('stg_vendors')
+        format: csv
+        rows: |
+          vendor,currency
+          v,USD
+      - input: ref('stg_invoice_terms')
+        rows:
+          - {vendor: v, starts_on: 1900-01-01, ends_before: 2026-04-01, exchange_rates: '{"EUR": 0.8, "JPY": 125}'}
+          - {vendor: v, starts_on: 2026-04-01, ends_before: 9999-12-31, exchange_rates: '{"EUR": 0.9}'}
+    expect:
+      format: csv
+      rows: |
+        line_key,currency,amount,coin
+        1,USD,10,0.01
+        2,USD,10,0.0125
+        3,USD,10,0.01111111
+        4,USD,10,0.01111111
+        5,GBP,7,0.01
+        6,USD,8,0.008
+
+  - name: an_invoice_adds_one_currency_and_is_replaced_only_if_credited_and_reissued
+    model: int_invoices
+    given:
+      - input: ref('int_invoice_lines')
+        format: csv
+        rows: |
+          line_key,batch_id,vendor,invoice_id,issued_on,period_start,period_end,line_type,currency,contract_currency,amount,reference
+          1,1,v,first,2026-04-01,2026-03-01,2026-03-31,usage,USD,USD,10,
+          2,1,v,second,2026-04-09,2026-03-01,2026-03-31,usage,USD,USD,9,
+          3,1,v,second,2026-04-09,2026-03-01,2026-03-31,rental,GBP,USD,4,
+          4,1,v,note,2026-04-20,2026-03-01,2026-03-31,credit,USD,USD,-10,first
+          5,1,v,note,2026-04-20,2026-03-01,2026-03-31,credit,USD,USD,-9,second
+          6,1,v,pounds,2026-05-01,2026-04-01,2026-04-30,usage,GBP,USD,7,
+      - input: ref('stg_batches')
+        format: csv
+        rows: |
+          batch_id
+          1
+    expect:
+      format: csv
+      rows: |
+        invoice_id,currency,invoiced_amount,is_comparable,is_replaced,unconverted_currencies
+        first,USD,10,true,true,
+        second,USD,9,true,false,GBP
+        note,USD,-19,true,false,
+        pounds,GBP,7,false,false,GBP
+
+  - name: a_day_belongs_to_the_first_invoice_with_a_line_for_it
+    model: int_invoice_days
+    given:
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          vendor,vendor_date
+          v,2026-01-31
+          v,2026-02-10
+          v,2026-03-01
+      - input: ref('int_usage_periods')
+        format: csv
+        rows: |
+          vendor,invoice_id,period_start,period_end,issue_order
+          v,january,2026-01-01,2026-01-31,1
+          v,march,2026-01-01,2026-01-31,2
+          v,march,2026-03-01,2026-03-31,2
+    expect:
+      format: csv
+      rows: |
+        vendor_date,invoice_id
+        2026-01-31,january
+        2026-03-01,march
+
+  - name: days_are_summed_with_undercharges_and_the_shortest_honest_timing
+    model: int_daily_billing
+    given:
+      - input: ref('int_calls_priced')
+        format: csv
+        rows: |
+          vendor,is_rebuilt,direction,call_key,record_key,own_outcome,own_talk_ms,tolerance_ms,vendor_duration_ms,billed_seconds,billed_amount,expected_seconds,expected_amount
+          under,true,outbound,1,1,answered,7000,1000,,12,0.01,12,0.03
+          timed,true,outbound,2,2,answered,7000,1000,6100,12,0.03,12,0.03
+          no_charge,true,outbound,3,3,answered,300000,1000,,300,,300,0.5
+          unanswered,true,outbound,4,4,unanswered,0,1000,,0,,0,0
+          inbound,true,inbound,5,5,answered,2000,1000,,6,0.01,6,0.01
+    expect:
+      format: csv
+      rows: |
+        vendor,connected_seconds,undercharged_amount,uncharged_records,repriced_amount
+        under,6,0.02,0,
+        timed,7,0,0,
+        no_charge,61,,1,0.5
+        unanswered,,,0,0
+        inbound,,0,0,
+
+  - name: detail_is_incomplete_only_within_the_periods_that_an_invoice_rests_on
+    model: int_invoice_shortfalls
+    given:
+      - input: ref('int_usage_periods')
+        format: csv
+        rows: |
+          vendor,invoice_id,period_start,period_end,issue_order
+          v,holed,2026-03-01,2026-03-31,1
+          v,whole,2026-04-01,2026-04-30,2
+          v,overlaps_holed,2026-03-20,2026-03-31,3
+          v,silent,2026-05-01,2026-05-31,4
+          v,empty,2026-06-01,2026-06-30,5
+      - input: ref('stg_vendors')
+        format: csv
+        rows: |
+          vendor,timezone
+          v,UTC
+      - input: ref('int_feed_gaps')
+        format: csv
+        rows: |
+          feed,kind,vendor,gap_from,gap_until,reason
+          cdrs,vendor_cdr,v,2026-03-02,2026-03-03,a hole
+          other,vendor_cdr,w,2026-04-02,2026-04-03,a hole
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          vendor,vendor_date,stamp_date,vendor_records,unbilled_calls
+          v,2026-03-25,2026-03-25,5,0
+          v,2026-04-10,2026-04-10,5,1
+          v,2026-05-10,2026-05-10,5,0
+          v,2026-05-11,2026-05-11,0,1
+    expect:
+      format: csv
+      rows: |
+        invoice_id,shortfall
+        holed,The feed cdrs has a gap: a hole
+        overlaps_holed,The feed cdrs has a gap: a hole
+        silent,We had calls on 2026-05-11 and the vendor has sent no records of them
+        empty,The vendor has sent no records for this invoice
+
+  - name: a_total_is_held_only_for_what_it_rests_on
+    model: int_invoice_detail
+    given:
+      - input: ref('int_invoices')
+        format: csv
+        rows: |
+          vendor,invoice_id,is_comparable
+          v,charged,true
+          v,waiting,true
+          v,repriced,true
+          v,shortened,true
+          v,unstated,true
+      - input: ref('int_invoice_days')
+        rows: []
+      - input: ref('int_daily_totals')
+        format: csv
+        rows: |
+          vendor,stated_invoice_id,billed_amount,unbilled_amount
+          v,charged,10,3
+          v,waiting,4,3
+      - input: ref('int_daily_billing')
+        format: csv
+        rows: |
+          vendor,stated_invoice_id,uncharged_records,repriced_amount,repriced_shorter,repriced_without_terms
+          v,repriced,1,5,0,0
+          v,shortened,1,5,1,0
+          v,unstated,1,5,0,1
+      - input: ref('int_invoice_shortfalls')
+        format: csv
+        rows: |
+          vendor,invoice_id,shortfall,log_gap
+          v,charged,,gap
+          v,waiting,hole,
+          v,repriced,,gap
+          v,shortened,,gap
+    expect:
+      format: csv
+      rows: |
+        invoice_id,cdr_amount,records_amount,own_traffic_amount,hold_reason
+        charged,10,10,0,
+        waiting,4,4,3,detail_incomplete
+        repriced,,5,0,
+        shortened,,5,0,logs_incomplete
+        unstated,,5,0,term_not_stated
+
+  - name: usage_is_over_only_beyond_rounding_and_what_linked_invoices_left
+    model: int_invoice_usage
+    given:
+      - input: ref('int_invoices')
+        format: csv
+        rows: |
+          vendor,invoice_id,issue_order,period_start,period_end,usage_amount,usage_lines,usage_tolerance,is_replaced
+          rounded,1,1,2026-03-01,2026-03-31,10.01,1,0.01,false
+          a_cent_over,1,1,2026-03-01,2026-03-31,10.01,1,0.01,false
+          shared,1,1,2026-03-01,2026-03-31,7,1,0.01,false
+          shared,2,2,2026-03-01,2026-03-31,5,1,0.01,false
+          late,1,1,2026-03-01,2026-03-31,8,1,0.01,false
+          late,2,2,2026-04-01,2026-04-30,12,1,0.01,false
+          unrelated,1,1,2026-03-01,2026-03-31,5,1,0.01,false
+          unrelated,2,2,2026-04-01,2026-04-30,12,1,0.01,false
+      - input: ref('int_invoice_detail')
+        format: csv
+        rows: |
+          vendor,invoice_id,records_amount
+          rounded,1,10.0001
+          a_cent_over,1,10
+          shared,1,10
+          shared,2,0
+          late,1,10
+          late,2,10
+          unrelated,1,10
+          unrelated,2,10
+      - input: ref('int_usage_periods')
+        format: csv
+        rows: |
+          vendor,invoice_id,period_start,period_end,issue_order
+          shared,1,2026-03-01,2026-03-31,1
+          shared,2,2026-03-01,2026-03-31,2
+    expect:
+      format: csv
+      rows: |
+        vendor,invoice_id,moved_amount,excess_amount,uninvoiced_amount,rounding_amount,overlaps_invoice_id
+        rounded,1,0,0,0,0.0099,
+        a_cent_over,1,0,0.01,0,0,
+        shared,1,-3,0,0,0,
+        shared,2,3,2,0,0,1
+        late,1,-2,0,0,0,
+        late,2,2,0,0,0,
+        unrelated,1,0,0,5,0,
+        unrelated,2,0,2,0,0,
