@@ -15,6 +15,9 @@ vendors:
 #     rounding: up               # up, half_up or down
 #     duration_tolerance_s: 1    # by how much two honest timers may differ
 #     # Also: duration_rounding, minimum_duration_s, free_under_s, attempt_fee, rate_on, notice_days, time_bands, changes
+#     # Invoice lines are checked only against the terms that you state. See docs/invoices.md.
+#     tax: {percent: 20}
+#     short_calls: {seconds: 6, allowed_percent: 15, fee: 0.01, fee_on: all}
 #     dispute_days: 30           # counted from the invoice's issue
 #     dispute_minimum: 0         # the least amount worth sending
 

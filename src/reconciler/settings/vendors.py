@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, field_validator
 
 from reconciler.settings.bands import TimeBands
+from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
 
@@ -26,11 +27,11 @@ class Terms(Section):
     time_bands: TimeBands = Field(default_factory=list)
 
 
-class Change(Terms):
+class Change(Terms, InvoiceTerms):
     starts: date = Field(alias="from")
 
 
-class Vendor(Terms):
+class Vendor(Terms, InvoiceTerms):
     currency: Currency = "USD"
     timezone: TimeZone = "UTC"
     cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
@@ -51,5 +52,5 @@ class Vendor(Terms):
         terms = self.model_dump(mode="json", include=set(Terms.model_fields))
         for change in self.changes:
             if change.starts <= day:
-                terms |= change.model_dump(mode="json", exclude_unset=True, exclude={"starts"})
+                terms |= change.model_dump(mode="json", exclude_unset=True, include=set(Terms.model_fields))
         return terms
