@@ -91,6 +91,31 @@ unit_tests:
         slow_start,48,0
         first_day,3,0
 
+  - name: a_log_that_begins_on_saturday_does_not_accuse_monday
+    model: int_fraud_alerts
+    given:
+      - input: ref('int_fraud_thresholds')
+        rows:
+          - {signal: concurrency, baseline_factor: 3, quiet_hours: 24}
+      - input: ref('int_route_days')
+        format: csv
+        rows: |
+          day,first_at
+          1970-01-03,1970-01-03 00:00:00
+          1970-01-04,1970-01-04 00:00:00
+          1970-01-05,1970-01-05 00:00:00
+          1970-01-06,1970-01-06 00:00:00
+      - input: ref('int_fraud_levels')
+        format: csv
+        rows: |
+          signal,subject,scope,utc_hour,level,fits_pattern
+          concurrency,office,x,110,50,true
+          concurrency,office,x,134,50,true
+          concurrency,monday_only,x,110,50,true
+    expect:
+      rows:
+        - {subject: monday_only, utc_hour: 110}
+
   - name: alerts_are_one_incident_until_a_quiet_spell
     model: int_fraud_incidents
     given:

@@ -16,7 +16,7 @@ half_days as (
 ),
 
 logged_days as (
-    select epoch_ms(min(first_at)) // 3600000 as first_hour
+    select epoch_ms(min(first_at)) // 3600000 as first_hour, isodow(day) <= 5 as is_weekday
     from {{ ref('int_route_days') }}
     group by day
 ),
@@ -27,11 +27,15 @@ histories as (
     select
         hours.first_fitting_hour,
         count(*) filter (where logged_days.first_hour <= hours.first_fitting_hour - 24) as past_days,
+        count(*) filter (where logged_days.first_hour <= hours.first_fitting_hour - 24 and logged_days.is_weekday)
+            as past_weekdays,
         count(*) filter (where logged_days.first_hour // 12 >= hours.first_fitting_hour // 12 + 14) as distant_days,
         count(*) filter (where logged_days.first_hour // 12 >= hours.first_fitting_hour // 12 + 1) as later_days,
         case
             when past_days < 7 and distant_days >= 3 then 14
             when past_days = 0 then 2
+            -- A weekend says nothing of what an office does on Monday.
+            when past_weekdays = 0 and isodow(epoch_ms(hours.first_fitting_hour * 3600000)) <= 5 then 2
         end as ahead_half_days,
         past_days + case ahead_half_days when 14 then distant_days when 2 then later_days else 0 end as baseline_days
     from (select distinct first_fitting_hour from half_days) as hours

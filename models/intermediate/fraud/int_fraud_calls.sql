@@ -3,11 +3,40 @@ with incidents as (
     select * from {{ ref('int_fraud_incidents') }}
 ),
 
-calls as not materialized (
+pumped_numbers as (
+    select signal_id, subject, first_hour, last_hour, is_callee, unnest(far_numbers)::bigint as far_e164
+    from incidents
+    where signal = 'traffic_pumping'
+),
+
+ringing_ranges as (
+    select signal_id, first_hour, last_hour, rtrim(subject, 'x')::bigint as range_key
+    from incidents
+    where signal = 'wangiri'
+),
+
+-- The watched calls of all days are searched once, on three columns, and only the rows found are read whole.
+wanted as (
+    select hash(subject) as lookup_key from incidents
+    union
+    select hash(far_e164 // 10000) as lookup_key from pumped_numbers
+    union
+    select hash(range_key) as lookup_key from ringing_ranges
+),
+
+found as (
+    select call_key from {{ ref('int_watched_calls') }}
+    where
+        hash(subject) in (select lookup_key from wanted)
+        or hash(far_e164 // 10000) in (select lookup_key from wanted)
+),
+
+calls as materialized (
     select
         * exclude (is_rebuilt, is_nearby),
         epoch_ms(initiated_at) // 3600000 as began_hour
     from {{ ref('int_watched_calls') }}
+    where call_key in (select call_key from found)
 ),
 
 hours as (
@@ -20,7 +49,9 @@ made as (
     select hours.signal_id, calls.*
     from calls
     inner join hours on calls.subject = hours.subject and calls.began_hour = hours.utc_hour
-    where calls.is_inbound = (hours.signal = 'wangiri') and (hours.signal <> 'irsf' or calls.zone <> 'home')
+    where
+        calls.is_inbound = (hours.signal = 'wangiri')
+        and (hours.signal <> 'irsf' or calls.zone <> 'home' and calls.is_answered)
 ),
 
 overlapping as (
@@ -32,12 +63,6 @@ overlapping as (
         and list_has_any(incidents.utc_hours, range(calls.began_hour, (calls.up_ms + calls.talk_ms) // 3600000 + 1))
 ),
 
-pumped_numbers as (
-    select signal_id, subject, first_hour, last_hour, is_callee, unnest(far_numbers)::bigint as far_e164
-    from incidents
-    where signal = 'traffic_pumping'
-),
-
 pumped as (
     select numbers.signal_id, calls.*
     from calls
@@ -46,12 +71,6 @@ pumped as (
         calls.is_long_at_home
         and calls.began_hour between numbers.first_hour and numbers.last_hour
         and (numbers.is_callee or calls.subject = numbers.subject)
-),
-
-ringing_ranges as (
-    select signal_id, first_hour, last_hour, rtrim(subject, 'x')::bigint as range_key
-    from incidents
-    where signal = 'wangiri'
 ),
 
 -- What a wangiri costs is the calls back. One that follows two campaigns belongs to the later.

@@ -24,12 +24,15 @@ with calls as not materialized (
     where is_rebuilt and own_initiated_at is not null
 ),
 
+-- Each called number sets one of 61 bits, which tells a redialler from a dialler without a count of distinct numbers.
 busy_subjects as (
     select subject_day_key
     from calls
     where not is_inbound
     group by subject_day_key
-    having count(*) >= 10 or sum(talk_ms) >= if(count(*) >= 4, 10, 30) * 60000
+    having
+        bit_count(bit_or(1::bigint << (callee_e164 % 61))) >= 3
+        and (count(*) >= 10 or sum(talk_ms) >= if(count(*) >= 4, 10, 30) * 60000)
 ),
 
 placed as (

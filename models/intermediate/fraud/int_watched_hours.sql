@@ -80,8 +80,9 @@ abroad as (
         sum(talk_ms) as talk_ms,
         max(talk_ms) as longest_ms
     from calls
-    where is_busy and is_answered and zone <> 'home' and subject is not null
-    group by all
+    where not is_inbound and is_answered and zone <> 'home' and subject is not null
+    group by vendor, day, subject, zone, began_hour
+    qualify sum(sum(calls.talk_ms)) over (partition by vendor, day, subject) >= 600000
 ),
 
 ringing as (

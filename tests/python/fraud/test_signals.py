@@ -65,6 +65,7 @@ def attacks(log):
     log.run_of("call-centre", 17, 20, 1000, stranger(1000), 0, every=1)
     log.run_of("split-lines", 9, 23.9, 16, stranger(0), 1500, every=45, vendors=("dollar", "euro"))
     log.run_of("below-setting", 9, 12, 11, stranger(0), 500, every=5)
+    log.run_of("one-number", 11, 3, 6, SOMALIA, 1800, numbers=1, vendors=("dollar", "euro", ""))
     for n in range(30):
         log.call(f"pumper-{n}", at(13, 6 + n / 2), 17125550100, 2400)
         log.call("", at(14, 3 + n / 4), stranger(n), 0, caller=f"+{SIERRA_LEONE + n}", direction="inbound")
@@ -97,6 +98,7 @@ def test_each_attack_is_one_signal_and_the_innocent_are_spared(company):
         ("irsf", "for-days", "account"),
         ("irsf", "hacked-importer", "account"),
         ("irsf", "midnight", "account"),
+        ("irsf", "one-number", "account"),
         ("irsf", "premium", "account"),
         ("irsf", "twice", "account"),
         ("irsf", "twice", "account"),
