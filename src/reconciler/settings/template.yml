@@ -70,3 +70,9 @@ feeds:
 #     files: acme/invoice_*.csv
 #     # Required: invoice_id, period_start, period_end (inclusive), amount,
 #     # and line_type (usage, rental, surcharge, tax or credit). Also: issued_on, description, number
+
+# Fraud signals need no settings. These are some of the defaults; docs/fraud.md has them all.
+fraud:
+#   baseline_factor: 3           # a signal needs this many times the account's usual peak
+#   irsf: {minutes: 120}         # abroad, in 6 hours
+#   concurrency: {lines: 10}
