@@ -135,30 +135,34 @@ timed as (
     from with_minimum
 ),
 
+charged as (
+    select
+        *,
+        if(owes_attempt_fee, attempt_fee_units::hugeint * 60, {{ charge_ticks('expected_seconds') }}) as ticks
+    from timed
+),
+
 reversed as (
     select record_key, sum(credit) as credit from {{ ref('int_reversals') }}
     group by record_key
 )
 
 select
-    coalesce(timed.record_key, timed.call_key) as row_key,
-    timed.* exclude (
+    coalesce(charged.record_key, charged.call_key) as row_key,
+    charged.* exclude (
         rated_at, rated_e164, rated_digits, stem, has_valid_caller, vendor_date, billing_cycle, band_number,
         fraction_ms, minimum_s, free_under_ms, attempt_fee_units, agreed_first_s, agreed_next_s, listed_first_s,
-        own_seconds, tolerated_seconds, owes_attempt_fee, caller_text, callee_text
+        own_seconds, tolerated_seconds, owes_attempt_fee, ticks, caller_text, callee_text
     ),
-    if(timed.caller_e164 is null, timed.caller_text, null) as caller_text,
-    if(timed.callee_e164 is null, timed.callee_text, null) as callee_text,
-    coalesce(timed.vendor_date, timed.rated_at::date) as vendor_date,
-    coalesce(timed.billing_cycle, date_trunc('month', timed.rated_at)::date) as billing_cycle,
+    if(charged.caller_e164 is null, charged.caller_text, null) as caller_text,
+    if(charged.callee_e164 is null, charged.callee_text, null) as callee_text,
+    coalesce(charged.vendor_date, charged.rated_at::date) as vendor_date,
+    coalesce(charged.billing_cycle, date_trunc('month', charged.rated_at)::date) as billing_cycle,
     own_batches.file as own_file,
     vendor_batches.file as vendor_file,
     reversed.credit::decimal(18, 8) as reversed_amount,
-    case
-        when timed.owes_attempt_fee then {{ rounded_charge('timed.attempt_fee_units::hugeint * 60') }}
-        else {{ contract_charge('timed.expected_seconds') }}
-    end as expected_amount
-from timed
-left join reversed on timed.record_key = reversed.record_key
-left join {{ ref('stg_batches') }} as own_batches on timed.own_batch_id = own_batches.batch_id
-left join {{ ref('stg_batches') }} as vendor_batches on timed.vendor_batch_id = vendor_batches.batch_id
+    {{ rounded_charge('charged.ticks') }} as expected_amount
+from charged
+left join reversed on charged.record_key = reversed.record_key
+left join {{ ref('stg_batches') }} as own_batches on charged.own_batch_id = own_batches.batch_id
+left join {{ ref('stg_batches') }} as vendor_batches on charged.vendor_batch_id = vendor_batches.batch_id
