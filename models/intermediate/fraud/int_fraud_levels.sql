@@ -21,7 +21,7 @@ summed as (
     inner join thresholds on hours.signal = thresholds.signal
     window recent as (
         partition by hours.signal, hours.subject, hours.scope order by hours.utc_hour
-        range between earlier_hours preceding and current row -- noqa: PRS
+        range between earlier_hours preceding and current row
     )
 )
 

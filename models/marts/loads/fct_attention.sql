@@ -190,7 +190,22 @@ unconverted as (
     group by vendor
 ),
 
+fraud as (
+    select
+        3 as urgency,
+        false as needs_a_person,
+        'fraud' as topic,
+        signal as subject,
+        {{ counted('count(*)', 'signal') }} || ' of ' || replace(signal, '_', ' ') || '. The latest began on '
+        || max(window_start)::date || ', for ' || arg_max(subject, (window_start, subject)) || '.' as problem,
+        'See fct_fraud_signals.' as advice
+    from {{ ref('fct_fraud_signals') }}
+    group by signal
+),
+
 items as (
+    select * from fraud
+    union all
     select * from unconverted
     union all
     select * from files

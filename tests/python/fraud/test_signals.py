@@ -144,3 +144,9 @@ def test_every_signal_is_explained(company):
         "1,000 calls to 1,000 numbers, 1,000 of them unanswered or over in 30 seconds. "
         "At its height: 1,000 numbers in 2 hours, against a usual peak of 150.",
     )
+
+
+def test_the_run_points_to_the_signals(company):
+    assert company.query("select problem from fct_attention where topic = 'fraud' and subject = 'robocall'") == [
+        ("2 signals of robocall. The latest began on 2026-03-19, for call-centre.",)
+    ]
