@@ -66,6 +66,11 @@ billed_twice_by_one as (
     where repeated_amount > 0
 ),
 
+with_two_vendors as (
+    select * from rentals
+    qualify min(vendor) over (partition by number) <> max(vendor) over (partition by number)
+),
+
 -- In the month of a port both vendors bill, each for its own part. Otherwise the gap goes to the one that
 -- does not hold the number, or else to the one that came to it first.
 billed_twice_by_two as (
@@ -73,8 +78,8 @@ billed_twice_by_two as (
         rentals.*,
         'billed_twice' as gap_type,
         'Invoice ' || rentals.invoice_id || ' bills rent for it, and so does ' || other.vendor || '.' as explanation
-    from rentals
-    inner join rentals as other
+    from with_two_vendors as rentals
+    inner join with_two_vendors as other
         on
             rentals.number = other.number and rentals.vendor <> other.vendor
             and {{ periods_overlap('rentals', 'other') }}

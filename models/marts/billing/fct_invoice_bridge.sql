@@ -2,22 +2,24 @@ with invoices as (
     select * from {{ ref('fct_invoice_reconciliation') }}
 ),
 
--- A missing credit is money already counted as an error on the invoice that was disputed.
 causes as (
     select
         errors.vendor,
         errors.invoice_id,
         errors.error_type as step,
-        if(errors.claim_status in ('claimable', 'held'), errors.claim_status, 'other') as step_kind,
+        errors.claim_status as step_kind,
         upper(errors.error_type[1]) || replace(replace(errors.error_type[2:], '_', ' '), 'cdrs', 'records')
-        || if(errors.claim_status = 'claimable', '', ' (' || errors.claim_status || ')') as label,
+        || case
+            when errors.claim_status = 'claimable' then ''
+            when errors.hold_reason = 'dismissed' then ' (dismissed)'
+            else ' (held)'
+        end as label,
         -sum(errors.amount) as amount
     from {{ ref('fct_vendor_errors') }} as errors
     semi join invoices
         on
             errors.vendor = invoices.vendor and errors.invoice_id = invoices.invoice_id
             and errors.currency = invoices.currency
-    where errors.error_type <> 'credit_missing'
     group by all
 ),
 

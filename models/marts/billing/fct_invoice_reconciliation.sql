@@ -4,7 +4,8 @@ with claims as (
         invoice_id,
         currency,
         sum(amount) filter (where claim_status = 'claimable') as claimable_amount,
-        sum(amount) filter (where claim_status = 'held') as held_amount
+        sum(amount) filter (where claim_status = 'held') as held_amount,
+        sum(amount) filter (where error_type = 'credit_missing') as missing_credit
     from {{ ref('fct_vendor_errors') }}
     group by all
 ),
@@ -33,7 +34,8 @@ select
     -- Usage is built up from the calls. It stands as invoiced only where it is not set against records.
     coalesce(detail.expected_amount + detail.own_traffic_amount, 0)
     + coalesce(usage.moved_amount, invoices.usage_amount - coalesce(detail.records_amount, 0))
-    + invoices.invoiced_amount - invoices.usage_amount - coalesce(other_lines.overcharged_amount, 0) as expected_amount,
+    + invoices.invoiced_amount - invoices.usage_amount - coalesce(other_lines.overcharged_amount, 0)
+    - coalesce(claims.missing_credit, 0) as expected_amount,
     coalesce(claims.claimable_amount, 0) as claimable_amount,
     coalesce(claims.held_amount, 0) as held_amount,
     detail.shortfall as detail_shortfall,

@@ -19,8 +19,7 @@ def test_each_bridge_takes_off_the_planted_errors_by_cause(demo):
     planted = defaultdict(Decimal)
     for error in demo.world.key.overcharges:
         invoice = error.invoice or demo.world.invoice(error.vendor, error.vendor.day_of(error.record.connected_at))
-        if error.error_type != "credit_missing":
-            planted[invoice.invoice_id, error.error_type] -= error.amount
+        planted[invoice.invoice_id, error.error_type] -= error.amount
     steps = Counter()
     for invoice_id, step, amount in demo.query("select invoice_id, step, amount from fct_invoice_bridge"):
         steps[invoice_id, step] += amount
