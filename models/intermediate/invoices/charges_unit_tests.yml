@@ -132,6 +132,10 @@ unit_tests:
         format: csv
         rows: |
           vendor,invoice_id,period_start,period_end
+          at_limit,1,2026-03-01,2026-03-31
+          all,1,2026-03-01,2026-03-31
+          excess,1,2026-03-01,2026-03-31
+          unstated,1,2026-03-01,2026-03-31
           holed,1,2026-03-01,2026-03-31
       - input: ref('int_invoice_shortfalls')
         format: csv

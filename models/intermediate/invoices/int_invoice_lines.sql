@@ -11,7 +11,7 @@ with lines as (
 exchange_rates as (
     select
         lines.line_key,
-        max((terms.exchange_rates ->> lines.currency)::decimal(18, 8)) as exchange_rate
+        max(terms.exchange_rates[lines.currency]) as exchange_rate
     from lines
     inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('lines') }}
     where lines.currency <> lines.contract_currency
@@ -47,7 +47,7 @@ select
     exchange_rate,
     contract_currency,
     if(exchange_rate is null, currency, contract_currency) as currency,
-    {{ share_of('amount', '100000000', 'rate_units') }} as amount,
+    if(exchange_rate is null, amount, {{ share_of('amount', '100000000', 'rate_units') }}) as amount,
     -- Each line may be rounded to a coin of the currency that it is written in.
     {{ share_of(smallest_coin('converted.currency'), '100000000', 'rate_units') }} as coin
 from converted

@@ -25,13 +25,17 @@ with surcharges as (
 
 -- A surcharge may be for the month before the invoice's own, so the records go by the line's period.
 shortfalls as (
-    select surcharges.vendor, surcharges.invoice_id, min(detail.shortfall) as shortfall
+    select
+        surcharges.vendor,
+        surcharges.invoice_id,
+        if(count(periods.invoice_id) = 0, 'No invoice for the usage of that period is loaded', min(detail.shortfall))
+            as shortfall
     from surcharges
-    inner join {{ ref('int_usage_periods') }} as periods
+    left join {{ ref('int_usage_periods') }} as periods
         on surcharges.vendor = periods.vendor and {{ periods_overlap('surcharges', 'periods') }}
-    inner join {{ ref('int_invoice_shortfalls') }} as detail
+    left join {{ ref('int_invoice_shortfalls') }} as detail
         on periods.vendor = detail.vendor and periods.invoice_id = detail.invoice_id
-    group by all
+    group by surcharges.vendor, surcharges.invoice_id
 ),
 
 counted as (
@@ -68,6 +72,8 @@ dearest as (
     from priced
     semi join {{ ref('int_invoices') }} as invoices
         on priced.vendor = invoices.vendor and priced.invoice_id = invoices.invoice_id and not invoices.is_replaced
+    -- The surcharge may be for the part of the period for which nobody stated the terms.
+    anti join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('priced') }} and terms.short_seconds is null
     qualify row_number() over (
         partition by priced.vendor, priced.invoice_id order by priced.amount - priced.most_allowed, priced.starts_on
     ) = 1

@@ -20,8 +20,8 @@ unit_tests:
           v,USD
       - input: ref('stg_invoice_terms')
         rows:
-          - {vendor: v, starts_on: 1900-01-01, ends_before: 2026-04-01, exchange_rates: '{"EUR": 0.8, "JPY": 125}'}
-          - {vendor: v, starts_on: 2026-04-01, ends_before: 9999-12-31, exchange_rates: '{"EUR": 0.9}'}
+          - {vendor: v, starts_on: 1900-01-01, ends_before: 2026-04-01, exchange_rates: "{EUR=0.8, JPY=125}"}
+          - {vendor: v, starts_on: 2026-04-01, ends_before: 9999-12-31, exchange_rates: "{EUR=0.9}"}
     expect:
       format: csv
       rows: |

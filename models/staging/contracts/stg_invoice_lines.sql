@@ -66,7 +66,14 @@ select
     numbered.number_e164,
     -- Credits are written with either sign. Beside a negative one, a positive one takes a credit back.
     if(numbered.line_type = 'credit' and not judged.shows_signs, -numbered.amount, numbered.amount) as amount,
-    coalesce(upper(numbered.currency), vendors.currency) as currency,
+    case numbered.currency
+        when '€' then 'EUR'
+        when '£' then 'GBP'
+        when 'US$' then 'USD'
+        -- Many currencies are written so, and the contract's is the likeliest.
+        when '$' then if(vendors.currency in ('EUR', 'GBP'), 'USD', vendors.currency)
+        else coalesce(numbered.currency, vendors.currency)
+    end as currency,
     numbered.reference,
     judged.is_restated
 from numbered

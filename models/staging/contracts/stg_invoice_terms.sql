@@ -30,6 +30,6 @@ select
     (short_calls ->> 'fee')::decimal(18, 8) as short_fee,
     short_calls ->> 'fee_on' as short_fee_on,
     short_calls ->> 'description' as short_description,
-    exchange_rates,
+    exchange_rates::json::map (varchar, decimal(18, 8)) as exchange_rates,
     coalesce(rent_prorated::boolean, false) as is_rent_prorated
 from in_force

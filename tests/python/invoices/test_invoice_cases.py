@@ -52,7 +52,7 @@ def usage_cases(new):
     vendor.call("cheap", 20000, 1000)
     vendor.record("cheap", 20003, 1000, "0.40")
     vendor.record("refund", 21000, 60, "-0.253", "+13125550111")
-    vendor.invoice("1", "10.15")
+    vendor.invoice("1", "10.15", currency="$")
     vendor.invoice("1", "2.00", line_type="credit")
 
 
@@ -69,6 +69,11 @@ def term_cases(new):
     vendor.invoice("1", "9.00", line_type="tax")
     vendor.invoice("1", "9.00", line_type="surcharge", description="Short calls")
     vendor.invoice("1", "9.00", line_type="rental", number="+12125550177")
+
+    short_calls = {"seconds": 6, "allowed_percent": 15, "fee": "0.01"}
+    ten_dollars_of_calls(vendor := new("new_fee", changes=[{"from": date(2026, 3, 20), "short_calls": short_calls}]))
+    vendor.invoice("1", "10.00")
+    vendor.invoice("1", "9.00", line_type="surcharge", description="Short calls")
 
     ten_dollars_of_calls(vendor := new("no_rate"))
     vendor.invoice("1", "1500", currency="JPY")
@@ -145,6 +150,7 @@ BRIDGES = {
     "mixed": {"1": "8.15, undercharged_calls 0.6, rounding -0.003, reversals 0.253, 9"},
     "tax_cut": {"march": "12, 12", "april": "12, wrong_tax -1, 11"},
     "no_terms": {"1": "37, 37"},
+    "new_fee": {"1": "19, 19"},
     "no_rate": {"1": "1500, 1500"},
     "yen": {"1": "10.004, rounding -0.004, 10"},
     "sheet": {"1001": "12.5, rental_not_held -1.1, invoice_exceeds_cdrs -0.3, 11.1"},
