@@ -3,7 +3,7 @@
 with calls as (
     select
         *,
-        if(expected_seconds = 0, coalesce(expected_amount, 0), expected_amount) as fair_amount,
+        {{ fair_amount() }} as fair_amount,
         record_key is not null as is_listed,
         is_listed and billed_amount is null and coalesce(billed_seconds > 0, true) as lacks_charge,
         direction = 'outbound' and coalesce(billed_amount, 0) >= 0

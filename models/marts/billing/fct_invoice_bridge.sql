@@ -8,14 +8,14 @@ causes as (
         errors.invoice_id,
         errors.error_type as step,
         errors.claim_status as step_kind,
-        upper(errors.error_type[1]) || replace(replace(errors.error_type[2:], '_', ' '), 'cdrs', 'records')
-        || case
+        coalesce(types.name, errors.error_type) || case
             when errors.claim_status = 'claimable' then ''
             when errors.hold_reason = 'dismissed' then ' (dismissed)'
             else ' (held)'
         end as label,
         -sum(errors.amount) as amount
     from {{ ref('fct_vendor_errors') }} as errors
+    left join {{ ref('error_types') }} as types on errors.error_type = types.error_type and types.error_subtype is null
     semi join invoices
         on
             errors.vendor = invoices.vendor and errors.invoice_id = invoices.invoice_id

@@ -48,6 +48,8 @@ unit_tests:
   - name: a_bridge_shows_a_remainder_instead_of_hiding_it
     model: fct_invoice_bridge
     given:
+      - input: ref('error_types')
+        rows: [{error_type: wrong_rate, name: Wrong rate}]
       - input: ref('fct_invoice_reconciliation')
         format: csv
         rows: |

@@ -48,7 +48,9 @@ def usage_cases(new):
     ten_dollars_of_calls(vendor, APRIL_10, "b", invoice_id="april")
     vendor.invoice("april", "20.00", **APRIL)
 
-    ten_dollars_of_calls(vendor := new("mixed"))
+    ten_dollars_of_calls(vendor := new("mixed", attempt_fee="0.05"))
+    vendor.call("busy", 19000, 0)
+    vendor.record("busy", 19001, 0)
     vendor.call("cheap", 20000, 1000)
     vendor.record("cheap", 20003, 1000, "0.40")
     vendor.record("refund", 21000, 60, "-0.253", "+13125550111")
@@ -147,7 +149,7 @@ BRIDGES = {
     "twice": {"1": "10, 10", "2": "10, invoice_exceeds_cdrs -10, 0"},
     "reissued": {"1": "11, 11", "2": "10, 10", "note": "-11, -11"},
     "named": {"april": "20, 20"},
-    "mixed": {"1": "8.15, undercharged_calls 0.6, rounding -0.003, reversals 0.253, 9"},
+    "mixed": {"1": "8.15, undercharged_calls 0.65, rounding -0.003, reversals 0.253, 9.05"},
     "tax_cut": {"march": "12, 12", "april": "12, wrong_tax -1, 11"},
     "no_terms": {"1": "37, 37"},
     "new_fee": {"1": "19, 19"},
