@@ -70,5 +70,6 @@ left join corrections
 where corrections.is_replaced is not true
 qualify row_number() over (
     partition by statements.number, statements.vendor, statements.account, statements.held_from
-    order by is_dropped asc, statements.last_day desc, statements.monthly_rent desc, statements.file asc, statements.line asc
+    order by
+        is_dropped asc, statements.last_day desc, statements.monthly_rent desc, statements.file asc, statements.line asc
 ) = 1

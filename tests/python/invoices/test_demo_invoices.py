@@ -18,7 +18,7 @@ def test_the_inventory_gaps_are_those_planted_and_no_look_alike(demo):
 def test_each_bridge_takes_off_the_planted_errors_by_cause(demo):
     planted = defaultdict(Decimal)
     for error in demo.world.key.overcharges:
-        invoice = error.invoice or demo.world.invoice(error.vendor, error.vendor.day_of(error.record.connected_at))
+        invoice = error.invoice or demo.world.invoice_of(error.record)
         planted[invoice.invoice_id, error.error_type] -= error.amount
     steps = Counter()
     for invoice_id, step, amount in demo.query("select invoice_id, step, amount from fct_invoice_bridge"):
