@@ -20,7 +20,7 @@ calls as (
     where is_rebuilt
 ),
 
--- Other vendors' decks price a sample of about 1,000 to 3,000 calls a day, and all the calls of a quieter day.
+-- Other vendors' decks price a sample of about 500 to 2,000 calls a day, and all the calls of a quieter day.
 -- A call is drawn once in `weight` times and then stands for that many. The dearer it is, the likelier it is drawn.
 weighed as (
     select
@@ -28,8 +28,8 @@ weighed as (
         coalesce(by_seven.destination_number, by_four.destination_number) as destination_number,
         greatest(
             least(
-                day_totals.answered_calls // 1000,
-                floor(day_totals.amount / 1000 / nullif(calls.expected_amount, 0)::double)
+                day_totals.answered_calls // 500,
+                floor(day_totals.amount / 500 / nullif(calls.expected_amount, 0)::double)
             ),
             1
         )::integer as weight
@@ -57,8 +57,7 @@ summed as (
         sum(
             case
                 when record_key is null then null
-                when expected_seconds = 0 then 0
-                else coalesce(expected_amount, billed_amount - coalesce(reversed_amount, 0))
+                else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
             end
         ) as expected_amount,
         sum(if(record_key is null, expected_amount, null)) as unbilled_amount,
@@ -67,7 +66,6 @@ summed as (
             'callee_e164': callee_e164,
             'lrn_e164': lrn_e164,
             'caller_e164': caller_e164,
-            'jurisdiction': jurisdiction,
             'rated_at': coalesce(vendor_connected_at, own_answered_at, own_initiated_at),
             'talk_ms': own_talk_ms
         }) filter (

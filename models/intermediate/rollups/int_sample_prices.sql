@@ -1,3 +1,4 @@
+-- The rules of int_calls_priced, for calls that each deck's vendor may never have seen.
 -- Only a vendor's last 31 days of traffic are compared, so this step does not grow with history.
 with recent_days as (
     select vendor, day
@@ -19,63 +20,139 @@ calls as materialized (
         day,
         destination,
         sampled_call.*,
+        {{ quarter_hour('sampled_call.rated_at') }} as utc_quarter,
         row_number() over (order by vendor, day, sampled_call) as call_number
     from sampled
 ),
 
-prefixes as (
-    select call_number, rated_at, left(callee_e164::varchar, unnest(range(1, 16))) as prefix
-    from calls
-),
-
-longest as (
+quarters as (
     select
-        prefixes.call_number,
-        rates.vendor,
-        arg_max(rates.rate_key, (length(rates.prefix), rates.effective_from)) as rate_key
-    from prefixes
-    inner join {{ ref('int_rates') }} as rates
-        on
-            prefixes.prefix = rates.prefix and rates.direction = 'outbound'
-            and prefixes.rated_at >= rates.effective_from and prefixes.rated_at < rates.effective_to
-    group by all
-),
-
--- A call is priced on its own vendor's deck too, from the same talk time, so that like is set against like.
-offered as (
-    select
-        calls.*,
-        vendors.vendor as deck_vendor,
-        {{ to_wall_time('calls.rated_at', 'vendors.timezone') }}::date as deck_date
-    from calls
+        quarters.utc_quarter,
+        vendors.vendor,
+        {{ to_wall_time('epoch_ms(quarters.utc_quarter * 900000)', 'vendors.timezone') }} as wall_time,
+        (isodow(wall_time) - 1) * 96 + hour(wall_time) * 4 + minute(wall_time) // 15 as week_quarter
+    from (select distinct utc_quarter from calls) as quarters
     cross join {{ ref('stg_vendors') }} as vendors
 ),
 
--- A term that nobody stated is taken at its finest, as in int_calls_priced.
-with_terms as (
+calendar as (
     select
-        offered.*,
-        coalesce(rates.first_increment_s, terms.first_increment_s) is not null
-        and terms.decimals is not null as has_terms,
-        coalesce(rates.first_increment_s, terms.first_increment_s, 1) as first_increment_s,
-        coalesce(rates.next_increment_s, terms.next_increment_s, 1) as next_increment_s,
+        quarters.utc_quarter,
+        terms.vendor as deck_vendor,
+        terms.* exclude (vendor, band_quarters, first_increment_s, next_increment_s, decimals, rounding),
+        terms.first_increment_s as agreed_first_s,
+        terms.next_increment_s as agreed_next_s,
+        terms.decimals is not null as has_decimals,
         coalesce(terms.decimals, 8) as decimals,
         coalesce(terms.rounding, if(terms.decimals is null, 'up', 'half_up')) as rounding,
+        terms.stated_bands[
+            list_position(list_transform(terms.band_quarters, lambda band: list_contains(band, week_quarter)), true)
+        ] as time_band
+    from quarters
+    inner join {{ ref('stg_terms') }} as terms
+        on
+            quarters.vendor = terms.vendor
+            and quarters.wall_time >= terms.starts_on and quarters.wall_time < terms.ends_before
+),
+
+-- A call is priced on its own vendor's deck too, from the same talk time, so that like is set against like.
+offered as not materialized (
+    select
+        calls.*,
+        calendar.* exclude (utc_quarter),
+        if(calendar.rates_on_lrn, coalesce(calls.lrn_e164, calls.callee_e164), calls.callee_e164) as rated_e164
+    from calls
+    inner join calendar on calls.utc_quarter = calendar.utc_quarter
+),
+
+placed as not materialized (
+    select
+        offered.*,
+        case
+            when not starts_with(offered.rated_e164::varchar, '1') or called.country <> 'US' then 'international'
+            when called.state = calling.state then 'intrastate'
+            when called.state <> calling.state then 'interstate'
+            else 'indeterminate'
+        end as jurisdiction,
+        (calling.area_code is not null or offered.caller_e164 not between 10000000000 and 19999999999) is true
+            as has_valid_caller
+    from offered
+    left join {{ ref('nanp_area_codes') }} as called on {{ area_code('offered.rated_e164') }} = called.area_code
+    left join {{ ref('nanp_area_codes') }} as calling on {{ area_code('offered.caller_e164') }} = calling.area_code
+),
+
+prefixes as (
+    select e164, left(e164::varchar, unnest(range(1, length(e164::varchar) + 1))) as prefix
+    from (select distinct unnest([callee_e164, lrn_e164]) as e164 from calls) as numbers
+),
+
+recent_rates as (
+    select * from {{ ref('int_rates') }}
+    where direction = 'outbound' and effective_to > (select min(calls.rated_at) from calls)
+),
+
+matching_rates as (
+    select prefixes.e164, recent_rates.*
+    from recent_rates
+    inner join prefixes on recent_rates.prefix = prefixes.prefix
+),
+
+-- The longest prefix wins, then the longest origin, then the row for this time band, then the newest, then the dearest.
+chosen as (
+    select
+        placed.call_number,
+        placed.deck_vendor,
+        arg_max(
+            rates.rate_key,
+            (
+                length(rates.prefix),
+                if(placed.has_valid_caller, length(rates.origin_prefix), 0),
+                rates.time_band is not distinct from placed.time_band,
+                rates.listed_from,
+                rates.awaited_rate_key is not null,
+                rates.interstate_units,
+                rates.rate_key
+            )
+        ) as rate_key
+    from placed
+    inner join matching_rates as rates
+        on
+            placed.deck_vendor = rates.vendor and placed.rated_e164 = rates.e164
+            and placed.rated_at >= rates.effective_from and placed.rated_at < rates.effective_to
+    where
+        (not placed.has_valid_caller or starts_with(placed.caller_e164::varchar, rates.origin_prefix))
+        and (rates.time_band = placed.time_band or not list_contains(placed.stated_bands, rates.time_band))
+    group by all
+),
+
+-- A term that nobody stated is taken at its finest.
+with_rate as (
+    select
+        placed.*,
+        coalesce(rates.first_increment_s, placed.agreed_first_s) is not null and placed.has_decimals as has_terms,
+        coalesce(rates.first_increment_s, placed.agreed_first_s, 1) as listed_first_s,
+        coalesce(rates.next_increment_s, placed.agreed_next_s, 1) as next_increment_s,
         rates.first_rate_units,
         rates.fee_units,
-        {{ rate_for('offered.jurisdiction', 'rates') }} as rate_units
-    from offered
-    left join {{ ref('stg_terms') }} as terms
-        on
-            offered.deck_vendor = terms.vendor
-            and offered.deck_date >= terms.starts_on and offered.deck_date < terms.ends_before
-    left join longest on offered.call_number = longest.call_number and offered.deck_vendor = longest.vendor
-    left join {{ ref('int_rates') }} as rates on longest.rate_key = rates.rate_key
+        {{ rate_for('placed.jurisdiction', 'rates') }} as rate_units
+    from placed
+    left join chosen on placed.call_number = chosen.call_number and placed.deck_vendor = chosen.deck_vendor
+    left join recent_rates as rates on chosen.rate_key = rates.rate_key
+),
+
+with_minimum as (
+    select *, {{ first_increment('listed_first_s', 'next_increment_s', 'minimum_s') }} as first_increment_s
+    from with_rate
 ),
 
 timed as (
-    select *, {{ billable_seconds('greatest(talk_ms, 1)', 'first_increment_s', 'next_increment_s') }} as seconds
-    from with_terms
+    select
+        *,
+        case
+            when talk_ms < free_under_ms then 0
+            else {{ billable_seconds('talk_ms - fraction_ms', 'first_increment_s', 'next_increment_s') }}
+        end as seconds
+    from with_minimum
 )
 
 select
@@ -86,5 +163,5 @@ select
     weight,
     deck_vendor,
     has_terms,
-    {{ rounded_charge(charge_ticks('seconds')) }} as amount
+    {{ contract_charge('seconds') }} as amount
 from timed
