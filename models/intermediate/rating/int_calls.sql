@@ -105,6 +105,6 @@ theirs as (
     from records_alone
 )
 
-select * from ours
+select * from ours -- noqa: AM07
 union all by name
 select * from theirs
