@@ -39,6 +39,8 @@ in_rejected_rows as (
     from suspects
     inner join {{ ref('int_rejected_calls') }} as rejected
         on suspects.callee_e164 % 10000000 = rejected.last_digits
+    inner join {{ ref('stg_batches') }} as batches on rejected.batch_id = batches.batch_id
+    semi join logs on suspects.vendor = logs.vendor and batches.feed = logs.feed
     where suspects.earliest_at between rejected.first_at - interval 1 day and rejected.last_at + interval 1 day
 ),
 

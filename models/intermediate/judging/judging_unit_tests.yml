@@ -213,7 +213,7 @@ unit_tests:
         rows: |
           record_key,vendor,direction,earliest_at,latest_at,own_outcome,own_feed,callee_e164,shares_call_id,fits_unknown_trunk,seconds_amount,vendor_shows_caller
           1,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,,,,false,,1,true
-          2,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
+          2,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,14155550199,false,,1,true
           3,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,answered,west,,false,,1,true
           4,v,outbound,2026-03-10 12:10:00,2026-03-10 12:15:00,,,,true,,1,true
           5,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,14155550123,false,,1,true
@@ -234,7 +234,11 @@ unit_tests:
       - input: source('ledger', 'batch_days')
         rows: []
       - input: ref('stg_batches')
-        rows: []
+        format: csv
+        rows: |
+          batch_id,feed
+          1,east
+          2,another_vendors
       - input: ref('int_feed_gaps')
         format: csv
         rows: |
@@ -243,8 +247,9 @@ unit_tests:
       - input: ref('int_rejected_calls')
         format: csv
         rows: |
-          last_digits,first_at,last_at
-          5550123,2026-03-10,2026-03-11
+          batch_id,last_digits,first_at,last_at
+          1,5550123,2026-03-10,2026-03-11
+          2,5550199,2026-03-10,2026-03-11
       - input: ref('int_daily_totals')
         format: csv
         rows: |
