@@ -18,6 +18,13 @@ sources:
       - {name: batch_steps, description: One row per step that a batch went through.}
       - {name: batch_days, description: One row per batch of calls and vendor-day that it touches.}
       - {name: collection_problems, description: One row per thing that the latest collection could not do.}
+      - {name: claim_decisions, description: One row per decision to release or dismiss claims.}
+      - {name: decided_claims, description: "The claims of each decision, packed many to a row."}
+      - {name: disputes, description: One row per pack that was sent.}
+      - {name: dispute_claims, description: "The claims of each sent pack, packed many to a row."}
+      - {name: dispute_events, description: One row per state recorded for a dispute.}
+      - {name: closings, description: One row each time a vendor's cycle is closed.}
+      - {name: closed_figures, description: One row per figure or adjustment that a closing froze.}
 
   - name: settings
     description: reconciler.yml, validated, with its defaults filled in, as JSON.

@@ -1,9 +1,11 @@
 """The closing summary of a run, read from the published marts."""
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Sequence
-from decimal import Decimal
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
 
 import duckdb
 
@@ -17,8 +19,8 @@ VENDORS = """
         select
             vendor,
             currency,
-            sum(amount) filter (where claim_status = 'claimable') as claimable,
-            sum(amount) filter (where claim_status = 'held') as held
+            sum(found_amount) filter (where claim_status = 'claimable') as claimable,
+            sum(found_amount) filter (where hold_reason <> 'dismissed') as held
         from fct_vendor_errors
         group by all
     ),
@@ -38,6 +40,23 @@ FILES = """
     select count(*), sum(records_read), sum(records_loaded), sum(records_duplicate), sum(records_rejected)
     from fct_load_batches
 """
+RECOVERIES = """
+    select
+        vendor, sum(claimed_amount), sum(recovered_amount), sum(refused_amount), sum(outstanding_amount),
+        sum(overdue_amount), currency
+    from fct_recoveries
+    where claimed_amount > 0
+    group by all
+    order by vendor, currency
+"""
+# Held money has a deadline too: it must be proved or released by then.
+DEADLINES = """
+    select dispute_by, vendor, invoice_id, unclaimed_amount, held_amount, currency
+    from fct_recoveries
+    where dispute_by is not null and unclaimed_amount + held_amount >= greatest(dispute_minimum, 0.005)
+    order by dispute_by, unclaimed_amount desc, vendor, invoice_id, currency
+"""
+ADJUSTED = "select count(distinct (vendor, billing_cycle)) from fct_cycle_adjustments where not is_frozen"
 
 
 def print_summary(workspace: Workspace) -> ExitStatus:
@@ -53,6 +72,7 @@ def print_summary(workspace: Workspace) -> ExitStatus:
         else:
             print(f"\nNo files yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}")
         _print_vendors(marts)
+        _print_follow_up(marts)
         needs_a_person = _print_attention(marts)
     print(f"\nMarts: {workspace.marts}")
     return ExitStatus.NEEDS_A_PERSON if needs_a_person else ExitStatus.DONE
@@ -60,11 +80,35 @@ def print_summary(workspace: Workspace) -> ExitStatus:
 
 def _print_vendors(marts: duckdb.DuckDBPyConnection) -> None:
     rows = [
-        [vendor, f"{records or 0:,}", f"{pairs / records:.1%}" if records else "-", *map(_money, amounts), currency]
+        [vendor, f"{records or 0:,}", f"{pairs / records:.1%}" if records else "-", *map(money, amounts), currency]
         for vendor, records, pairs, *amounts, currency in marts.sql(VENDORS).fetchall()
     ]
     if rows:
         print_table([["Vendor", "Records", "Matched", "Billed", "Expected", "Claimable", "Held", ""], *rows])
+
+
+def _print_follow_up(marts: duckdb.DuckDBPyConnection) -> None:
+    rows = [[vendor, *map(money, amounts), currency] for vendor, *amounts, currency in marts.sql(RECOVERIES).fetchall()]
+    if rows:
+        print_table([["Disputes", "Claimed", "Recovered", "Refused", "Outstanding", "Overdue", ""], *rows])
+    lines = deadline_lines(marts, date.today())
+    if adjusted := marts.sql(ADJUSTED).fetchall()[0][0]:
+        lines.append(f"Late changes to {counted(adjusted, 'closed cycle')}: see fct_cycle_adjustments.")
+    if lines:
+        print("", *map(printable, lines), sep="\n")
+
+
+def deadline_lines(marts: duckdb.DuckDBPyConnection, today: date) -> list[str]:
+    """Only the warning depends on today."""
+    deadlines = [
+        (by, f"{by}, {vendor} {invoice}: {money(unclaimed)} {currency} to claim, {money(held)} held.")
+        for by, vendor, invoice, unclaimed, held, currency in marts.sql(DEADLINES).fetchall()
+    ]
+    lines = [f"Nearest dispute deadline: {words}" for _, words in deadlines[:1]]
+    if passed := sum(by < today for by, _ in deadlines):
+        upcoming = "".join(f" The next is {words}" for _, words in deadlines[passed : passed + 1])
+        lines.append(f"Warning: the deadline has passed for {counted(passed, 'invoice')}.{upcoming}")
+    return lines
 
 
 def _print_attention(marts: duckdb.DuckDBPyConnection) -> bool:
@@ -96,7 +140,23 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def _money(amount: Decimal | None) -> str:
+def money(amount: Decimal | None) -> str:
     if amount is None:
         return "-"
-    return f"{amount:.2g}" if 0 < abs(amount) < Decimal("0.005") else f"{amount:,.2f}"
+    return f"{Decimal(f'{amount:.2g}'):f}" if 0 < abs(amount) < Decimal("0.005") else f"{_cents(amount):,f}"
+
+
+def _cents(amount: Decimal) -> Decimal:
+    return Decimal(amount).quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def run_command(workspace: Workspace) -> str:
+    return f"reconciler run {shlex.quote(str(workspace.root))}"
+
+
+def run_needed(workspace: Workspace) -> str:
+    return f"The marts will show this after the next run: {run_command(workspace)}"

@@ -47,6 +47,6 @@ models:
       - grain: {arguments: {columns: [record_key, error_type, error_subtype]}}
 
   - name: int_errors
-    description: One row per error on a call or an invoice, with an id that outlasts rebuilds.
+    description: One row per error on a call or an invoice, with an id that outlasts rebuilds and people's decisions.
     data_tests:
       - grain: {arguments: {columns: [error_id]}}

@@ -1,6 +1,8 @@
 models:
   - name: fct_vendor_errors
-    description: One row per overcharge and cause. Each unit of money is in one row only.
+    description: >
+      One row per overcharge and cause. Each unit of money is in one row only, except that credit_missing repeats
+      a claim on an earlier invoice. To add up across invoices, sum found_amount.
     data_tests:
       - grain: {arguments: {columns: [error_id]}}
     columns:
@@ -42,7 +44,7 @@ models:
         description: claimable, or held where it cannot be proved.
       - name: hold_reason
         data_type: varchar
-        description: logs_incomplete, ambiguous_match, detail_incomplete or term_not_stated.
+        description: logs_incomplete, ambiguous_match, detail_incomplete, term_not_stated, or dismissed by a person.
       - name: hold_detail
         data_type: varchar
         description: What exactly is missing or in doubt.
@@ -58,3 +60,27 @@ models:
       - name: finding_id
         data_type: varchar
         description: The row of fct_findings that states this error together with those like it.
+      - name: charge_id
+        data_type: varchar
+        description: Shared by the errors on one charge. It stays the same when their causes or amounts change.
+      - name: decision
+        data_type: varchar
+        description: released or dismissed, where a person has decided.
+      - name: decided_by
+        data_type: varchar
+        description: Who decided.
+      - name: decided_at
+        data_type: timestamp
+        description: When, in UTC.
+      - name: decision_reason
+        data_type: varchar
+        description: Why.
+      - name: found_amount
+        data_type: decimal(38, 8)
+        description: The amount, but 0 for credit_missing, whose money is already counted on the disputed invoice.
+      - name: claimed_amount
+        data_type: decimal(38, 8)
+        description: The part that sent packs claim.
+      - name: unclaimed_amount
+        data_type: decimal(38, 8)
+        description: The part that the next pack will claim.

@@ -1,0 +1,53 @@
+with amounts as (
+    select
+        invoices.vendor,
+        {{ cycle_start('invoices.period_start', 'vendors.cycle_start_day') }} as billing_cycle,
+        invoices.currency,
+        invoices.invoiced_amount as invoiced
+    from {{ ref('int_invoices') }} as invoices
+    inner join {{ ref('stg_vendors') }} as vendors on invoices.vendor = vendors.vendor
+
+    union all by name
+
+    select
+        totals.vendor,
+        totals.billing_cycle,
+        vendors.currency,
+        totals.billed_amount as billed,
+        totals.expected_amount as expected
+    from {{ ref('int_daily_totals') }} as totals
+    inner join {{ ref('stg_vendors') }} as vendors on totals.vendor = vendors.vendor
+
+    union all by name
+
+    select vendor, billing_cycle, currency, accrued_amount as accrued from {{ ref('fct_accruals') }}
+
+    union all by name
+
+    select
+        vendor,
+        billing_cycle,
+        currency,
+        if(hold_reason is null, found_amount, 0) as claimable,
+        if(hold_reason <> 'dismissed', found_amount, 0) as held
+    from {{ ref('fct_vendor_errors') }}
+),
+
+summed as (
+    select
+        vendor,
+        billing_cycle,
+        currency,
+        ['invoiced', 'billed', 'expected', 'accrued', 'claimable', 'held'] as figures,
+        [sum(invoiced), sum(billed), sum(expected), sum(accrued), sum(claimable), sum(held)] as amounts
+    from amounts
+    group by vendor, billing_cycle, currency
+)
+
+select
+    vendor,
+    billing_cycle,
+    currency,
+    unnest(figures) as figure,
+    coalesce(unnest(amounts), 0)::decimal(38, 8) as amount
+from summed

@@ -1,0 +1,20 @@
+select
+    disputes.vendor,
+    disputes.dispute_id,
+    disputes.invoice_id,
+    disputes.status,
+    disputes.sent_on,
+    disputes.answered_on,
+    disputes.credit_due_on,
+    disputes.currency,
+    disputes.claimed_amount,
+    disputes.agreed_amount,
+    disputes.recovered_amount,
+    disputes.refused_amount,
+    disputes.outstanding_amount,
+    missing.subject is not null as is_credit_missing,
+    disputes.folder as pack_folder,
+    disputes.manifest_sha256
+from {{ ref('int_disputes') }} as disputes
+left join {{ ref('int_missing_credits') }} as missing
+    on disputes.vendor = missing.vendor and disputes.dispute_id = missing.subject

@@ -1,0 +1,51 @@
+unit_tests:
+  - name: a_missing_credit_is_not_found_money_and_a_held_claim_is_not_sent
+    model: fct_vendor_errors
+    given:
+      - input: ref('int_errors')
+        format: csv
+        rows: |
+          error_id,error_type,amount,hold_reason
+          part_sent,wrong_rate,5,
+          held,phantom_call,5,logs_incomplete
+          missing,credit_missing,5,
+      - input: ref('int_claimed_errors')
+        rows: [{error_id: part_sent, claimed_amount: 2}]
+    expect:
+      format: csv
+      rows: |
+        error_id,claim_status,found_amount,claimed_amount,unclaimed_amount
+        part_sent,claimable,5,2,3
+        held,held,5,0,0
+        missing,claimable,0,0,0
+
+  - name: found_money_is_held_dismissed_unclaimed_or_claimed
+    model: fct_recoveries
+    given:
+      - input: ref('stg_vendors')
+        rows: [{vendor: v, dispute_minimum: 3}]
+      - input: ref('fct_invoice_reconciliation')
+        rows: [{vendor: v, invoice_id: a}, {vendor: v, invoice_id: small}]
+      - input: ref('fct_vendor_errors')
+        format: csv
+        rows: |
+          vendor,invoice_id,currency,hold_reason,found_amount,claimed_amount,unclaimed_amount
+          v,a,USD,,10,7,3
+          v,a,USD,logs_incomplete,2,0,0
+          v,a,USD,dismissed,1,0,0
+          v,small,USD,,2.99,0,2.99
+          v,next,USD,,0,0,0
+          v,,USD,,50,0,50
+      - input: ref('fct_disputes')
+        format: csv
+        rows: |
+          vendor,invoice_id,currency,status,claimed_amount,recovered_amount,outstanding_amount,is_credit_missing
+          v,a,USD,part_credited,8,5,3,true
+          v,a,USD,withdrawn,8,0,0,false
+    expect:
+      format: csv
+      rows: |
+        invoice_id,found_amount,held_amount,dismissed_amount,unclaimed_amount,claimed_amount,lapsed_amount,recovered_amount,overdue_amount,is_worth_sending
+        a,13,2,1,3,8,1,5,3,true
+        small,2.99,0,0,2.99,0,0,0,0,false
+        ,50,0,0,50,0,0,0,0,false

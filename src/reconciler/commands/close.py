@@ -1,0 +1,41 @@
+"""Close a billing cycle. Its figures are frozen, and what arrives later shows as an adjustment."""
+
+import argparse
+
+from reconciler.disputes.arguments import Author, add_author
+from reconciler.disputes.closing import add_cycle, close
+from reconciler.disputes.marts import check_vendor, open_marts
+from reconciler.errors import ExitStatus
+from reconciler.ledger import open_ledger
+from reconciler.settings.file import read_settings
+from reconciler.summary import money, print_table, run_needed
+from reconciler.workspace import Workspace
+
+FIGURES = ("invoiced", "billed", "expected", "accrued", "claimable", "held")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_cycle(parser)
+    add_author(parser, needs_reason=False)
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    workspace = Workspace.open(arguments.folder)
+    if arguments.vendor is not None:
+        check_vendor(read_settings(workspace), arguments.vendor)
+    with (
+        workspace.locked(),
+        open_marts(workspace, must_be_current=True) as marts,
+        open_ledger(workspace) as ledger,
+        ledger,
+    ):
+        figures = close(workspace, ledger, marts, arguments.cycle, arguments.vendor, Author.of(arguments))
+    amounts = {(row.vendor, row.billing_cycle, row.currency, row.figure): row.amount for row in figures}
+    table = [
+        [vendor, str(cycle), *(money(amounts.get((vendor, cycle, currency, name))) for name in FIGURES), currency]
+        for vendor, cycle, currency in sorted({key[:3] for key in amounts})
+    ]
+    print("Closed, with these figures:")
+    print_table([["Vendor", "Cycle", *map(str.capitalize, FIGURES), ""], *table])
+    print(f"\n{run_needed(workspace)}")
+    return ExitStatus.DONE

@@ -1,0 +1,89 @@
+"""Write a dispute pack for an invoice: a workbook, a covering letter and a manifest of hashes."""
+
+import argparse
+import shlex
+import sys
+from datetime import date
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from reconciler.audit import log
+from reconciler.disputes.marts import Row, check_vendor, find_invoice, open_marts, rows
+from reconciler.disputes.tracking import next_dispute_id
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.ledger import open_ledger
+from reconciler.settings.file import read_settings
+from reconciler.summary import counted, money, printable
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("vendor", metavar="VENDOR", help="its name in reconciler.yml")
+    parser.add_argument("invoice", metavar="INVOICE_ID", help="the vendor's id for the invoice")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="where to write the pack")
+    parser.add_argument("--from", dest="sender", metavar="NAME", help="who signs the letter")
+    parser.add_argument("--currency", type=str.upper, help="which claims to take, if they are in several currencies")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.disputes.pack.contents import Contents
+    from reconciler.disputes.pack.folder import check_destination, write_pack
+
+    workspace, vendor = Workspace.open(arguments.folder), arguments.vendor
+    settings = read_settings(workspace)
+    check_vendor(settings, vendor)
+    check_destination(workspace, arguments.out)
+    with workspace.locked(), open_marts(workspace, must_be_current=True) as marts, open_ledger(workspace) as ledger:
+        invoice = find_invoice(marts, vendor, arguments.invoice)
+        money_found = _claimable(workspace, marts, invoice, arguments.currency)
+        currency = money_found.currency
+        stem = invoice.invoice_id if currency == invoice.currency else f"{invoice.invoice_id}-{currency}"
+        contents = Contents(marts, settings, invoice, currency, next_dispute_id(ledger, vendor, stem))
+        hashes = write_pack(workspace, ledger, contents, arguments.out, arguments.sender)
+        details = {"vendor": vendor, "invoice_id": invoice.invoice_id, "dispute_id": contents.dispute_id}
+        details |= {"amount": contents.total, "currency": currency, "out": arguments.out.resolve(), "files": hashes}
+        log.record(workspace, "dispute_written", details)
+
+    claims = counted(contents.call_count + contents.line_count, "claim")
+    lines = [
+        f"{contents.dispute_id}: {claims} in {counted(len(contents.findings), 'finding')}, "
+        f"{money(contents.total)} {currency}.",
+        *(f"  {arguments.out / name}" for name in hashes),
+        *(f"Left out: {words}." for words in _left_out(money_found)),
+        "Once you have sent it, record that, so that its money is not claimed again:",
+        "  " + shlex.join(["reconciler", "track", arguments.folder, vendor, contents.dispute_id, "sent"]),
+    ]
+    print(*map(printable, lines), sep="\n")
+    if contents.total < money_found.dispute_minimum:
+        minimum = money(money_found.dispute_minimum)
+        print(f"Warning: the claim is below {vendor}'s minimum of {minimum}.", file=sys.stderr)
+    if invoice.dispute_by < date.today():
+        print(f"Warning: the deadline for disputing this invoice passed on {invoice.dispute_by}.", file=sys.stderr)
+    return ExitStatus.DONE
+
+
+def _claimable(workspace: Workspace, marts: DuckDBPyConnection, invoice: Row, currency: str | None) -> Row:
+    """The invoice's row of fct_recoveries."""
+    key = [invoice.vendor, invoice.invoice_id]
+    query = "from fct_recoveries where vendor = ? and invoice_id = ? and currency = coalesce(?, currency) order by all"
+    found = list(rows(marts, query, [*key, currency]))
+    unclaimed = [row for row in found if row.unclaimed_amount > 0]
+    if len(unclaimed) > 1:
+        currencies = " and ".join(row.currency for row in unclaimed)
+        raise UsageError(printable(f"The claims are in {currencies}, and a pack has one. Choose it with --currency."))
+    if unclaimed:
+        return unclaimed[0]
+    lines = [f"Nothing is claimable on {invoice.invoice_id}, so no pack was written."]
+    lines += [f"{words}." for row in found for words in _left_out(row)]
+    query = "from fct_disputes where vendor = ? and invoice_id = ? and status <> 'withdrawn' order by dispute_id"
+    lines += [f"{sent.dispute_id} is kept in {workspace.root / sent.pack_folder}" for sent in rows(marts, query, key)]
+    query = "from fct_vendor_errors where vendor = ? and invoice_id = ? and error_type = 'credit_missing' order by all"
+    lines += [f"{error.explanation} Chase it under that reference." for error in rows(marts, query, key)]
+    raise UsageError("\n".join(map(printable, lines)))
+
+
+def _left_out(found: Row) -> list[str]:
+    amounts = {"held": found.held_amount, "dismissed": found.dismissed_amount, "claimed already": found.claimed_amount}
+    return [f"{money(amount)} {found.currency} is {what}" for what, amount in amounts.items() if amount]

@@ -1,0 +1,25 @@
+"""Reopen a closed cycle. Its figures take in what has arrived since, and the closing stays on record."""
+
+import argparse
+
+from reconciler.disputes.arguments import Author, add_author
+from reconciler.disputes.closing import add_cycle, reopen
+from reconciler.errors import ExitStatus
+from reconciler.ledger import open_ledger
+from reconciler.summary import run_needed
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_cycle(parser)
+    add_author(parser, needs_reason=True)
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    workspace = Workspace.open(arguments.folder)
+    with workspace.locked(), open_ledger(workspace) as ledger, ledger:
+        closings = reopen(workspace, ledger, arguments.cycle, arguments.vendor, Author.of(arguments))
+    for closing in closings:
+        print(f"Reopened {closing['vendor']}'s cycle of {closing['billing_cycle']}.")
+    print(run_needed(workspace))
+    return ExitStatus.DONE

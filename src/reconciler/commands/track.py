@@ -1,0 +1,87 @@
+"""Record a dispute as sent, accepted, rejected, credited or withdrawn."""
+
+import argparse
+import re
+from datetime import date, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from reconciler.disputes.arguments import Author, add_author
+from reconciler.disputes.marts import check_vendor, open_marts
+from reconciler.disputes.tracking import STATES, discard_drafts, freeze, record_state
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.ledger import open_ledger
+from reconciler.settings.file import read_settings
+from reconciler.summary import run_needed
+from reconciler.workspace import Workspace
+
+ONLY_WITH = {"amount": ("accepted", "credited"), "due": ("accepted",), "pack": ("sent",)}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("vendor", metavar="VENDOR", help="its name in reconciler.yml")
+    parser.add_argument("dispute", metavar="DISPUTE_ID", help="the pack's reference, such as INV-1042-D1")
+    parser.add_argument("state", metavar="STATE", choices=STATES, help=", ".join(STATES))
+    parser.add_argument("--on", metavar="DATE", type=_date, help="the day it happened (default: today)")
+    parser.add_argument("--amount", type=_amount, help="the total agreed, or credited so far (default: all)")
+    parser.add_argument("--due", metavar="DATE", type=_date, help="the credit belongs on the first invoice from then")
+    parser.add_argument("--pack", metavar="FOLDER", type=Path, help="the pack that was sent, if several were written")
+    add_author(parser, needs_reason=False)
+
+
+def _date(text: str) -> date:
+    try:
+        if re.fullmatch(r"2[0-9]{3}-[0-9]{2}-[0-9]{2}", text):
+            return date.fromisoformat(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError("write a date such as 2026-12-04")
+
+
+def _amount(text: str) -> Decimal:
+    if not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,8})?", text):
+        raise argparse.ArgumentTypeError("write an amount such as 1234.50")
+    return Decimal(text)
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    workspace, vendor, state = Workspace.open(arguments.folder), arguments.vendor, arguments.state
+    for option, states in ONLY_WITH.items():
+        if getattr(arguments, option) is not None and state not in states:
+            raise UsageError(f"--{option} goes with {' or '.join(states)}, not with {state}.")
+    if state in ("rejected", "withdrawn") and not arguments.reason:
+        raise UsageError(f"Say with --reason why the dispute was {state}.")
+    check_vendor(read_settings(workspace), vendor)
+    with workspace.locked(), open_ledger(workspace) as ledger:
+        due_on = (arguments.due or _due_on(workspace, arguments)) if state == "accepted" else None
+        with ledger:
+            if state == "sent":
+                freeze(workspace, ledger, vendor, arguments.dispute, arguments.pack)
+            on, author = arguments.on or date.today(), Author.of(arguments)
+            sentence = record_state(
+                workspace,
+                ledger,
+                vendor,
+                arguments.dispute,
+                state,
+                author,
+                on=on,
+                amount=arguments.amount,
+                due_on=due_on,
+            )
+        discard_drafts(workspace, ledger)
+    print(sentence, run_needed(workspace), sep="\n")
+    return ExitStatus.DONE
+
+
+def _due_on(workspace: Workspace, arguments: argparse.Namespace) -> date:
+    """Given no date, the credit belongs on the next invoice to arrive, so that today's date decides nothing."""
+    after: date | None = arguments.on
+    if after is None:
+        with open_marts(workspace, must_be_current=False) as marts:
+            query = "select max(coalesce(issued_on, period_end)) from fct_invoice_reconciliation where vendor = ?"
+            [(after,)] = marts.execute(query, [arguments.vendor]).fetchall()
+    if after is None:
+        raise UsageError(f"No invoice of {arguments.vendor} is loaded. Say with --due when the credit is due.")
+    return after + timedelta(days=1)

@@ -1,0 +1,34 @@
+"""What the commands that record a person's decision have in common."""
+
+import argparse
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from reconciler.audit import log
+from reconciler.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Author:
+    by: str
+    reason: str | None
+    reference: str | None
+
+    @classmethod
+    def of(cls, arguments: argparse.Namespace) -> "Author":
+        return cls(arguments.by or log.login(), arguments.reason, arguments.reference)
+
+    def audit(self, workspace: Workspace, action: str, details: Mapping[str, object]) -> None:
+        log.record(workspace, action, {**details, "reason": self.reason}, by=self.by, reference=self.reference)
+
+
+def add_author(parser: argparse.ArgumentParser, *, needs_reason: bool) -> None:
+    parser.add_argument("--reason", type=_words, required=needs_reason, help="why, for the record")
+    parser.add_argument("--by", type=_words, metavar="NAME", help="who decided (default: your login name)")
+    parser.add_argument("--reference", type=_words, help="the ticket or message behind it, for the audit log")
+
+
+def _words(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("must not be empty")
+    return text.strip().encode(errors="replace").decode()

@@ -1,0 +1,1 @@
+"""A dispute pack: what goes in it, what must stay out, and its files."""

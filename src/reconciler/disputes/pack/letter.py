@@ -1,0 +1,64 @@
+"""The covering letter. It has no date, so the same claims always give the same letter."""
+
+from datetime import date
+from textwrap import fill
+
+from reconciler.disputes.pack.columns import exact
+from reconciler.disputes.pack.contents import Contents
+from reconciler.disputes.pack.text import plain
+from reconciler.summary import counted, money
+
+FINDINGS_LISTED = 8
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%B %Y}"
+
+
+def reminders(contents: Contents) -> list[str]:
+    """Money that was claimed before, and is no part of this pack's total."""
+    earlier = [
+        f"This claim adds to {each.dispute_id} ({money(each.claimed_amount)} {each.currency}), and repeats none of it."
+        for each in contents.earlier
+    ]
+    overdue = [
+        f"Of the credit that you agreed for {each.dispute_id}, {money(each.outstanding_amount)} {each.currency} "
+        "has not reached us. It is still due, and is not included here."
+        for each in contents.overdue
+    ]
+    return earlier + overdue
+
+
+def letter(contents: Contents, files: list[str], sender: str | None) -> str:
+    invoice, total = contents.invoice, f"{money(contents.total)} {contents.currency}"
+    unrounded = "" if money(contents.total).replace(",", "") == exact(contents.total) else exact(contents.total)
+    listed, others = contents.findings[:FINDINGS_LISTED], contents.findings[FINDINGS_LISTED:]
+    findings = [_paragraph(f"{each.finding}. {each.statement}.", "   ") for each in listed]
+    if others:
+        rest = money(sum(each.amount for each in others))
+        findings.append(f"The workbook lists {counted(len(others), 'smaller finding')}: {rest} {contents.currency}.")
+    paragraphs = [
+        _paragraph(f"To: {invoice.vendor}, billing disputes")
+        + "\n"
+        + _paragraph(f"Subject: Dispute of invoice {invoice.invoice_id}, our reference {contents.dispute_id}"),
+        "Dear billing team,",
+        _paragraph(
+            f"We have checked invoice {invoice.invoice_id}, for {day(invoice.period_start)} to "
+            f"{day(invoice.period_end)}, against our records and our contract. We dispute {total}"
+            + (f" ({unrounded} before rounding):" if unrounded else ":")
+        ),
+        "\n".join(findings),
+        *map(_paragraph, reminders(contents)),
+        _paragraph(
+            f"Please credit {total} and quote {contents.dispute_id} on the credit. If you disagree with an item, "
+            "please send us its claim id and your record of it. The workbook gives the evidence and the arithmetic "
+            "for each one. We reserve the right to dispute other charges on this invoice."
+        ),
+        "Yours faithfully," + (f"\n{_paragraph(sender)}" if sender else ""),
+        "Enclosed:\n" + "\n".join(f"  {name}" for name in files),
+    ]
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def _paragraph(text: str, indent: str = "") -> str:
+    return fill(plain(text), 100, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False)

@@ -1,0 +1,46 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import duckdb
+import pytest
+
+from reconciler.cli import main
+from reconciler.disputes import marts
+
+
+class Desk:
+    """A copy of the demo, and the commands that an analyst gives it."""
+
+    def __init__(self, root, capsys):
+        self.root, self.capsys = root, capsys
+
+    def do(self, command, *words):
+        try:
+            status = main([command, str(self.root), *map(str, words)])
+        except SystemExit as refusal:
+            status = refusal.code
+        self.said = "".join(self.capsys.readouterr())
+        return status
+
+    def ledger(self, sql):
+        with closing(sqlite3.connect(self.root / "store" / "ledger.sqlite")) as ledger:
+            return ledger.execute(sql).fetchall()
+
+    def change_marts(self, sql, *parameters):
+        with duckdb.connect(self.root / "marts.duckdb") as published:
+            published.execute(sql, parameters)
+
+
+@pytest.fixture
+def moved(demo, tmp_path, capsys):
+    """A workspace that has moved has stale marts."""
+    shutil.copytree(demo.folder, tmp_path / "demo", ignore=shutil.ignore_patterns("scratch", "inbox", "originals"))
+    return Desk(tmp_path / "demo", capsys)
+
+
+@pytest.fixture
+def desk(moved, monkeypatch):
+    """Takes the copied marts as current, which spares a build."""
+    monkeypatch.setattr(marts, "is_published", lambda *_: True)
+    return moved
