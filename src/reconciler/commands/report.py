@@ -1,0 +1,34 @@
+"""Write a report that opens offline and can be mailed."""
+
+import argparse
+from datetime import date
+from pathlib import Path
+
+from reconciler.errors import ExitStatus
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="an earlier report there is replaced")
+    parser.add_argument("--today", metavar="YYYY-MM-DD", type=day, help="count the days to deadlines from this day")
+
+
+def day(text: str) -> date:
+    return date.fromisoformat(text)
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.audit.log import record
+    from reconciler.outputs.folder import output_folder
+    from reconciler.outputs.marts import open_marts
+    from reconciler.report.facts import read_facts
+    from reconciler.report.pages import ONE_FILE, render
+
+    workspace, today = Workspace.open(arguments.folder), arguments.today or date.today()
+    with open_marts(workspace) as marts, output_folder(workspace, arguments.out, "report") as drafts:
+        for name, page in render(read_facts(marts, today), today).items():
+            (drafts / name).write_text(page, encoding="utf-8")
+    record(workspace, "report", {"folder": str(arguments.out.resolve())})
+    print(f"Open {arguments.out / 'index.html'}\nTo mail it, attach {arguments.out / ONE_FILE}, which has every page.")
+    return ExitStatus.DONE

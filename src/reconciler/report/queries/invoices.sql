@@ -1,0 +1,1 @@
+from shown_invoices order by place
