@@ -1,0 +1,55 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reconciler.build.project import PROJECT
+from reconciler.report.facts import QUERIES
+
+OLD_DUCKDB = sorted(Path(sys.prefix).glob("old-duckdb/*"))
+REF = re.compile(r"\{\{ ref\('(\w+)'\) \}\}")
+READ_EVERY_MART = """
+import duckdb, json, sys
+db = duckdb.connect(sys.argv[1], read_only=True)
+marts = [name for (name,) in db.sql("show tables").fetchall()]
+print(json.dumps([duckdb.__version__, {mart: len(db.sql(f"from {mart}").fetchall()) for mart in marts}]))
+"""
+
+
+@pytest.mark.skipif(not OLD_DUCKDB, reason="needs DuckDB 1.x in the environment's old-duckdb folder: see docs/bi.md")
+@pytest.mark.parametrize("release", OLD_DUCKDB, ids=lambda folder: folder.name)
+def test_duckdb_1_reads_every_mart(demo, release):
+    command = [sys.executable, "-c", READ_EVERY_MART, demo.folder / "marts.duckdb"]
+    read = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(release)}, capture_output=True, text=True)
+    assert read.returncode == 0, read.stderr
+    version, rows = json.loads(read.stdout)
+    assert version.startswith("1.")
+    assert rows == {mart: demo.query(f"select count(*) from {mart}")[0][0] for (mart,) in demo.query("show tables")}
+
+
+@pytest.mark.parametrize("analysis", sorted((PROJECT / "analyses").glob("*.sql")), ids=lambda file: file.stem)
+def test_each_analysis_has_an_answer_on_the_demo(demo, analysis):
+    assert demo.query(REF.sub(r"\1", analysis.read_text()))
+
+
+def test_dbt_docs_describe_every_published_column_and_who_reads_it(demo, tmp_path):
+    command = [Path(sys.executable).with_name("dbt"), "docs", "generate", "--project-dir", PROJECT]
+    command += ["--profiles-dir", PROJECT, "--target-path", tmp_path / "docs", "--log-path", tmp_path / "logs"]
+    environment = {name: value for name, value in os.environ.items() if name != "RECONCILER_WORKSPACE"}
+    made = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert made.returncode == 0, made.stdout
+    manifest = json.loads((tmp_path / "docs" / "manifest.json").read_bytes())
+    marts = {name for (name,) in demo.query("show tables")}
+    for mart in marts:
+        node = manifest["nodes"][f"model.reconciler.{mart}"]
+        described = {name for name, column in node["columns"].items() if column["description"] and column["data_type"]}
+        assert node["description"] and described == {name for name, *_ in demo.query(f"describe {mart}")}, mart
+
+    overview = manifest["docs"]["doc.reconciler.__overview__"]["block_contents"]
+    assert set(re.findall(r"model\.reconciler\.(\w+)", overview)) <= marts
+    read_by_report = marts & {word for query in QUERIES.glob("*.sql") for word in re.findall(r"\w+", query.read_text())}
+    assert {ref["name"] for ref in manifest["exposures"]["exposure.reconciler.report"]["refs"]} == read_by_report
