@@ -17,6 +17,7 @@ sources:
       - {name: batches, description: One row per file seen.}
       - {name: batch_steps, description: One row per step that a batch went through.}
       - {name: batch_days, description: One row per batch of calls and vendor-day that it touches.}
+      - {name: waiting_batches, description: One row per batch that waits for an archived cycle to be restored.}
       - {name: collection_problems, description: One row per thing that the latest collection could not do.}
       - {name: claim_decisions, description: One row per decision to release or dismiss claims.}
       - {name: decided_claims, description: "The claims of each decision, packed many to a row."}
@@ -37,6 +38,8 @@ sources:
   - name: build
     description: What this build redoes.
     tables:
+      - name: archived_cycles
+        description: One row per archived cycle, with whether its inputs or the models have changed since.
       - name: days
         description: >
           One row per vendor and UTC day that is cleaned (is_cleaned), reconciled (is_reconciled), has its

@@ -12,8 +12,8 @@ def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def read_parquet(files: Iterable[Path]) -> str:
+def read_parquet(files: Iterable[Path], *, by_name: bool = False) -> str:
     """A table expression over exactly these files. DuckDB reads paths as globs, so their wildcards are escaped."""
     escapes = str.maketrans({"[": "[[]", "*": "[*]", "?": "[?]"})
     listed = ", ".join(literal(str(file).translate(escapes)) for file in files)
-    return f"read_parquet([{listed}], hive_partitioning = false)"
+    return f"read_parquet([{listed}], hive_partitioning = false{', union_by_name = true' * by_name})"

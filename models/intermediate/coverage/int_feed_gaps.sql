@@ -14,11 +14,13 @@ with files as (
 ),
 
 -- Nothing says what time an unreadable file covers, except its neighbours by name.
+-- One that only waits for an archived cycle was read, and has its own times.
 unreadable as (
     select
         feed,
-        least(coalesce(previous_at, timestamp '1900-01-01'), next_at) as gap_from,
-        greatest(coalesce(next_at, timestamp '9999-12-31'), previous_at) as gap_until,
+        coalesce(first_at, least(coalesce(previous_at, timestamp '1900-01-01'), next_at)) as gap_from,
+        coalesce(last_at + interval 1 second, greatest(coalesce(next_at, timestamp '9999-12-31'), previous_at))
+            as gap_until,
         file || ' could not be read' as reason
     from files
     where status = 'failed' or not has_calls and (records_rejected > 0 or incomplete_reason is not null)

@@ -15,7 +15,12 @@ models:
       - grain: {arguments: {columns: [row_key]}}
 
   - name: int_absorbed_parts
-    description: One row per later part of a call, which is reconciled under its first part.
+    description: One row per later part of a call, which is reconciled under its first part, with the call's totals.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}, config: {where: "is_rebuilt"}}
+
+  - name: int_moved_records
+    description: One row per record from the second pass of the hour that daylight saving repeats.
     data_tests:
       - grain: {arguments: {columns: [row_key]}, config: {where: "is_rebuilt"}}
 

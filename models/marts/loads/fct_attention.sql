@@ -8,7 +8,34 @@ with files as (
         'Mend the file or its feed and run again, or drop it: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
             as advice
     from {{ ref('fct_load_batches') }}
-    where status = 'failed'
+    where status = 'failed' and batch_id not in (select batch_id from {{ source('ledger', 'waiting_batches') }})
+
+    union all
+
+    select
+        1 as urgency,
+        true as needs_a_person,
+        'waiting_file' as topic,
+        batches.file as subject,
+        batches.file || ' is kept but not counted: ' || batches.reason as problem,
+        'To count it: reconciler restore DIR ' || waiting.cycle || '. To drop it: reconciler withdraw DIR '
+        || batches.batch_id || ' --reason WHY' as advice
+    from {{ ref('fct_load_batches') }} as batches
+    inner join {{ source('ledger', 'waiting_batches') }} as waiting on batches.batch_id = waiting.batch_id
+    where batches.status = 'failed'
+
+    union all
+
+    select
+        2 as urgency,
+        false as needs_a_person,
+        'outdated_archive' as topic,
+        cycle as subject,
+        'The archived cycle ' || cycle || ' keeps its old results, though its decks, terms, rules or feeds have changed.'
+            as problem,
+        'To apply the change: reconciler restore DIR ' || cycle as advice
+    from {{ source('build', 'archived_cycles') }}
+    where has_other_inputs
 
     union all
 

@@ -11,6 +11,18 @@ models:
     data_tests:
       - grain: {arguments: {columns: [batch_id]}}
 
+  - name: stg_rules
+    description: >
+      One row per rewriting or tagging rule, numbered in the order that they run. The probe is the condition by which
+      records look the rule up.
+    data_tests:
+      - grain: {arguments: {columns: [rule_number]}}
+
+  - name: stg_rule_results
+    description: One row per record being cleaned that a rule tagged or rewrote, with its fields if it was rewritten.
+    data_tests:
+      - grain: {arguments: {columns: [row_key]}}
+
   - name: stg_own_calls
     description: >
       One row per record of our own logs, repeats included, in UTC and E.164. A number that is not E.164 stays in its

@@ -7,6 +7,10 @@ with batches_with_talk as (
     where duration_ms is not null or answered_at is not null
 ),
 
+ruled as (
+    {{ with_rules(source('raw', 'call_log'), rewritable_fields()) }}
+),
+
 logged as (
     select
         calls.*,
@@ -15,7 +19,7 @@ logged as (
         batches.strip_prefixes,
         if(calls.is_utc, 'UTC', batches.timezone) as timezone,
         batches_with_talk.batch_id is not null as file_gives_talk
-    from {{ source('raw', 'call_log') }} as calls
+    from ruled as calls
     inner join {{ ref('stg_batches') }} as batches on calls.batch_id = batches.batch_id
     left join {{ ref('stg_files_in_e164') }} as in_e164 on calls.batch_id = in_e164.batch_id
     left join batches_with_talk on calls.batch_id = batches_with_talk.batch_id
@@ -100,5 +104,8 @@ select
     ) as repeat_s,
     outcome,
     -- Switches log ringing time against calls that nobody answered.
-    case when outcome <> 'answered' then 0 when timed_ms >= 0 then timed_ms end as talk_ms
+    case when outcome <> 'answered' then 0 when timed_ms >= 0 then timed_ms end as talk_ms,
+    tags,
+    rules,
+    rewrites
 from timed

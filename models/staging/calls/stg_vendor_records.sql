@@ -1,13 +1,17 @@
 {{ config(materialized='vendor_days', meta={'stage': 'clean'}) }}
 
-with delivered as (
+with ruled as (
+    {{ with_rules(source('raw', 'vendor_cdr'), ['caller', 'callee', 'lrn', 'call_id', 'direction']) }}
+),
+
+delivered as (
     select
         records.*,
         batches.feed,
         if(in_e164.batch_id is null, batches.country, null) as country,
         batches.strip_prefixes,
         if(records.is_utc, 'UTC', batches.timezone) as timezone
-    from {{ source('raw', 'vendor_cdr') }} as records
+    from ruled as records
     inner join {{ ref('stg_batches') }} as batches on records.batch_id = batches.batch_id
     left join {{ ref('stg_files_in_e164') }} as in_e164 on records.batch_id = in_e164.batch_id
 ),
@@ -39,7 +43,10 @@ select
     records.time_step_s,
     records.duration_ms,
     records.billed_seconds,
-    records.charge
+    records.charge,
+    records.tags,
+    records.rules,
+    records.rewrites
 from numbered as records
 left join {{ ref('stg_utc_offsets') }} as offsets
     on records.timezone = offsets.timezone and {{ quarter_hour('records.connected_at') }} = offsets.wall_quarter

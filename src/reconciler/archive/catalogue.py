@@ -6,7 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reconciler.errors import UsageError
+from reconciler.ledger.batches import pinned_batches
 from reconciler.workspace import Workspace
+
+# Totals and errors stay in the workspace, but away from the built files, which any build may replace.
+SUMMARIES = "store/frozen"
 
 
 class ArchivedRange(NamedTuple):
@@ -58,18 +62,18 @@ def locate(workspace: Workspace, ledger: sqlite3.Connection, path: str) -> Path:
     return workspace.root / (str(moved["folder"]) if moved else "") / path
 
 
+def frozen_files(workspace: Workspace, ledger: sqlite3.Connection) -> dict[str, list[Path]]:
+    """By model, the totals and errors of archived days."""
+    files: dict[str, list[Path]] = {}
+    query = "select model, path from local_archived_files where folder = ? order by path"
+    for model, path in ledger.execute(query, [SUMMARIES]):
+        files.setdefault(model, []).append(workspace.root / SUMMARIES / path)
+    return files
+
+
 def days_in(ledger: sqlite3.Connection, *states: str) -> set[date]:
     rows = ledger.execute("select day, state from archived_days")
     return {date.fromisoformat(day) for day, state in rows if state in states}
-
-
-def pinned_batches(ledger: sqlite3.Connection) -> dict[int, str]:
-    """The batches that an archived cycle rests on, each with that cycle. They stay as they are until it is back."""
-    rows = ledger.execute("""
-        select batch_id, cycle from batch_days join archived_days using (day)
-        union select batch_id, cycle from local_archived_files join archived_days using (day) where batch_id is not null
-        """)
-    return {row["batch_id"]: row["cycle"] for row in rows}
 
 
 def refuse_if_pinned(workspace: Workspace, ledger: sqlite3.Connection, batch_ids: list[int]) -> None:

@@ -1,5 +1,6 @@
 """The files of models that are kept between builds: the Python half of the `vendor_days` materialization."""
 
+import re
 from collections import defaultdict
 from datetime import date
 from pathlib import Path
@@ -54,14 +55,23 @@ class KeptModels:
         groups: dict[tuple[bool, bool], list[str]] = defaultdict(list)
         for key, paths in self.manifest.files[model].items():
             groups[VendorDay.of(key) in rebuilt, VendorDay.of(key) in self.plan.nearby] += paths
+        parts = [(*flags, self._relation(model, paths)) for flags, paths in (groups or {(False, False): []}).items()]
+        parts += [(False, False, self._frozen(model))] if model in self.plan.frozen else []
         return " union all ".join(
-            f"select *, {is_rebuilt} as is_rebuilt, {is_nearby} as is_nearby from {self._relation(model, paths)}"
-            for (is_rebuilt, is_nearby), paths in (groups or {(False, False): []}).items()
+            f"select *, {is_rebuilt} as is_rebuilt, {is_nearby} as is_nearby from {relation}"
+            for is_rebuilt, is_nearby, relation in parts
         )
 
     def relation(self, model: str) -> str:
         """A table expression of all a model's days that needs nothing from the working database."""
-        return self._relation(model, [path for paths in self.manifest.files[model].values() for path in paths])
+        live = self._relation(model, [path for paths in self.manifest.files[model].values() for path in paths])
+        return f"(from {live} union all from {self._frozen(model)})" if model in self.plan.frozen else live
+
+    def _frozen(self, model: str) -> str:
+        """Archived days keep the columns that the model had then. One added since is null."""
+        names = ", ".join(re.findall(r' as ("\w+")', self.columns[model]))
+        files = read_parquet(self.plan.frozen[model], by_name=True)
+        return f"(select {names} from (from {self._relation(model, [])} union all by name from {files}))"
 
     def _relation(self, model: str, paths: list[str]) -> str:
         if not paths:

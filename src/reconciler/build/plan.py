@@ -3,13 +3,15 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
+from reconciler.archive.catalogue import days_in, frozen_files
 from reconciler.build.manifest import Manifest, VendorDay
 from reconciler.build.project import fingerprint, stage_code, whole_code
+from reconciler.errors import UsageError
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
@@ -23,6 +25,7 @@ CALENDAR_KEYS = {"currency", "timezone", "cycle_start_day"}
 class Plan:
     fingerprints: dict[str, dict[str, str]]  # stage: day: what it should be built from
     rebuilt: dict[str, set[VendorDay]]  # stage: the days whose fingerprint changed
+    frozen: dict[str, list[Path]]  # model: its files of archived days, which no build redoes
 
     @cached_property
     def nearby(self) -> set[VendorDay]:
@@ -31,7 +34,7 @@ class Plan:
         return days | {VendorDay("", day) for _, day in days}
 
     def only(self, stage: str, days: Iterable[VendorDay]) -> "Plan":
-        return Plan(self.fingerprints, {"clean": set(), "reconcile": set()} | {stage: set(days)})
+        return replace(self, rebuilt={"clean": set(), "reconcile": set()} | {stage: set(days)})
 
 
 def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
@@ -41,10 +44,14 @@ def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
 def make_plan(
     workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path, manifest: Manifest
 ) -> Plan:
-    clean = _clean_fingerprints(settings, ledger, stage_code(project, "clean"))
-    reconcile = _reconcile_fingerprints(settings, ledger, stage_code(project, "reconcile"), clean)
+    clean = clean_fingerprints(settings, ledger, stage_code(project, "clean"))
+    reconcile = reconcile_fingerprints(settings, ledger, stage_code(project, "reconcile"), clean)
     damaged = _damaged_days(workspace, manifest)
-    wanted = {"clean": clean, "reconcile": reconcile}
+    away, frozen = days_in(ledger, "away"), days_in(ledger, "frozen", "away")
+    wanted = {
+        "clean": {day: value for day, value in clean.items() if day.day not in away},
+        "reconcile": {day: value for day, value in reconcile.items() if day.day not in frozen},
+    }
     rebuilt = {
         stage: {
             day
@@ -54,13 +61,14 @@ def make_plan(
         for stage, days in wanted.items()
     }
     keyed = {stage: {day.key: value for day, value in days.items()} for stage, days in wanted.items()}
-    return Plan(keyed, rebuilt)
+    return Plan(keyed, rebuilt, frozen_files(workspace, ledger))
 
 
 def everything(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path) -> str:
     """Changes whenever the marts could. The workspace's path counts because published views name their files."""
     tables = {name: [tuple(row) for row in ledger.execute(f"select * from {name}")] for name in source_tables(ledger)}
-    return fingerprint(workspace.root, settings.model_dump(mode="json"), whole_code(project), tables)
+    steps = fingerprint(tables.pop("batch_steps"))
+    return f"{fingerprint(workspace.root, settings.model_dump(mode='json'), whole_code(project), tables)} {steps}"
 
 
 def is_published(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path) -> bool:
@@ -70,6 +78,14 @@ def is_published(workspace: Workspace, settings: Settings, ledger: sqlite3.Conne
         and manifest.published == everything(workspace, settings, ledger, project)
         and not _damaged_days(workspace, manifest)
     )
+
+
+def refuse_if_behind(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path) -> None:
+    """For commands that act on the published records. A new batch step, such as an export's, changes none."""
+    manifest = Manifest.read(workspace)
+    is_same = manifest.published.split()[:1] == everything(workspace, settings, ledger, project).split()[:1]
+    if not (is_same and workspace.marts.exists()) or _damaged_days(workspace, manifest):
+        raise UsageError(f"The marts are not up to date. First: reconciler run {workspace.root}")
 
 
 def source_tables(ledger: sqlite3.Connection) -> list[str]:
@@ -87,18 +103,25 @@ def _damaged_days(workspace: Workspace, manifest: Manifest) -> set[str]:
     }
 
 
-def _clean_fingerprints(settings: Settings, ledger: sqlite3.Connection, code: str) -> dict[VendorDay, str]:
+def clean_fingerprints(settings: Settings, ledger: sqlite3.Connection, code: str) -> dict[VendorDay, str]:
     feeds = {name: feed.model_dump(mode="json", include=CLEANING_KEYS) for name, feed in settings.feeds.items()}
+    rules = [(rule, fingerprint(rule.model_dump(exclude={"order", "starts", "until"}))) for rule in settings.rules]
+
+    @cache
+    def rules_of(key: str, feed: str, kind: str) -> str:
+        vendor, day = VendorDay.of(key)
+        return fingerprint([digest for rule, digest in rules if rule.may_touch(day, vendor, feed, kind)])
+
     batches = defaultdict(list)
     for row in ledger.execute("""
-        select d.day || '/' || coalesce(d.vendor, '') as key, batch_id, b.feed, b.file, b.sha256, b.reading
+        select d.day || '/' || coalesce(d.vendor, '') as key, batch_id, b.feed, b.kind, b.file, b.sha256, b.reading
         from batch_days as d join batches as b using (batch_id)
         where b.status = 'loaded' order by batch_id"""):
-        batches[row["key"]].append((*row, feeds.get(row["feed"])))
+        batches[row["key"]].append((*row, feeds.get(row["feed"]), rules_of(row["key"], row["feed"], row["kind"])))
     return {VendorDay.of(key): fingerprint(code, settings.country, rows) for key, rows in batches.items()}
 
 
-def _reconcile_fingerprints(
+def reconcile_fingerprints(
     settings: Settings, ledger: sqlite3.Connection, code: str, clean: dict[VendorDay, str]
 ) -> dict[VendorDay, str]:
     updates = {name: feed.deck_update for name, feed in settings.feeds.items()}

@@ -30,12 +30,21 @@ def whole_code(project: Path) -> str:
     return _of_files([project / "dbt_project.yml", *_files(project, "models", "macros", "seeds", "tests/data")])
 
 
+def kept_stages(project: Path) -> dict[str, str]:
+    """The stage of each kept model."""
+    models = {
+        file.stem: file.read_text(encoding="utf-8") for file in _files(project, "models") if file.suffix == ".sql"
+    }
+    found = {name: re.search(r"stage['\"]\s*:\s*['\"](\w+)", sql) for name, sql in models.items()}
+    return {name: stage[1] for name, stage in found.items() if stage}
+
+
 def stage_code(project: Path, stage: str) -> str:
     """Covers the macros, the stage's kept models and all that they select from."""
     nodes = {file.stem: file for file in _files(project, "models", "seeds") if file.suffix in (".sql", ".csv")}
     sql = {name: file.read_text(encoding="utf-8") for name, file in nodes.items() if file.suffix == ".sql"}
     macros = _files(project, "macros")
-    waiting = [name for name, text in sql.items() if re.search(rf"stage['\"]\s*:\s*['\"]{stage}['\"]", text)]
+    waiting = [name for name, its_stage in kept_stages(project).items() if its_stage == stage]
     waiting += [name for macro in macros for name in _refs(macro.read_text(encoding="utf-8"))]
     used: set[str] = set()
     while waiting:

@@ -36,7 +36,7 @@ class Build:
             self.plan = make_plan(workspace, settings, ledger, project, reusable)
             if shard:
                 self.plan = self.plan.only(shard.stage, shard.days)
-            create_sources(db, workspace, settings, ledger, self.plan, shard.piece if shard else WHOLE)
+            create_sources(db, workspace, settings, ledger, project, self.plan, shard.piece if shard else WHOLE)
         self.kept = KeptModels(workspace, self.plan, reusable, shard.adopted if shard else {})
 
     def publish(self, marts: list[str]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from reconciler.archive import outdated
 from reconciler.build.plan import Plan, around, source_tables
 from reconciler.build.shards import WHOLE, Piece
 from reconciler.records import RAW_COLUMNS
@@ -22,6 +23,7 @@ def create_sources(
     workspace: Workspace,
     settings: Settings,
     ledger: sqlite3.Connection,
+    project: Path,
     plan: Plan,
     piece: Piece,
 ) -> None:
@@ -32,6 +34,9 @@ def create_sources(
     _create_settings(db, settings)
     _create_plan(db, plan)
     _create_piece(db, piece)
+    cycles = {"cycle": "varchar", "first_day": "date", "last_day": "date"}
+    flags = {"has_other_inputs": "boolean", "has_other_code": "boolean"}
+    _create_table(db, "build.archived_cycles", cycles | flags, outdated.changes(settings, ledger, project))
     _create_raw(db, workspace, ledger, plan)
 
 
@@ -88,11 +93,19 @@ def _create_piece(db: DuckDBPyConnection, piece: Piece) -> None:
 def _create_raw(db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, plan: Plan) -> None:
     """Calls are limited to the vendor-days being cleaned, so that a build opens no other day's files."""
     days = {str(day) for _, day in plan.rebuilt["clean"]}
+    stale = dict(ledger.execute("select load_id, group_concat(batch_id) from local_stale_rows group by load_id"))
     for dataset, columns in RAW_COLUMNS.items():
-        listed = ledger.execute("select path, day from raw_files where dataset = ? order by path", [dataset])
-        files = [workspace.root / path for path, day in listed if day is None or day in days]
+        files: dict[str | None, list[Path]] = {None: []}  # by the batches whose rows in them are stale
+        listed = ledger.execute("select path, day, load_id from raw_files where dataset = ? order by path", [dataset])
+        for path, day, load_id in listed:
+            if day is None or day in days:
+                files.setdefault(stale.get(load_id), []).append(workspace.root / path)
+        rows = " union all ".join(
+            f"from {_files_or_nothing(paths, columns)}" + (f" where batch_id not in ({batches})" if batches else "")
+            for batches, paths in files.items()
+        )
         query = f"""
-            select * from {_files_or_nothing(files, columns)} as raw
+            select * from ({rows}) as raw
             where batch_id in (select batch_id from ledger.batches where status = 'loaded')"""
         if "day" in columns:
             query += """ and exists (

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from reconciler.archive.catalogue import refuse_if_pinned
 from reconciler.audit import log
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
@@ -27,6 +28,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     settings = read_settings(workspace)
     with workspace.locked(), open_ledger(workspace) as ledger:
         find_batch(ledger, arguments.batch)
+        refuse_if_pinned(workspace, ledger, [arguments.batch])
         follow_settings(ledger, settings)
         batch = find_batch(ledger, arguments.batch)
         if batch["feed"] not in settings.feeds:

@@ -4,6 +4,7 @@ import argparse
 import sqlite3
 from datetime import date
 
+from reconciler.archive.catalogue import refuse_if_pinned
 from reconciler.audit import log
 from reconciler.audit.holds import refuse_if_held
 from reconciler.errors import ExitStatus, UsageError
@@ -65,6 +66,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     with workspace.locked(), open_ledger(workspace) as ledger, ledger:
         batches = _chosen(ledger, arguments)
         _refuse_if_held(workspace, ledger, batches)
+        refuse_if_pinned(workspace, ledger, [batch["batch_id"] for batch in batches])
         if arguments.feed is None:
             lines = [f"Withdrew batch {arguments.batch}, {batches[0]['file']}.", *_consequences(ledger, batches[0])]
         else:

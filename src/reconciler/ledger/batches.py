@@ -39,19 +39,34 @@ def _duplicates_of(ledger: sqlite3.Connection, batch_id: int) -> list[int]:
     return [row["batch_id"] for row in duplicates]
 
 
+def pinned_batches(ledger: sqlite3.Connection) -> dict[int, str]:
+    """The batches that an archived cycle rests on, each with that cycle. They stay as they are until it is back."""
+    rows = ledger.execute("""
+        select batch_id, cycle from batch_days join archived_days using (day)
+        union select batch_id, cycle from local_archived_files join archived_days using (day) where batch_id is not null
+        """)
+    return {row["batch_id"]: row["cycle"] for row in rows}
+
+
 def make_pending(ledger: sqlite3.Connection, batch_ids: Iterable[int]) -> None:
     """Has batches extracted again. Raw files are never edited, so the batches that share theirs go with them."""
     waiting, done = set(batch_ids), set()
+    pinned = pinned_batches(ledger) if waiting else {}
     while waiting:
         done.add(batch_id := waiting.pop())
         load_id = ledger.execute("select load_id from batches where batch_id = ?", [batch_id]).fetchone()[0]
-        if load_id:
-            sharing = ledger.execute("select batch_id from batches where load_id = ? and status = 'loaded'", [load_id])
-            waiting |= {row["batch_id"] for row in sharing} - done
+        loaded = ledger.execute("select batch_id from batches where load_id = ? and status = 'loaded'", [load_id])
+        sharing = {row["batch_id"] for row in loaded}
+        if sharing & pinned.keys():  # those cannot be read again now, so the files stay, less this batch's rows
+            ledger.execute("insert or ignore into local_stale_rows values (?, ?)", [load_id, batch_id])
+            update_batch(ledger, batch_id, load_id=None)
+        elif load_id:
+            waiting |= sharing - done
             ledger.execute("delete from raw_files where load_id = ?", [load_id])
             ledger.execute("update batches set load_id = null where load_id = ?", [load_id])
         waiting |= set(_duplicates_of(ledger, batch_id)) - done
         ledger.execute("delete from batch_days where batch_id = ?", [batch_id])
+        ledger.execute("delete from waiting_batches where batch_id = ?", [batch_id])
         ledger.execute(
             """update batches set status = 'pending', reason = null, repeats_batch_id = null, reading = null,
             records_read = 0, records_rejected = 0, incomplete_reason = null, sequence_number = null,

@@ -5,6 +5,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from queue import SimpleQueue
 from threading import Event
@@ -15,6 +16,7 @@ from reconciler.ledger import now
 from reconciler.ledger.batches import record_step, update_batch
 from reconciler.load.engine import engine
 from reconciler.load.extraction import Extractor, Load, Original, Outcome, extract_apart
+from reconciler.load.raw_writer import Tally
 from reconciler.load.readings import fingerprints
 from reconciler.progress import Meter
 from reconciler.settings.feeds import Feed
@@ -74,12 +76,23 @@ def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | N
         record_step(ledger, batch_id, "loaded", outcome.finished_at, now(), tally.read - tally.rejected)
 
 
+def _unless_archived(ledger: sqlite3.Connection, outcome: Outcome, closed: dict[str, str]) -> Outcome:
+    """A batch with records of an archived cycle waits whole: what it repeats or corrects cannot be seen now."""
+    cycles = sorted({closed[str(day)] for _, day in outcome.tally.records if str(day) in closed})
+    if not cycles:
+        return outcome
+    ledger.execute("insert or replace into waiting_batches values (?, ?)", [outcome.batch_id, cycles[0]])
+    error = f"it has records in or just beside the archived cycle {' and '.join(cycles)}"
+    return replace(outcome, error=error, tally=Tally(times=outcome.tally.times))
+
+
 def _commit(ledger: sqlite3.Connection, settings: Settings, feed: str, load: Load) -> None:
     """This one transaction is what makes the raw files count."""
     readings = fingerprints(settings, settings.feeds[feed])
+    closed = dict(ledger.execute("select day, cycle from archived_days"))
     with ledger:
         for outcome in load.outcomes:
-            _commit_batch(ledger, outcome, load.load_id, readings)
+            _commit_batch(ledger, _unless_archived(ledger, outcome, closed), load.load_id, readings)
         ledger.executemany(
             "insert into raw_files (path, feed, dataset, day, load_id) values (?, ?, ?, ?, ?)",
             [(file.path, feed, file.dataset, file.day and str(file.day), load.load_id) for file in load.files],

@@ -9,7 +9,7 @@ from collections import Counter
 from reconciler.collect.names import matches
 from reconciler.collect.places import location_of
 from reconciler.errors import UsageError
-from reconciler.ledger.batches import make_pending, set_aside, update_batch
+from reconciler.ledger.batches import make_pending, pinned_batches, set_aside, update_batch
 from reconciler.load.placing import cycle_start_day, time_zone
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
@@ -75,7 +75,7 @@ def follow_settings(ledger: sqlite3.Connection, settings: Settings) -> None:
             is_live = was_never_read or batch["status"] in ("loaded", "duplicate", "failed")
             if is_live and (has_moved or batch["reading"] != readings[name][batch["states_vendors"]]):
                 stale.append(batch["batch_id"])
-        make_pending(ledger, stale)
+        make_pending(ledger, set(stale) - pinned_batches(ledger).keys())  # the rest follow once they are restored
         for batch, name in homes:
             if name is None and batch["status"] in ("pending", "failed", "duplicate"):
                 set_aside(ledger, batch["batch_id"], "superseded", "its feed was removed")

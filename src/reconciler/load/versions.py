@@ -5,7 +5,7 @@ import sqlite3
 from datetime import datetime, timedelta
 
 from reconciler.collect.sources import BLOCK_BYTES
-from reconciler.ledger.batches import set_aside
+from reconciler.ledger.batches import pinned_batches, set_aside
 from reconciler.load.placing import CALL_KINDS
 from reconciler.workspace import Workspace
 
@@ -101,9 +101,13 @@ def supersede_old_versions(workspace: Workspace, ledger: sqlite3.Connection) -> 
         )
         order by batch_id
     """).fetchall()
+    pinned = pinned_batches(ledger) if uncompared else {}
     for (batch_id,) in uncompared:
         new = ledger.execute("select * from batches where batch_id = ?", [batch_id]).fetchone()
         for old in _rivals(ledger, new):
+            holders = {batch["batch_id"] for batch in (old, new, _content(ledger, old), _content(ledger, new))}
+            if _good_records(old) and holders & pinned.keys():
+                continue  # compared when its cycle is restored
             if verdict := _verdict(workspace, ledger, old, new):
                 with ledger:
                     reason = f"the file {verdict}, as batch {batch_id}"

@@ -1,6 +1,6 @@
 """Reads `reconciler.yml`."""
 
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 from reconciler.errors import UsageError
 from reconciler.settings.feeds import Feed
 from reconciler.settings.fraud import Fraud
+from reconciler.settings.rules import MOST_RULES, SIDES, Rule, rows_of
 from reconciler.settings.types import Country, Name, Section, mistake, suggestion
 from reconciler.settings.vendors import Vendor
 from reconciler.settings.yaml_text import parse_yaml
@@ -21,12 +22,16 @@ _PLAIN_WORDS = {
     "list_type": "expected a list, such as [a, b]",
 }
 
+Checked = TypeVar("Checked", bound=Section)
+
 
 class Settings(Section):
     country: Country = "US"
     vendors: dict[Name, Vendor] = Field(default_factory=dict)
     feeds: dict[Name, Feed] = Field(default_factory=dict)
     fraud: Fraud = Fraud()
+    rules: list[Rule] = Field(default_factory=list)  # once read, those of rules_file too, in the order that they run
+    rules_file: Name | None = None
 
     @model_validator(mode="after")
     def _names_are_distinct(self) -> Self:
@@ -64,14 +69,45 @@ def _key(error: ErrorDetails, given: object) -> str:
     return ".".join(path) or "the top level"
 
 
-def read_settings(workspace: Workspace) -> Settings:
-    name = workspace.settings_file.name
-    given = parse_yaml(workspace.settings_file.read_bytes(), name)
+def _validated(model: type[Checked], given: object, where: str) -> Checked:
     try:
-        return Settings.model_validate(given)
+        return model.model_validate(given)
     except ValidationError as invalid:
         problems: dict[str, str] = {}
         for error in invalid.errors():
             words = error["msg"].removeprefix("Value error, ").replace("Input should", "should")
             problems.setdefault(_key(error, given), _PLAIN_WORDS.get(error["type"], words))
-        raise UsageError("\n".join(f"{name}: {key}: {problem}" for key, problem in problems.items())) from None
+        raise UsageError("\n".join(f"{where}: {key}: {problem}" for key, problem in problems.items())) from None
+
+
+def _rules(workspace: Workspace, settings: Settings, listed: object) -> list[Rule]:
+    name = workspace.settings_file.name
+    if not isinstance(listed, list):
+        raise UsageError(f"{name}: rules: expected a list of rules; name a CSV file under rules_file")
+    given = {f"{name}, rule {number}": rule for number, rule in enumerate(listed, 1)}
+    if file := settings.rules_file:
+        if not (workspace.root / file).is_file():
+            raise UsageError(f"{name}: rules_file: there is no {file} beside it")
+        given |= {f"{file}, line {n}": row for n, row in rows_of((workspace.root / file).read_bytes(), file).items()}
+    if len(given) > MOST_RULES:
+        raise UsageError(f"There are {len(given):,} rules, and the limit is {MOST_RULES:,}. Merge some with a pattern.")
+    rules = {where: _validated(Rule, rule, where) for where, rule in given.items()}
+    feeds = [feed for feed in settings.feeds if settings.feeds[feed].kind in SIDES]
+    first: dict[str, str] = {}
+    for where, rule in rules.items():
+        if first.setdefault(rule.name, where) != where:
+            raise UsageError(f"{where}: name: {rule.name} is already the name of {first[rule.name]}")
+        if rule.vendor is not None and rule.vendor not in settings.vendors:
+            hint = suggestion(rule.vendor, settings.vendors)
+            raise UsageError(f"{where}: vendor: {rule.vendor} is not under vendors; {hint}")
+        if rule.feed is not None and rule.feed not in feeds:
+            raise UsageError(f"{where}: feed: {rule.feed} is not a feed of calls; {suggestion(rule.feed, feeds)}")
+    return sorted(rules.values(), key=lambda rule: rule.order)
+
+
+def read_settings(workspace: Workspace) -> Settings:
+    name = workspace.settings_file.name
+    given = parse_yaml(workspace.settings_file.read_bytes(), name)
+    listed = given.pop("rules", None) if isinstance(given, dict) else None
+    settings = _validated(Settings, given, name)
+    return settings.model_copy(update={"rules": _rules(workspace, settings, listed or [])})

@@ -77,3 +77,8 @@ fraud:
 #   baseline_factor: 3           # a signal needs this many times the account's usual peak
 #   irsf: {minutes: 120}         # abroad, in 6 hours
 #   concurrency: {lines: 10}
+
+# Rules rewrite or tag call records, in order, before they are matched. Many can go in a CSV file named by rules_file.
+rules:
+#   - {name: reception, side: own, caller: 2001, field: caller, set: "+12125550100"}
+#   - {name: uk, callee: "+44*", from: 2026-01-01, tag: region, value: europe}

@@ -1,0 +1,48 @@
+"""Tells whether an archived cycle's results are still those that a build would give."""
+
+import sqlite3
+from datetime import date, timedelta
+from pathlib import Path
+
+from reconciler.archive.zones import Span
+from reconciler.build.plan import REACH_DAYS, clean_fingerprints, reconcile_fingerprints
+from reconciler.build.project import fingerprint, stage_code
+from reconciler.load.readings import fingerprints
+from reconciler.settings.file import Settings
+
+
+def archived_cycles(ledger: sqlite3.Connection) -> dict[str, Span]:
+    rows = ledger.execute("select cycle, first_day, last_day from archived_cycles order by cycle")
+    return {cycle: Span(date.fromisoformat(first), date.fromisoformat(last)) for cycle, first, last in rows}
+
+
+def inputs_of(settings: Settings, ledger: sqlite3.Connection, spans: dict[str, Span]) -> dict[str, str]:
+    """For each cycle, its own files, rules, decks and terms, without those of the days that follow it."""
+    every_day, inputs = clean_fingerprints(settings, ledger, ""), {}
+    for cycle, span in spans.items():
+        clean = {day: value for day, value in every_day.items() if span.first <= day.day <= span.last}
+        priced = reconcile_fingerprints(settings, ledger, "", clean)
+        inner = [value for day, value in priced.items() if day.day < span.last - timedelta(REACH_DAYS)]
+        used = ledger.execute(
+            """select distinct feed, states_vendors from batches join batch_days using (batch_id)
+            where day between ? and ?""",
+            [str(span.first), str(span.last)],
+        )
+        readings = [fingerprints(settings, settings.feeds[feed])[states_vendors] for feed, states_vendors in used]
+        inputs[cycle] = fingerprint(sorted(clean.values()), sorted(inner), sorted(readings))
+    return inputs
+
+
+def code_of(project: Path) -> str:
+    return stage_code(project, "reconcile")
+
+
+def changes(settings: Settings, ledger: sqlite3.Connection, project: Path) -> list[tuple[str, date, date, bool, bool]]:
+    """Each archived cycle and its days, with whether its inputs and whether the models have changed since."""
+    if not (spans := archived_cycles(ledger)):
+        return []
+    inputs_now, code_now = inputs_of(settings, ledger, spans), code_of(project)
+    return [
+        (cycle, *spans[cycle], inputs != inputs_now[cycle], code != code_now)
+        for cycle, inputs, code in ledger.execute("select cycle, inputs, code from archived_cycles")
+    ]

@@ -1,0 +1,55 @@
+"""Move a finished billing cycle's calls out of the working set. Its totals and errors stay."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from reconciler.errors import ExitStatus
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("cycle", metavar="CYCLE", help="the month in which it starts, such as 2026-03")
+    parser.add_argument("--to", metavar="FOLDER", type=Path, help="where its files go (default: DIR/archive)")
+    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.archive.catalogue import archived_ranges
+    from reconciler.archive.cycles import Archivist
+    from reconciler.archive.moving import remove_working_copies
+    from reconciler.archive.zones import cycle_named
+    from reconciler.build.plan import is_published
+    from reconciler.build.project import PROJECT
+    from reconciler.build.schedule import build
+    from reconciler.ledger import open_ledger
+    from reconciler.load.intake import take_in
+    from reconciler.settings.file import read_settings
+
+    workspace, cycle = Workspace.open(arguments.folder), cycle_named(arguments.cycle)
+    settings = read_settings(workspace)
+    with workspace.locked(), open_ledger(workspace) as ledger:
+        archivist = Archivist(workspace, settings, ledger, _progress, arguments.by, arguments.reference)
+        copied = archivist.archive(cycle, arguments.to or workspace.root / "archive")
+        if not copied:  # finishing after a kill, since when anything may have changed
+            take_in(workspace, settings, _progress)
+        if not is_published(workspace, settings, ledger, PROJECT):
+            _progress("Publishing the marts without its calls")
+            build(workspace, settings, _progress, full_refresh=False, cluster=None)
+        remove_working_copies(workspace, ledger, copied)
+        spans = [span for span in archived_ranges(ledger) if span.cycle == cycle]
+    print(f"The cycle {cycle} is archived. Its totals and errors stay in the marts.")
+    if bulk := [moved for moved in copied if not moved.item.is_summary]:
+        megabytes = sum(moved.size_bytes for moved in bulk) / 1e6
+        print(f"Moved {len(bulk):,} files, {megabytes:,.1f} MB, to {workspace.root / bulk[0].folder}")
+    for span in spans:
+        print(f"The calls of {span.first_day} to {span.last_day} are no longer in fct_call_reconciliation.")
+    print("Records within four days of a live cycle stay until that is archived too.")
+    print(f"To bring it back: reconciler restore {arguments.folder} {cycle}")
+    return ExitStatus.DONE
+
+
+def _progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

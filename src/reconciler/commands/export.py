@@ -1,0 +1,55 @@
+"""Hand the clean, tagged records that are new to a downstream engine, each exactly once."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from reconciler.errors import ExitStatus, UsageError
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="gets one folder per export")
+    parser.add_argument("--format", choices=["csv", "parquet"], help="default: csv")
+    parser.add_argument("--again", metavar="NUMBER", type=int, help="write this earlier export again, byte for byte")
+    parser.add_argument("--by", metavar="NAME", help="who asked (default: your login name)")
+    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.archive.catalogue import archived_ranges
+    from reconciler.build.plan import refuse_if_behind
+    from reconciler.build.project import PROJECT
+    from reconciler.export.handover import Exporter
+    from reconciler.ledger import open_ledger
+    from reconciler.settings.file import read_settings
+
+    if arguments.again is not None and arguments.format:
+        raise UsageError("--again writes an export in the format that it had. Leave out --format.")
+    workspace, out = Workspace.open(arguments.folder), arguments.out.resolve()
+    with workspace.locked(), open_ledger(workspace) as ledger:
+        exporter = Exporter(workspace, ledger, arguments.by, arguments.reference)
+        for folder, manifest in exporter.deliver():
+            print(f"Finished an interrupted export. If the consumer lacks it, use --again {manifest['export_id']}.")
+            _report(folder, manifest)
+        if arguments.again is not None:
+            _report(*exporter.again(out, arguments.again))
+            return ExitStatus.DONE
+        refuse_if_behind(workspace, read_settings(workspace), ledger, PROJECT)
+        exporter.prepare(out, arguments.format or "csv", lambda message: print(message, file=sys.stderr))
+        delivered = list(exporter.deliver())
+        for folder, manifest in delivered:
+            _report(folder, manifest)
+        if not delivered:
+            print("Nothing new to hand over.")
+        elif delivered[0][1]["export_id"] == 1:
+            for span in archived_ranges(ledger):
+                print(f"The cycle {span.cycle} is archived. Restore it to hand over its records too.")
+    return ExitStatus.DONE
+
+
+def _report(folder: Path, manifest: dict[str, Any]) -> None:
+    counts = f"{manifest['records']:,} records, {manifest['retractions']:,} retractions"
+    print(f"Export {manifest['export_id']}: {len(manifest['batches']):,} new batches, {counts}, in {folder}")

@@ -1,0 +1,41 @@
+"""Bring an archived billing cycle back, and run."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from reconciler.errors import ExitStatus
+from reconciler.workspace import Workspace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("cycle", metavar="CYCLE", help="the month in which it starts, such as 2026-03")
+    parser.add_argument("--from", dest="moved_to", metavar="FOLDER", type=Path, help="the archive, if it has moved")
+    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
+    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+
+
+def main(arguments: argparse.Namespace) -> ExitStatus:
+    from reconciler.archive.contents import moved_files
+    from reconciler.archive.cycles import Archivist
+    from reconciler.archive.zones import cycle_named
+    from reconciler.commands.run import run_workspace
+    from reconciler.ledger import open_ledger
+    from reconciler.settings.file import read_settings
+
+    workspace, cycle = Workspace.open(arguments.folder), cycle_named(arguments.cycle)
+    settings = read_settings(workspace)
+    with workspace.locked():
+        with open_ledger(workspace) as ledger:
+            archivist = Archivist(workspace, settings, ledger, _progress, arguments.by, arguments.reference)
+            back = archivist.restore(cycle, arguments.moved_to)
+            unused = {moved.folder for moved in back} - {moved.folder for moved in moved_files(ledger).values()}
+        print(f"Restored the cycle {cycle}: {len(back):,} files, each checked against its hash.", flush=True)
+        for folder in sorted(Path(folder) for folder in unused if Path(folder).is_absolute()):
+            print(f"This workspace no longer needs {(arguments.moved_to or folder.parent) / folder.name}")
+        return run_workspace(workspace)
+
+
+def _progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

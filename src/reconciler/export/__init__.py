@@ -1,0 +1,1 @@
+"""Hands the clean records to a downstream engine, each exactly once."""
