@@ -22,6 +22,7 @@ from reconciler.audit import holds
 from reconciler.build import schedule
 from reconciler.cli import main
 from reconciler.export import handover
+from reconciler.sql import read_parquet
 from reconciler.workspace import Workspace
 
 APRIL = datetime(2026, 4, 10, 12)
@@ -72,7 +73,7 @@ def one_by_one(rules, record):
         if "tag" in rule:
             tags[rule["tag"]] = rule["value"]
         elif "replace" in rule:
-            record[rule["field"]] = re.fullmatch(rule["pattern"], seen).expand(rule["replace"])
+            record[rule["field"]] = rule["replace"].replace(r"\1", re.fullmatch(rule["pattern"], seen)[1])
         else:
             record[rule["field"]] = rule.get("set") or rule["add_prefix"] + seen.removeprefix(rule["strip_prefix"])
     return record["caller"], record["account"], tags
@@ -239,11 +240,8 @@ def rows_of(story, export_id, kind):
         if file.suffix == ".csv":
             rows += csv.DictReader(io.StringIO(file.read_text()))
         else:
-            rows += (
-                duckdb.execute("select columns(*)::varchar from read_parquet(?)", [str(file)])
-                .to_arrow_table()
-                .to_pylist()
-            )
+            texts = duckdb.sql(f"select columns(*)::varchar from {read_parquet([file])}")
+            rows += texts.to_arrow_table().to_pylist()
     return rows
 
 
