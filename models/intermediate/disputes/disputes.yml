@@ -27,7 +27,7 @@ models:
   - name: int_missing_credits
     description: One row per agreed credit that is not all there, on the invoice that should have carried it.
     data_tests:
-      - grain: {arguments: {columns: [vendor, subject]}}
+      - grain: {arguments: {columns: [vendor, dispute_id]}}
 
   - name: int_claimed_errors
     description: One row per error that sent packs claim, in whole or in part.

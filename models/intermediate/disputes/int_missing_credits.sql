@@ -10,6 +10,7 @@ select
     {{ cycle_start('invoices.period_start', 'vendors.cycle_start_day') }} as billing_cycle,
     invoices.file,
     invoices.line,
+    disputes.dispute_id,
     disputes.dispute_id as subject
 from {{ ref('int_disputes') }} as disputes
 inner join {{ ref('int_invoices') }} as invoices

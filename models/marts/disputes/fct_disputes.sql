@@ -1,3 +1,8 @@
+with missing as (
+    select vendor, dispute_id from {{ ref('int_errors') }}
+    where error_type = 'credit_missing' and hold_reason is null
+)
+
 select
     disputes.vendor,
     disputes.dispute_id,
@@ -12,9 +17,8 @@ select
     disputes.recovered_amount,
     disputes.refused_amount,
     disputes.outstanding_amount,
-    missing.subject is not null as is_credit_missing,
+    missing.dispute_id is not null as is_credit_missing,
     disputes.folder as pack_folder,
     disputes.manifest_sha256
 from {{ ref('int_disputes') }} as disputes
-left join {{ ref('int_missing_credits') }} as missing
-    on disputes.vendor = missing.vendor and disputes.dispute_id = missing.subject
+left join missing on disputes.vendor = missing.vendor and disputes.dispute_id = missing.dispute_id

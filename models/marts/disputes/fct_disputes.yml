@@ -46,7 +46,7 @@ models:
         description: Agreed, or else claimed, less recovered. Less than a cent counts as 0.
       - name: is_credit_missing
         data_type: boolean
-        description: An invoice that should have carried the agreed credit is loaded, and some is outstanding.
+        description: It has a credit_missing error that nobody dismissed.
       - name: pack_folder
         data_type: varchar
         description: The frozen copy of the pack, relative to the workspace.

@@ -155,3 +155,9 @@ def test_the_draft_that_was_sent_is_the_one_frozen(desk, tmp_path):
     }
     assert len(list((desk.root / "store" / "disputes").iterdir())) == 1
     assert desk.do(*track) == 2
+
+
+def test_a_claim_whose_call_cannot_be_shown_is_refused(desk, tmp_path):
+    desk.change_marts("update fct_vendor_errors set row_key = -row_key where error_type = 'duplicate_charge'")
+    assert desk.do("dispute", *INVOICE, "--out", tmp_path / "out") == 2
+    assert not (tmp_path / "out").exists()

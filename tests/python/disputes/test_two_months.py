@@ -78,6 +78,7 @@ def test_two_months(tmp_path, capsys):
     missing = company.query("select invoice_id, amount from fct_vendor_errors where error_type = 'credit_missing'")
     assert missing == [("APR", Decimal("1.5"))]
     assert company.query("select sum(found_amount) from fct_recoveries where vendor = 'acme'") == [(6,)]
+    assert company.query("select sum(found_amount) from fct_vendor_errors where vendor = 'acme'") == [(6,)]
     assert do("dispute", "acme", "MAR", "--out", tmp_path / "again") == 2
     assert do("dispute", "acme", "APR", "--out", tmp_path / "again") == 2
     assert do("close", "2026-03", "--vendor", "acme") == 0
@@ -119,13 +120,14 @@ def test_two_months(tmp_path, capsys):
     assert do("reopen", "2026-04", "--reason", "audit") == 0
     assert do("reopen", "2026-03", "--reason", "audit") == 0
     assert do("track", "acme", "MAR-D2", "withdrawn", "--reason", "settled otherwise") == 0
-    errors = company.query("select error_id from fct_vendor_errors where vendor_record_id in ('late', 'unlogged')")
+    given_up = "vendor_record_id in ('late', 'unlogged') or error_type = 'credit_missing'"
+    errors = company.query(f"select error_id from fct_vendor_errors where {given_up}")
     assert do("dismiss", "--error", *(error for (error,) in errors), "--reason", "settled otherwise") == 0
     capsys.readouterr()
     assert company.run() == 0
     assert "deadline" not in capsys.readouterr().out
     assert company.query("select problem from fct_attention where problem like '%held%'") == []
-    assert recoveries("found dismissed claimed unclaimed") == amounts("6.8 4 4 0")
+    assert recoveries("found dismissed claimed unclaimed overdue") == amounts("6.8 4 4 0 0")
     assert figures("2026-03-01") == amounts("7.17 9.77 2.8 0")
     assert company.query("from fct_cycle_adjustments") == []
     assert company.query("select reopen_reason from fct_closings") == [("audit",), ("audit",)]

@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from reconciler.disputes.claims import CLAIM_LINE
 from reconciler.disputes.marts import Row, rows
 from reconciler.disputes.pack.privacy import WITHHELD, Privacy
+from reconciler.errors import UsageError
 from reconciler.settings.file import Settings
 
 CLAIMS = """
@@ -91,6 +92,8 @@ class Contents:
         self.total: Decimal = total
         self.line_count = count - self.call_count
         marts.execute(CALLS, [vendor, *days])
+        if marts.execute("select row_key from claims except select row_key from calls except select null").fetchone():
+            raise UsageError("Some of the claimed calls are not in the marts. If their cycle is archived, restore it.")
         marts.execute(FINDINGS)
 
         names = [name for (name,) in marts.execute(PRIVATE_NAMES, days).fetchall() if name]
