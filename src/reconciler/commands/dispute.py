@@ -41,6 +41,8 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         currency = money_found.currency
         stem = invoice.invoice_id if currency == invoice.currency else f"{invoice.invoice_id}-{currency}"
         contents = Contents(marts, settings, invoice, currency, next_dispute_id(ledger, vendor, stem))
+        if contents.call_count > 20_000:
+            print(f"Writing {contents.call_count:,} rows", file=sys.stderr, flush=True)
         hashes = write_pack(workspace, ledger, contents, arguments.out, arguments.sender)
         details = {"vendor": vendor, "invoice_id": invoice.invoice_id, "dispute_id": contents.dispute_id}
         details |= {"amount": contents.total, "currency": currency, "out": arguments.out.resolve(), "files": hashes}

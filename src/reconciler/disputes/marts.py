@@ -38,6 +38,7 @@ def open_marts(workspace: Workspace, *, must_be_current: bool) -> Iterator[DuckD
     try:
         with duckdb.connect(config=config) as marts:
             marts.execute(f"attach {literal(workspace.marts)} as marts (read_only); use marts")
+            marts.execute("set enable_progress_bar = false")
             yield marts
     except duckdb.Error as error:
         raise ReconcilerError(f"The marts cannot be read: {error}\nRebuild them: {run_command(workspace)}") from None

@@ -16,6 +16,7 @@ from reconciler.disputes.pack.letter import day, reminders
 from reconciler.disputes.pack.text import plain
 
 Sheet = Any
+ONE_LINE = 20  # points
 NAVY, BLUE, PALE, RULE = "#1F3864", "#2F5597", "#E8EEF7", "#C9D1DE"
 _CELL = {"valign": "top", "bottom": 1, "bottom_color": RULE}
 _HEAD = {"bold": True, "bg_color": PALE, "font_color": NAVY, "text_wrap": True, "valign": "top", "bottom": 1}
@@ -130,7 +131,10 @@ class Book:
             sheet, 1, [(c.title, "head" if c.kind in ("text", "time", "prose") else "head_right") for c in columns]
         )
         last = 1
+        wrapped = [column for column in columns if column.kind == "prose"]
         for last, row in enumerate(rows, 2):
+            if (height := _height(*((getattr(row, column.field), column.width) for column in wrapped))) > ONE_LINE:
+                sheet.set_row(last, height)
             self._put(sheet, last, [(getattr(row, column.field), column.kind) for column in columns])
         sheet.freeze_panes(2, 3)
         sheet.autofilter(1, 0, last, len(columns) - 1)
