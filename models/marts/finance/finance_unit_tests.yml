@@ -34,19 +34,21 @@ unit_tests:
     given:
       - input: ref('stg_vendors')
         rows: [{vendor: a, currency: USD}, {vendor: b, currency: USD}, {vendor: c, currency: EUR}]
+      - input: ref('int_destination_days')
+        rows: [{vendor: a, day: 2026-03-10, destination: x, direction: outbound, timed_calls: 8}]
       - input: ref('int_sample_prices')
         format: csv
         rows: |
-          call_number,vendor,weight,deck_vendor,amount
-          1,a,3,a,10
-          1,a,3,b,8
-          1,a,3,c,7
-          2,a,1,a,50
-          2,a,1,b,
-          2,a,1,c,40
+          call_number,vendor,day,destination,weight,deck_vendor,amount
+          1,a,2026-03-10,x,3,a,10
+          1,a,2026-03-10,x,3,b,8
+          1,a,2026-03-10,x,3,c,7
+          2,a,2026-03-10,x,1,a,50
+          2,a,2026-03-10,x,1,b,
+          2,a,2026-03-10,x,1,c,40
     expect:
       format: csv
       rows: |
         other_vendor,calls,priced_share,own_amount,other_amount,saving,is_estimated
-        b,4,0.75,30,24,6,true
-        c,4,1,80,61,,true
+        b,8,0.75,60,48,12,true
+        c,8,1,160,122,,true

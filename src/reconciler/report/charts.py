@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, timedelta
-from itertools import groupby
+from itertools import count, groupby
 
 import matplotlib.style
 from markupsafe import Markup
@@ -60,7 +60,8 @@ def waterfall(steps: Sequence[Row]) -> Markup:
     """Errors are a few percent of an invoice, so the two totals are cut short to leave the steps room."""
     axes = _axes(WIDE, 0.32 * len(steps) + 0.15)
     levels = [float(step["running_amount"]) for step in steps]
-    spread = max(levels) - min(levels) or abs(levels[0]) or 1
+    # Rounding alone must not be magnified into a long bar.
+    spread = max(max(levels) - min(levels), abs(levels[0]) / 100) or 1
     base = max(min(levels) - spread / 3, 0) if min(levels) > 0 else 0
     for place, (step, level) in enumerate(zip(steps, levels, strict=True)):
         is_total = step["step_kind"] in ("start", "end")
@@ -75,7 +76,7 @@ def waterfall(steps: Sequence[Row]) -> Markup:
         if is_total and base > 0:
             cut = base + spread / 30
             axes.plot([cut, cut + spread / 100], [place + 0.4, place - 0.4], color="white", linewidth=3)
-    axes.set_xlim(min(base, *levels), max(0, *levels) + spread / 6)
+    axes.set_xlim(min(base, *levels), max(0, *levels, base + spread) + spread / 6)
     _rows(axes, [step["label"] for step in steps], 60)
     return _svg(axes)
 
@@ -155,32 +156,45 @@ def coverage(rows: Sequence[Row], first: date, last: date) -> Markup:
 
 def burst(calls: Sequence[Row]) -> Markup:
     """Our calls above and the vendor's records below, in seconds from the first, with a line joining each pair."""
-    axes = _axes(WIDE, 2.3)
-    for call in calls:
-        is_pair = call["dialled_s"] is not None and call["connected_s"] is not None
-        if call["dialled_s"] is not None:
-            colour = BLUE if call["own_outcome"] == "answered" else GREY
-            _event(axes, call["place"], call["dialled_s"], 1, call["own_ended_s"], colour)
-        if call["connected_s"] is not None:
-            ended = call["connected_s"] + (call["billed_seconds"] or 0)
-            _event(axes, call["place"], call["connected_s"], 0, ended, GREEN if is_pair else RED)
-        if is_pair:
-            line = "--" if call["is_ambiguous"] else "-"
-            axes.plot([call["dialled_s"], call["connected_s"]], [1, 0], line, color=INK, linewidth=1, zorder=1)
+    spans = [(call["dialled_s"], call["own_ended_s"]) for call in calls]
+    billed = [(call["connected_s"], call["billed_until_s"]) for call in calls]
+    starts, ends = zip(*(span for span in spans + billed if span[0] is not None), strict=True)
     # One long call must not squeeze the redials before it into a corner.
-    latest = max(call[column] or 0 for call in calls for column in ("dialled_s", "connected_s"))
-    axes.set_xlim(-0.03 * latest - 1, min(axes.get_xlim()[1], 1.3 * latest + 10))
-    axes.set_ylim(-0.35, 1.35)
-    axes.set_yticks([1, 0], ["Our calls", "Their records"])
+    latest = min(max(ends), 1.3 * max(starts)) + 10
+    ours, theirs = _lanes(spans, latest / 40), _lanes(billed, latest / 40)
+    top, bottom = 2 + max(ours.values()), -2 - max(theirs.values())
+    axes = _axes(WIDE, 0.23 * (top - bottom) + 1)
+    for n, call in enumerate(calls):
+        if n in ours:
+            _event(axes, call["place"], spans[n], 2 + ours[n], BLUE if call["own_outcome"] == "answered" else GREY)
+        if n in theirs:
+            _event(axes, call["place"], billed[n], -2 - theirs[n], GREEN if n in ours else RED)
+        if n in ours and n in theirs:
+            line = "--" if call["is_ambiguous"] else "-"
+            axes.plot([spans[n][0], billed[n][0]], [2 + ours[n], -2 - theirs[n]], line, color=INK, lw=0.9, zorder=1)
+    axes.set_xlim(min(starts) - latest / 40, latest)
+    axes.set_ylim(bottom - 0.8, top + 0.8)
+    axes.set_yticks([(2 + top) / 2, (bottom - 2) / 2], ["Our calls", "Their records"])
     axes.xaxis.set_major_formatter("{x:g} s")
-    axes.grid(axis="y")
+    axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)
     _legend(axes, [("Answered", BLUE), ("Not answered", GREY), ("Matched", GREEN), ("No call of ours", RED)])
     return _svg(axes)
 
 
-def _event(axes: Axes, place: int, start: float, height: int, end: float, colour: str) -> None:
-    axes.barh(height, end - start, 0.12, start, color=colour, alpha=0.4)
-    axes.plot(start, height, "o", color=colour, markersize=14, markeredgecolor="white", clip_on=False)
+def _lanes(spans: Sequence[tuple[float | None, float]], room: float) -> dict[int, int]:
+    """Each span's lane, by its position in the list. Calls that overlap or share a timestamp get different lanes."""
+    lanes: dict[int, int] = {}
+    free_from: dict[int, float] = {}
+    for start, end, n in sorted((start, end, n) for n, (start, end) in enumerate(spans) if start is not None):
+        lanes[n] = next(lane for lane in count() if free_from.get(lane, start) <= start)
+        free_from[lanes[n]] = max(end, start + room)
+    return lanes
+
+
+def _event(axes: Axes, place: int, span: tuple[float, float], height: int, colour: str) -> None:
+    start, end = span
+    axes.barh(height, end - start, 0.5, start, color=colour, alpha=0.35)
+    axes.plot(start, height, "o", color=colour, markersize=14, markeredgecolor="white")
     axes.text(start, height, str(place), ha="center", va="center_baseline", color="white", size=8, weight="bold")
 
 

@@ -82,8 +82,8 @@ def test_a_busy_day_is_estimated_closely_from_a_sample(company):
     [(calls, *estimates, is_estimated)] = company.query("""
         select sum(calls), sum(own_amount)::double, sum(other_amount)::double, bool_or(is_estimated)
         from fct_vendor_comparisons where vendor = 'busy' and other_vendor = 'by_minute'""")
-    assert is_estimated
-    assert [calls, *estimates] == pytest.approx([BUSY_CALLS, *map(float, exact[0])], rel=0.08)
+    assert is_estimated and calls == BUSY_CALLS
+    assert estimates == pytest.approx(list(map(float, exact[0])), rel=0.05)
 
 
 def test_usage_with_no_invoice_is_accrued(company):

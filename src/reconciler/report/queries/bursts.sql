@@ -41,7 +41,7 @@ chosen as (
     select seed, min(began_at) as first_at, count(match_method) filter (where billed_seconds > 0) as billed_pairs
     from neighbours
     group by vendor, seed
-    having count(*) between 2 and 12
+    having count(*) between 2 and 8
     qualify row_number() over (partition by vendor order by billed_pairs desc, count(*) desc, seed) = 1
     order by billed_pairs desc, count(*) desc, seed
     limit 3
@@ -51,7 +51,8 @@ select
     row_number() over (partition by seed order by began_at, row_key) as place,
     epoch(own_initiated_at - first_at) as dialled_s,
     epoch(coalesce(own_answered_at, own_initiated_at) - first_at) + coalesce(own_duration_seconds, 0) as own_ended_s,
-    epoch(connected_at - first_at) as connected_s
+    epoch(connected_at - first_at) as connected_s,
+    connected_s + greatest(billed_seconds, 0) as billed_until_s
 from neighbours
 inner join chosen using (seed)
 order by vendor, began_at, row_key
