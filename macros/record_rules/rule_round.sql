@@ -32,15 +32,12 @@
                 and left({{ rule_field('probes.probe_field') }}, probes.probe_length) = rules.probe_text
     ),
 
+    -- Windows, unlike a group by with lists, can spill to disk when a rule fits a whole day's calls.
     fitting as (
         select
-            row_key,
-            any_value(struct_pack(
-                batch_id, vendor, day, caller, callee, lrn, account, trunk, call_id, direction, applied, rewrites
-            )) as record,
-            list(rule_number) filter (where rule_tag is not null) as tagging,
-            min(rule_number) filter (where rule_tag is null) as rewriting,
-            arg_min_null(seen, rule_number) filter (where rule_tag is null) as seen
+            row_key, batch_id, vendor, day, {{ rewritable_fields() | join(', ') }}, applied, rewrites, seen,
+            list(rule_number) filter (where rule_tag is not null) over record as tagging,
+            if(rule_tag is null, rule_number, null) as rewriting
         from candidates
         where
             rule_number > last_rewrite
@@ -56,7 +53,11 @@
             and (rule_strip_prefix is null or starts_with(seen, rule_strip_prefix))
             and (rule_add_prefix is null or seen is not null)
             and (pattern_number is null or {{ with_pattern("regexp_matches(coalesce(seen, ''), PATTERN)") }})
-        group by row_key
+        window record as (
+            partition by row_key order by rule_tag is not null, rule_number
+            rows between unbounded preceding and unbounded following
+        )
+        qualify row_number() over record = 1
     ),
 
     rewritten as (
@@ -75,32 +76,33 @@
             ) as became,
             case rules.rule_field
                 {%- for name in rewritable_fields() %}
-                when '{{ name }}' then record.{{ name }}
+                when '{{ name }}' then fitting.{{ name }}
                 {%- endfor %}
             end as was,
             -- No rule can leave a record without a callee.
-            became is distinct from was and (became is not null or rules.rule_field <> 'callee') as is_changed
+            rewriting is not null and became is distinct from was
+            and (became is not null or rules.rule_field <> 'callee') as is_changed
         from fitting
         left join {{ ref('stg_rules') }} as rules on fitting.rewriting = rules.rule_number
     )
 
     select
         row_key,
-        record.batch_id,
-        record.vendor,
-        record.day,
+        rewritten.batch_id,
+        rewritten.vendor,
+        rewritten.day,
         {%- for name in rewritable_fields() %}
-        if(is_changed and rule_field = '{{ name }}', became, record.{{ name }}) as {{ name }},
+        if(is_changed and rule_field = '{{ name }}', became, rewritten.{{ name }}) as {{ name }},
         {%- endfor %}
         list_concat(
-            record.applied,
+            rewritten.applied,
             list_filter(tagging, lambda number: rewriting is null or number < rewriting),
             if(is_changed, [rewriting], [])
         ) as applied,
         if(
             is_changed,
-            concat_ws(',', record.rewrites, to_json({'rule': rule_name, 'field': rule_field, 'was': was, 'became': became})),
-            record.rewrites
+            concat_ws(',', rewritten.rewrites, to_json({'rule': rule_name, 'field': rule_field, 'was': was, 'became': became})),
+            rewritten.rewrites
         ) as rewrites,
         rewriting as last_rewrite
     from rewritten

@@ -31,8 +31,8 @@ with files as (
         false as needs_a_person,
         'outdated_archive' as topic,
         cycle as subject,
-        'The archived cycle ' || cycle || ' keeps its old results, though its decks, terms, rules or feeds have changed.'
-            as problem,
+        'The archived cycle ' || cycle || ' keeps its old results, '
+        || 'though its decks, terms, rules or feeds have changed.' as problem,
         'To apply the change: reconciler restore DIR ' || cycle as advice
     from {{ source('build', 'archived_cycles') }}
     where has_other_inputs

@@ -63,7 +63,7 @@ def random_rules(rng):
 
 def one_by_one(rules, record):
     """The rules as the manual states them."""
-    tags = {}
+    tags, rewrites = {}, []
     for rule in rules:
         seen = record.get(rule.get("field"))
         wanted = [(rule[key].replace("*", ".*"), record[key]) for key in ("caller", "account") if key in rule]
@@ -76,7 +76,9 @@ def one_by_one(rules, record):
             record[rule["field"]] = rule["replace"].replace(r"\1", re.fullmatch(rule["pattern"], seen)[1])
         else:
             record[rule["field"]] = rule.get("set") or rule["add_prefix"] + seen.removeprefix(rule["strip_prefix"])
-    return record["caller"], record["account"], tags
+        if "tag" not in rule and (became := record[rule["field"]]) != seen:
+            rewrites.append({"rule": rule["name"], "field": rule["field"], "was": seen, "became": became})
+    return record["caller"], record["account"], tags, rewrites
 
 
 def found(root):
@@ -267,8 +269,8 @@ def test_later_rules_see_earlier_results_and_the_record_shows_what_it_said(story
 def test_random_rules_do_what_they_would_one_by_one(story):
     rules = [rule for rule in story.company.settings["rules"] if "feed" in rule]
     expected = [one_by_one(rules, dict(row)) for row in story.company.files["random/call_log.csv"]]
-    got = record(story, "caller, account, tags", "vendor = 'random'")
-    assert [(caller, account, json.loads(tags or "{}")) for caller, account, tags in got] == expected
+    got = record(story, "caller, account, coalesce(tags, '{}'), coalesce(rewrites, '[]')", "vendor = 'random'")
+    assert [(caller, account, *map(json.loads, texts)) for caller, account, *texts in got] == expected
 
 
 def test_records_are_clean_and_have_their_built_in_tags(story):
