@@ -20,9 +20,6 @@ models:
     intermediate:
       +schema: intermediate
       +materialized: table
-      # These, and all before them, can be built in pieces by called number.
-      rating:
-        int_calls_priced: {+tags: by_number}
     marts:
       +materialized: table
       +contract: {enforced: true}

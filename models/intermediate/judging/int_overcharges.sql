@@ -40,13 +40,6 @@ on_unknown_trunks as (
     where timed.own_outcome is distinct from 'answered' and calls.initiated_at >= timed.earliest_at
 ),
 
-originals as (
-    select repeated.record_key, repeated.shares_call_id, records.record_id, records.invoice_id
-    from {{ ref('stg_vendor_records') }} as records
-    inner join {{ ref('int_repeated_charges') }} as repeated on records.record_key = repeated.original_key
-    where records.is_nearby
-),
-
 -- A vendor that rates most calls with a withheld caller as indeterminate is following a policy.
 withheld as (
     select
@@ -61,28 +54,28 @@ withheld as (
 select
     timed.* exclude (latest_dial_at),
     case
-        when originals.record_key is not null then 'duplicate_charge'
+        when notes.is_repeated then 'duplicate_charge'
         when timed.call_key is null then 'phantom_call'
         when timed.own_outcome <> 'answered' then 'unanswered_billed'
         when increments.increments_used is not null then 'wrong_increment'
         else 'duration_overbilled'
     end as seconds_cause,
     increments.increments_used,
-    originals.record_id as original_record_id,
-    originals.invoice_id as original_invoice_id,
-    coalesce(originals.shares_call_id or originals.record_id = timed.vendor_record_id, false) as shares_call_id,
+    notes.original_record_id,
+    notes.original_invoice_id,
+    coalesce(notes.shares_call_id or notes.original_record_id = timed.vendor_record_id, false) as shares_call_id,
     coalesce(rates.awaited_rate_key, timed.rate_key) as deck_row_key,
     rates.awaited_rate_key is not null as awaits_notice,
     rates.origin_prefix,
     rates.time_band,
     calendar.rates_on_lrn,
-    timed.record_key in (select record_key from {{ ref('int_doubtful_records') }}) as has_cheaper_pairing,
+    coalesce(notes.has_cheaper_pairing, false) as has_cheaper_pairing,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
     not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
 from timed
 left join {{ ref('int_rates') }} as rates on timed.rate_key = rates.rate_key
 left join {{ ref('int_vendor_calendar') }} as calendar
     on timed.vendor = calendar.vendor and {{ quarter_hour('timed.vendor_connected_at') }} = calendar.utc_quarter
-left join originals on timed.record_key = originals.record_key
+left join {{ ref('int_pairing_notes') }} as notes on timed.record_key = notes.record_key and notes.is_rebuilt
 left join {{ ref('int_increments_used') }} as increments on timed.record_key = increments.record_key
 left join withheld on timed.vendor = withheld.vendor and timed.day = withheld.day

@@ -50,3 +50,8 @@ models:
     description: One row per error on a call or an invoice, with an id that outlasts rebuilds and people's decisions.
     data_tests:
       - grain: {arguments: {columns: [error_id]}}
+
+  - name: int_pairing_notes
+    description: One row per record that repeats another's charge, or whose claim another pairing would lower.
+    data_tests:
+      - grain: {arguments: {columns: [record_key]}, config: {where: "is_rebuilt"}}

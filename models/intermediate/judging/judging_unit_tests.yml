@@ -116,23 +116,14 @@ unit_tests:
         rows: []
       - input: ref('stg_own_calls')
         rows: []
-      - input: ref('stg_vendor_records')
+      - input: ref('int_pairing_notes')
         format: csv
         rows: |
-          record_key,record_id,is_nearby
-          9,first,true
-      - input: ref('int_repeated_charges')
-        format: csv
-        rows: |
-          record_key,original_key
-          2,9
+          record_key,is_repeated,has_cheaper_pairing,is_rebuilt
+          2,true,false,true
+          5,false,true,true
       - input: ref('int_calls_priced')
         rows: []
-      - input: ref('int_doubtful_records')
-        format: csv
-        rows: |
-          record_key
-          5
       - input: ref('int_increments_used')
         format: csv
         rows: |

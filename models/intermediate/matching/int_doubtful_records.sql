@@ -71,8 +71,24 @@ beside_unpaired_call as (
     where
         records.stamp_ms - calls.opens_ms <= 420000
         and records.record_key not in (select record_key from {{ ref('int_repeated_ids') }})
+),
+
+-- Some vendors list a call's connect fee as a record of its own, with no seconds.
+beside_its_call as (
+    select fees.record_key
+    from {{ ref('int_records_to_match') }} as records
+    inner join {{ ref('int_unpaired_records') }} as fees
+        on records.route_key = fees.route_key and records.stamp_ms = fees.stamp_ms and fees.seconds = 0
+    where records.seconds > 0
+    union all
+    select repeated.record_key
+    from {{ ref('int_unpaired_records') }} as fees
+    inner join {{ ref('int_repeated_ids') }} as repeated on fees.record_key = repeated.record_key
+    where fees.seconds = 0
 )
 
+select record_key from beside_its_call
+union
 select record_key from exchanges
 where after_seconds < before_seconds
 union

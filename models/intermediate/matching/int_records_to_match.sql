@@ -19,8 +19,11 @@ select
     records.duration_ms::integer as duration_ms,
     coalesce(records.seconds > 0, records.charge > 0, true) as is_billed,
     -- Of two like records, the one on the earlier invoice or with the lower id is taken as the original.
-    nullif(concat(records.invoice_id, lpad(length(records.record_id)::varchar, 2, '0'), records.record_id), '')
-        as precedence
+    -- Each id is led by its length, so that INV-9 comes before INV-10.
+    concat(
+        chr(32 + strlen(records.invoice_id)::integer % 90), records.invoice_id,
+        chr(32 + strlen(records.record_id)::integer % 90), records.record_id
+    ) as precedence
 from records
 semi join {{ ref('int_match_hours') }} as hours
     on records.vendor = hours.vendor and records.stamp_ms // 3600000 = hours.vendor_hour

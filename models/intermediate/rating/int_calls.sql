@@ -19,6 +19,13 @@ records as not materialized (
     left join {{ ref('int_repeated_hour') }} as repeated on records.record_key = repeated.row_key
 ),
 
+records_in_reach as (
+    select records.*
+    from records
+    semi join {{ ref('int_match_hours') }} as hours
+        on records.vendor = hours.vendor and epoch_ms(records.stamped_at) // 3600000 = hours.vendor_hour
+),
+
 records_alone as (
     select records.*
     from records
@@ -79,7 +86,7 @@ ours as (
         records.charge as billed_amount
     from calls
     left join {{ ref('int_pairs') }} as pairs on calls.call_key = pairs.call_key
-    left join records on pairs.record_key = records.record_key
+    left join records_in_reach as records on pairs.record_key = records.record_key
 ),
 
 theirs as (

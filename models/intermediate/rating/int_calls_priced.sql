@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}, tags='by_number') }}
 
 -- Cycles, terms and decks go by the vendor's timestamp. A call that it did not list goes by ours.
 with calls as (

@@ -352,6 +352,24 @@ def a_second_record_of_one_call_is_a_duplicate_charge(vendor):
 
 
 @case
+def a_fee_listed_as_a_record_of_its_own_is_no_proved_phantom(vendor):
+    vendor.ordinary_calls()
+    vendor.call("a", 100, 30)
+    vendor.record("talk", 105, 30)
+    vendor.record("fee", 105, 0, "0.01")
+    return lambda found: [(record, status) for record, _, status in found.errors()] == [("fee", "ambiguous_match")]
+
+
+@case
+def a_call_billed_again_is_claimed_on_the_later_invoice(vendor):
+    vendor.ordinary_calls()
+    vendor.call("a", 100, 30)
+    vendor.record("x", 105, 30, invoice_id="INV-10")
+    vendor.record("y", 105, 30, invoice_id="INV-9")
+    return lambda found: found.rows("invoice_id", mart="fct_vendor_errors") == [("INV-10",)]
+
+
+@case
 def a_claim_that_another_pairing_lowers_is_held(vendor):
     vendor.ordinary_calls()
     vendor.call("short", 100, 6)

@@ -1,0 +1,27 @@
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}, tags='by_number') }}
+
+-- Kept, because matching can run in pieces and judging needs the whole day.
+with repeated as (
+    select
+        repeated.record_key,
+        repeated.shares_call_id,
+        records.record_id as original_record_id,
+        records.invoice_id as original_invoice_id
+    from {{ ref('stg_vendor_records') }} as records
+    inner join {{ ref('int_repeated_charges') }} as repeated on records.record_key = repeated.original_key
+    where records.is_nearby
+)
+
+select
+    calls.vendor,
+    calls.day,
+    calls.record_key,
+    doubtful.record_key is not null as has_cheaper_pairing,
+    repeated.record_key is not null as is_repeated,
+    repeated.shares_call_id,
+    repeated.original_record_id,
+    repeated.original_invoice_id
+from {{ ref('int_calls_priced') }} as calls
+left join {{ ref('int_doubtful_records') }} as doubtful on calls.record_key = doubtful.record_key
+left join repeated on calls.record_key = repeated.record_key
+where calls.is_rebuilt and (doubtful.record_key is not null or repeated.record_key is not null)
