@@ -17,7 +17,11 @@
     {% call statement('main') %}
         copy (
             {{ sql }}
-        ) to {{ folder }} (format parquet, partition_by (day, vendor), write_partition_columns true)
+        ) to {{ folder }} (
+            format parquet, partition_by (day, vendor), write_partition_columns true,
+            -- Small pages let a look-up skip most of a file.
+            parquet_version v2, data_page_size_limit 65536
+        )
     {% endcall %}
 
     {# The columns of a model that wrote no file still have to be known. #}

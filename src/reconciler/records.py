@@ -84,7 +84,7 @@ RAW_COLUMNS: dict[str, dict[str, str]] = {
         "line_type": "varchar",  # usage, rental, surcharge, tax or credit
         "description": "varchar",
         "number": "varchar",
-        "amount": "decimal(38, 8)",
+        "amount": "decimal(22, 8)",
         "currency": "varchar",
         "reference": "varchar",  # the invoice or dispute that a credit answers
     },

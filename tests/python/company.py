@@ -117,6 +117,6 @@ def small_company(root):
         for n in range(8):
             vendor.call(f"redial{n}", 12 * 3600 - 100 + 25 * n, 3)
             vendor.record(f"redial{n}", 12 * 3600 - 50 + 25 * n, 18 if n == 3 else 6)
-        vendor.record("twice", 12 * 3600 - 50, 6)
+        vendor.record("redial0_again", 12 * 3600 - 50, 6)
         vendor.invoice("March", "99.00")
     return company

@@ -36,7 +36,7 @@ areas as (
 )
 
 -- A padded call can land on a round number by chance. A wrong increment shows across an area's calls.
--- Only minute billing is common enough to be named on the evidence of one or two.
+-- Only the usual increments are common enough to be named on the evidence of one or two.
 -- Where ringing explains as many of the calls, it was the ringing.
 select
     fits.record_key,
@@ -47,7 +47,7 @@ where
     fits.vendor_duration_ms is not null
     or (not fits.fits_ring_time or fits.fitting > fits.ringing_in_area) and (
         fits.fitting >= 3 and (fits.fitting * 2 > fits.overbilled_in_area or fits.fitting * 20 >= areas.answered)
-        or fits.first_s <= 60 and fits.next_s >= 6 and fits.fitting * 20 >= areas.answered
+        or fits.first_s in (6, 30, 60) and fits.next_s >= 6 and fits.fitting * 20 >= areas.answered
     )
 qualify row_number() over (
     partition by fits.record_key

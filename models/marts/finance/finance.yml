@@ -1,8 +1,12 @@
 models:
   - name: fct_call_costs
     description: >
-      One row per vendor, UTC day, cycle, direction, destination and account, with calls and their cost. It is a view
-      of int_account_days, whose grain is tested. Use fct_destination_costs unless you need accounts.
+      One row per vendor, UTC day, cycle, direction, destination and account, with calls and their cost.
+      Use fct_destination_costs unless you need accounts.
+    data_tests:
+      - grain:
+          arguments: {columns: [vendor, call_date, billing_cycle, direction, destination, account]}
+          config: {where: "call_date in (select day from build.days where is_reconciled) and hash(account) % 16 = 0"}
     columns:
       - name: vendor
         data_type: varchar

@@ -3,7 +3,9 @@
 -- A view of the source, so that publishing can add the step that this very build completes.
 select
     steps.batch_id,
-    row_number() over (partition by steps.batch_id order by steps.rowid)::integer as step_number,
+    (row_number() over (
+        partition by steps.batch_id order by steps.started_at, steps.finished_at, steps.step
+    ))::integer as step_number,
     batches.feed,
     batches.file,
     steps.step,

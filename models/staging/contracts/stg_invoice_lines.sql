@@ -65,7 +65,9 @@ select
     coalesce('+' || numbered.number_e164, numbered.number) as number,
     numbered.number_e164,
     -- Credits are written with either sign. Beside a negative one, a positive one takes a credit back.
-    if(numbered.line_type = 'credit' and not judged.shows_signs, -numbered.amount, numbered.amount) as amount,
+    if(
+        numbered.line_type = 'credit' and not judged.shows_signs, -numbered.amount, numbered.amount
+    )::decimal(38, 8) as amount,
     case numbered.currency
         when '€' then 'EUR'
         when '£' then 'GBP'

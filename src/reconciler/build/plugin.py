@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,7 @@ class Plugin(BasePlugin):
                 self.held.enter_context(_workspace().locked())
             except ReconcilerError as error:
                 raise DbtRuntimeError(str(error)) from None
+            _keep_logs_private()
         database = Path(creds.path)
         database.parent.mkdir(parents=True, exist_ok=True)
         config.update(
@@ -114,6 +115,13 @@ class Plugin(BasePlugin):
             self.build.record_failure(f"Failed: {nodes}")
         log.info("Not published: the earlier marts stand.")
         return "recorded"
+
+
+def _keep_logs_private() -> None:
+    """dbt has opened its log before any plugin runs, and a database error can quote a value from a call."""
+    log_file = Path(get_flags().LOG_PATH) / "dbt.log"  # type: ignore[no-untyped-call]
+    with suppress(OSError):
+        log_file.chmod(log_file.stat().st_mode & ~0o007)
 
 
 def _workspace() -> Workspace:

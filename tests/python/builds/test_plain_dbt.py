@@ -36,7 +36,7 @@ def test_it_loads_builds_and_publishes(dbt):
     claims = (
         "select vendor_record_id, error_type from fct_vendor_errors where vendor = 'acme' and row_key > 0 order by 1"
     )
-    assert dbt.company.query(claims) == [("redial3", "duration_overbilled"), ("twice", "duplicate_charge")]
+    assert dbt.company.query(claims) == [("redial0_again", "duplicate_charge"), ("redial3", "duration_overbilled")]
 
 
 def test_the_unit_tests_ran(dbt):
