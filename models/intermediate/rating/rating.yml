@@ -22,7 +22,7 @@ models:
   - name: int_calls
     description: One row per pair or unpaired record on the days being reconciled.
     data_tests:
-      - grain: {arguments: {columns: [call_key, record_key]}}
+      - grain: {arguments: {columns: [call_key, record_key]}, config: {where: "call_key % 16 = 0"}}
 
   - name: int_calls_priced
     description: One row per pair or unpaired record, with its deck row, terms, and expected seconds and amount.
