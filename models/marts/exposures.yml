@@ -103,3 +103,11 @@ exposures:
     depends_on:
       - ref('dim_numbers')
       - ref('fct_inventory_gaps')
+
+  - name: hand_off
+    label: Downstream engines
+    type: application
+    description: The clean, tagged records that `reconciler export` hands on.
+    owner: {name: Billing}
+    depends_on:
+      - ref('fct_call_records')

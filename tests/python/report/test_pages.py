@@ -16,6 +16,10 @@ FILES = {ONE_FILE, *(f"{page}.html" for page in PAGES)}
 ODD_TEXT = '</text></svg><b id="odd">$x^{$ & {{ 7 * 7 }} 電話\x07'
 # The product's own codes. Any other text could come from a file or the settings.
 CODES = re.compile(r"status|kind|outcome|method|finding_id|step$")
+# The demo has sent none.
+A_DISPUTE = """ union all by name
+    select 'heron' as vendor, 'H-1' as invoice_id, 'part_credited' as status, 12.5 as outstanding_amount,
+        'USD' as currency, true as is_credit_missing"""
 
 
 def write(workspace, today):
@@ -105,13 +109,15 @@ def test_text_from_files_stays_text(demo, page, tmp_path, first_deadline):
     def with_odd_text(mart, types):
         odd = {name for name, kind in types.items() if kind == "VARCHAR" and not CODES.search(name)}
         columns = (f'$odd${ODD_TEXT}$odd$ || "{name}" as "{name}"' if name in odd else f'"{name}"' for name in types)
-        return f"select {', '.join(columns)} from demo.{mart}"
+        rows = f"from demo.{mart}" + (A_DISPUTE if mart == "fct_disputes" else "")
+        return f"select {', '.join(columns)} from ({rows})"
 
     report = write(altered(demo, tmp_path / "workspace", with_odd_text), first_deadline)
     assert {file.name for file in report.glob("[!.]*")} == FILES
     page.goto((report / ONE_FILE).as_uri())
     assert page.locator("#odd").count() == 0
-    for name in PAGES:
+    assert re.search(r"Part credited Credit overdue\s.*12\.50", page.inner_text("#disputes"))
+    for name in [*PAGES, "disputes"]:
         assert ODD_TEXT[:-1] in page.text_content(f"#{name}"), name
     assert any(ODD_TEXT[:-1] in label for label in page.locator("svg text").all_text_contents())
 
