@@ -1,24 +1,26 @@
 unit_tests:
-  - name: a_shared_id_pairs_the_answered_row_with_the_first_record
+  - name: a_shared_id_pairs_the_answered_row_unless_it_is_a_placeholder
     model: int_pairs_by_id
     given:
       - input: ref('int_calls_to_match')
         format: csv
         rows: |
-          call_key,id_key,is_answered,is_failed,due_ms
-          1,7,false,true,0
-          2,7,true,false,1000
-          3,8,true,false,0
-          4,8,true,false,80000000
+          call_key,id_key,route_key,is_answered,is_failed,due_ms
+          1,7,1,false,true,0
+          2,7,1,true,false,1000
+          3,8,2,true,false,0
+          4,8,3,true,false,80000000
+          5,9,4,true,false,0
+          6,9,5,true,false,1000
       - input: ref('int_records_to_match')
         format: csv
         rows: |
           record_key,id_key,is_billed,stamp_ms,precedence
           11,7,true,6000,a
-          12,8,true,5000,b
+          12,8,true,80005000,b
           13,9,true,5000,c
     expect:
-      rows: [{call_key: 2, record_key: 11}]
+      rows: [{call_key: 2, record_key: 11}, {call_key: 4, record_key: 12}]
 
   - name: a_burst_pairs_in_order_only_if_both_sides_have_equally_many_that_agree
     model: int_pairs_in_order

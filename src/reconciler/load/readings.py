@@ -23,7 +23,8 @@ def fingerprints(settings: Settings, feed: Feed) -> dict[bool, str]:
     """A digest of all that decides a batch's raw rows, keyed by whether the rows name their own vendors."""
     keys = feed.model_dump(mode="json", include={*Reading.model_fields, "vendor", "sequence"}, exclude_defaults=True)
     own = [READERS_VERSION, keys, cycle_start_day(settings, feed), time_zone(settings, feed)]
-    trunks = [(name, vendor.trunks) for name, vendor in settings.vendors.items()]
+    # The order of vendors matters only between those with trunk patterns.
+    trunks = [sorted(settings.vendors), [(name, v.trunks) for name, v in settings.vendors.items() if v.trunks]]
     return {
         states_vendors: hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
         for states_vendors, facts in ((False, own), (True, [*own, trunks]))

@@ -107,7 +107,7 @@ class Rule(Section):
         checks = [("pattern", self.pattern, ""), ("pattern", f"^(?:{self.pattern})$", "")]
         for key, pattern, replacement in [*checks, ("replace", self.pattern, self.replace or "")]:
             try:
-                duckdb.execute("select regexp_replace('', ?, ?)", [pattern, replacement])
+                duckdb.execute("select regexp_replace('', ?, ?)", [pattern, replacement]).fetchall()
             except duckdb.Error as error:
                 raise mistake(key, f"is not valid RE2: {str(error).split(': ', 1)[-1]}") from None
         if re.search(r"\$\{?\d", self.replace or ""):

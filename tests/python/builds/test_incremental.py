@@ -34,7 +34,8 @@ def history(demo, tmp_path_factory):
     shutil.copytree(demo.folder / "inbox", folder / "inbox")
     settings = yaml.safe_load((demo.folder / "reconciler.yml").read_text())
     [(vendor, first_day, last_day)] = demo.query(
-        "select vendor, min(call_date), max(call_date) from fct_vendor_days where vendor is not null group by 1 order by 1 limit 1"
+        """select vendor, min(call_date), max(call_date) from fct_vendor_days
+        where vendor is not null group by 1 order by sum(own_calls) desc limit 1"""
     )
     late = demo.query(
         """select file from fct_load_batches where vendor <> $1 and kind = 'rate_deck' and first_at > $2
@@ -47,7 +48,7 @@ def history(demo, tmp_path_factory):
     terms = settings["vendors"][vendor]
     wrong = terms | {"changes": [*terms.get("changes", []), {"from": last_day, "increments": "120/120"}]}
     (folder / "reconciler.yml").write_text(
-        yaml.safe_dump(settings | {"vendors": settings["vendors"] | {vendor: wrong}})
+        yaml.safe_dump(settings | {"vendors": settings["vendors"] | {vendor: wrong}}, sort_keys=False)
     )
     assert main(["run", str(folder)]) == 0
     before = results(folder), files_by_day(folder)

@@ -355,6 +355,7 @@ def a_second_record_of_one_call_is_a_duplicate_charge(vendor):
 def a_fee_listed_as_a_record_of_its_own_is_no_proved_phantom(vendor):
     vendor.ordinary_calls()
     vendor.call("a", 100, 30)
+    vendor.call("o_missed1", 900, 0, OTHER)
     vendor.record("talk", 105, 30)
     vendor.record("fee", 105, 0, "0.01")
     return lambda found: [(record, status) for record, _, status in found.errors()] == [("fee", "ambiguous_match")]
