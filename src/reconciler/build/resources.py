@@ -13,9 +13,9 @@ USUAL_BUDGET = 4 * GIB
 LEAST_BUDGET = GIB
 # Python and dbt, and what DuckDB allocates outside its own limit.
 RESERVE = GIB // 2
-DUCKDB_SHARE = 0.7
+DUCKDB_SHARE = 0.8
 # Of DuckDB's part. A build of more records than that allows would spend its time spilling.
-BYTES_PER_RECORD = 140
+BYTES_PER_RECORD = 160
 
 
 def memory_budget() -> int:

@@ -42,7 +42,7 @@ def _invoke(job: Job, selection: list[str], callbacks: list[Callable[[Any], None
         words = ["build", "--exclude-resource-type", "unit_test", *selection, "--no-send-anonymous-usage-stats"]
         words += ["--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--no-write-json"]
         words += ["--target-path", str(folder), "--log-path", str(folder), "--log-level", "none"]
-        words += ["--log-level-file", "info", "--no-use-colors-file"]
+        words += ["--log-level-file", "info", "--no-use-colors", "--no-use-colors-file"]
         outcome = dbtRunner(callbacks=callbacks).invoke(words)
     if isinstance(outcome.exception, KeyboardInterrupt):
         raise outcome.exception
