@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# The end of the called number, which stays the same however its prefixes are read. #}
+{% macro last_digits(table) -%}
+    right(coalesce({{ table }}.callee_e164::varchar, regexp_replace({{ table }}.callee_text, '\D', '', 'g')), 7)
+{%- endmacro %}
+
+
 {# When our call was answered, if our log says so or gives its hang-up and talk time. #}
 {% macro known_answer(table) -%}
     coalesce({{ table }}.answered_at, {{ table }}.ended_at - to_milliseconds(nullif({{ table }}.talk_ms, 0)))

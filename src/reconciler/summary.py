@@ -70,7 +70,9 @@ def print_summary(workspace: Workspace) -> ExitStatus:
             print(f"\nFiles: {files:,}. Records: {read:,} read = {loaded:,} loaded + ", end="")
             print(f"{duplicate:,} duplicate + {rejected:,} rejected.")
         else:
-            print(f"\nNo files yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}")
+            print(
+                f"\nNo files are loaded yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}"
+            )
         _print_vendors(marts)
         _print_follow_up(marts)
         needs_a_person = _print_attention(marts)

@@ -91,7 +91,7 @@ shortfalls as (
             records.vendor = gaps.vendor and records.invoice_id = gaps.invoice_id
             and records.period_start = gaps.period_start and gaps.kind = 'call_log' and gaps.length >= interval 1 day
     where
-        records.vendor_records >= 100 * records.days_with_records
+        records.vendor_records >= if(records.days_with_records >= 3, 5, 100) * records.days_with_records
         and records.days_with_records <= records.period_end - records.period_start
 
     union all

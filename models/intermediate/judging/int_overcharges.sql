@@ -40,6 +40,23 @@ on_unknown_trunks as (
     where timed.own_outcome is distinct from 'answered' and calls.initiated_at >= timed.earliest_at
 ),
 
+-- A wrong country or an unknown technical prefix leaves both records of a call unpaired, under two numbers.
+unbilled_numbers as (
+    select distinct vendor, day, callee_e164, callee_text, {{ last_digits('calls') }} as last_digits
+    from {{ ref('int_calls_priced') }} as calls
+    where is_rebuilt and record_key is null and own_outcome = 'answered'
+),
+
+read_differently as (
+    select steps.record_key
+    from steps
+    semi join unbilled_numbers as calls
+        on
+            steps.vendor = calls.vendor and steps.day = calls.day and {{ last_digits('steps') }} = calls.last_digits
+            and (steps.callee_e164, steps.callee_text) is distinct from (calls.callee_e164, calls.callee_text)
+    where steps.call_key is null
+),
+
 -- A vendor that rates most calls with a withheld caller as indeterminate is following a policy.
 withheld as (
     select
@@ -70,6 +87,7 @@ select
     rates.time_band,
     calendar.rates_on_lrn,
     coalesce(notes.has_cheaper_pairing, false) as has_cheaper_pairing,
+    timed.record_key in (select record_key from read_differently) as fits_other_number,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
     not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
 from timed

@@ -63,11 +63,16 @@ select
     case
         when needs_no_log then null
         when missing.record_key is not null then 'logs_incomplete'
-        when has_cheaper_pairing then 'ambiguous_match'
+        when has_cheaper_pairing or fits_other_number then 'ambiguous_match'
     end as hold_reason,
     case hold_reason
         when 'logs_incomplete' then missing.detail
-        when 'ambiguous_match' then 'Another plausible pairing of these calls lowers the claim'
+        when 'ambiguous_match'
+            then if(
+                fits_other_number,
+                'An unbilled call of ours ends in the same digits. Check country and strip_prefixes',
+                'Another plausible pairing of these calls lowers the claim'
+            )
     end as hold_detail,
     case error_type
         when 'wrong_increment'

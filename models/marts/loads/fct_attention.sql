@@ -4,7 +4,8 @@ with files as (
         true as needs_a_person,
         'failed_file' as topic,
         file as subject,
-        file || ' could not be read: ' || coalesce(reason, 'no reason was recorded') as problem,
+        file || ' could not be read: ' || coalesce(replace(reason, file || ': ', ''), 'no reason was recorded')
+            as problem,
         'Mend the file or its feed and run again, or drop it: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
             as advice
     from {{ ref('fct_load_batches') }}
@@ -69,7 +70,7 @@ collection as (
         needs_a_person,
         'collection' as topic,
         coalesce(file, feed) as subject,
-        problem,
+        coalesce(subject || ': ', '') || problem as problem,
         'Check the feeds in reconciler.yml. The next run tries again.' as advice
     from {{ source('ledger', 'collection_problems') }}
 ),
@@ -100,7 +101,7 @@ holds as (
         || '. ' || arg_max(hold_detail, (amount, error_id)) || '.' as problem,
         case hold_reason
             when 'term_not_stated' then 'State the term in reconciler.yml.'
-            when 'detail_incomplete' then 'Ask the vendor for the missing records.'
+            when 'detail_incomplete' then 'Deliver the records that are missing, or mend those that were refused.'
             when 'inventory_incomplete' then 'Correct that file.'
             else 'Deliver the missing logs.'
         end as advice
@@ -157,7 +158,7 @@ set_up as (
         vendor || ': only ' || pairs || ' of ' || vendor_records || ' records pair with a call of ours.' as problem,
         'Check that our logs cover the same days, and the feeds'' timezone, country and strip_prefixes.' as advice
     from vendors
-    where vendor_records >= 20 and pairs * 10 < vendor_records * 8
+    where pairs * 10 < vendor_records * if(vendor_records >= 20, 8, 5)
 
     union all
 

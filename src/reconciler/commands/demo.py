@@ -27,11 +27,10 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
 
 def _next_steps(folder: Path) -> str:
     workspace = Workspace(folder)
-    claims = "select vendor, error_type, amount, explanation from fct_vendor_errors order by amount desc limit 10"
     return f"""
 All of this is simulated, and the mistakes were planted. To try next:
-  Read the largest claims, in the DuckDB shell or any SQL client:
-    duckdb -readonly {shlex.quote(str(workspace.marts))} "{claims}"
+  See the claims and their calls, in report/index.html:
+    reconciler report {shlex.quote(str(folder))} --out report
   Change a vendor's terms in {workspace.settings_file}, and see the claims move:
     reconciler run {shlex.quote(str(folder))}
   Start on your own files:

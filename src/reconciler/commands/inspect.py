@@ -18,6 +18,7 @@ ROWS_SHOWN = 5
 _COMMON_WORDS = re.compile(
     "(cdr|call|deck|rate|invoice|log|vendor|export|usage|report)s?|csv|txt|dat|gz|zip|xlsx|jsonl?"
 )
+_HOW_TO_USE = "Paste this feed under `feeds:` in reconciler.yml, and name the vendor as it is under `vendors`:"
 _NOT_SHOWN = ("batch_id", "position", "trunk", "raw_text", "reason", "is_utc", "time_step_s")
 
 
@@ -42,6 +43,8 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         raise ReconcilerError(f"{path.name}: {error}") from None
     keys = proposal.keys
     notes = [f"{path.name} seems to be of kind {keys['kind']}, in format {keys['format']}.", ""]
+    if proposal.missing and not arguments.kind and not keys.get("columns") and len(proposal.unused) < 2:
+        raise ReconcilerError(f"{path.name} does not look like call records, a rate deck, an invoice or an inventory.")
     if proposal.missing:
         report = [f"No column was found for {' or '.join(proposal.missing)}. Add it under `columns`, or try --kind."]
         is_sound = False
@@ -51,7 +54,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     if proposal.unused:
         unused = (f"{column.place} ({next(filter(None, column.values), 'empty')[:24]})" for column in proposal.unused)
         notes.append(f"Columns not used: {', '.join(unused)}"[:1000])
-    for note in [*notes, "", "Paste this into reconciler.yml, and name the vendor as it is under `vendors`:"]:
+    for note in [*notes, "", _HOW_TO_USE]:
         print("# " + "".join(letter if letter.isprintable() else " " for letter in note) if note else "#")
 
     files = _files_pattern(path)
@@ -80,6 +83,8 @@ def _trial(path: Path, keys: dict[str, Any]) -> tuple[list[str], bool]:
         report.append(f"The file is incomplete: {read.incomplete_reason}.")
     if keys["kind"] in ("call_log", "vendor_cdr") and not all(row["is_utc"] for row in read.rows):
         report.append("Its times state no offset. Unless they are UTC, set `timezone` on the feed.")
+    if any(re.match("0(?!0|11)", row.get("callee") or "") for row in read.rows):
+        report.append("Its numbers are national ones that begin with 0. Set `country`, such as GB.")
     return report, not read.rejected
 
 

@@ -31,7 +31,8 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
             archivist = Archivist(workspace, settings, ledger, _progress, arguments.by, arguments.reference)
             back = archivist.restore(cycle, arguments.moved_to)
             unused = {moved.folder for moved in back} - {moved.folder for moved in moved_files(ledger).values()}
-        print(f"Restored the cycle {cycle}: {len(back):,} files, each checked against its hash.", flush=True)
+        count = sum(not moved.item.is_summary for moved in back)
+        print(f"Restored the cycle {cycle}: {count:,} files, each checked against its hash.", flush=True)
         for folder in sorted(Path(folder) for folder in unused if Path(folder).is_absolute()):
             print(f"This workspace no longer needs {(arguments.moved_to or folder.parent) / folder.name}")
         return run_workspace(workspace)

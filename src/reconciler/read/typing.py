@@ -23,10 +23,10 @@ _USUAL_TIME_FORMATS = {
     **dict.fromkeys(("cucm", "kamailio_acc", "freeswitch_json", "freeswitch_xml"), "epoch"),
 }
 _LINE_TYPES = {
-    "usage": "usage|calls?|callcharges|traffic|voice",
-    "rental": "rentals?|rent|mrc|recurring",
+    "usage": "(call|voice)?usage(charges?)?|calls?|callcharges?|traffic|voice",
+    "rental": "(line|number|did|monthly)?(rentals?|rent)|mrc|(monthly)?recurring(charges?)?",
     "surcharge": "surcharges?|fees?",
-    "tax": "tax|taxes|vat|gst",
+    "tax": "(sales)?tax|taxes|vat|gst",
     "credit": "credits?|creditnote|refund",
 }
 
@@ -197,6 +197,9 @@ class _Select:
             self._refuse("charge", no_seconds, "is for a call whose seconds are empty")
 
     def _rate_deck(self) -> None:
+        self._refuse(
+            "prefix", "starts_with(prefix, '0')", "is not the start of an E.164 number; see prefix_country_code"
+        )
         self._refuse("prefix", r"not regexp_full_match(prefix, '[1-9]\d{0,14}')", "is not the start of an E.164 number")
         self.checks.append((f"coalesce({', '.join(fields.RATES[:-1])}) is null", "'rate is empty'"))
         pair = r"'^(\d{1,4})(?:\.0+)? ?s?(?: *[/+:x-] *(\d{1,4}) ?s?)?$'"

@@ -96,6 +96,8 @@ def _note_units(found: Found, proposal: Proposal) -> None:
     for name, (column, *_) in found.items():
         if name in DURATIONS and (unit := re.search(r"(ms|millis\w*)$|min(ute)?s?$", simplified(column.name))):
             proposal.keys["duration_format"] = "milliseconds" if unit[1] else "minutes"
+        if name in AMOUNTS and re.search(r"(?i)\b(p|ppm|pence|cents?|cpm|ct)\b", column.name):
+            proposal.doubts.append(f"{column.name} may be in pence or cents. If so, set money_scale: 100.")
         is_whole = column.is_mostly("whole") and any(len(value.lstrip("0")) > 2 for value in column.values)
         if name in AMOUNTS and name not in ("amount", "monthly_rent") and is_whole:
             proposal.doubts.append(f"{name} is in whole numbers. If they are scaled, set money_scale, such as 10000.")

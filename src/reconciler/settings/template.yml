@@ -1,7 +1,7 @@
 # Your vendors, their contract terms, and the files that arrive in inbox/.
 # To use an example, remove the "# " in front of its lines and put in your own names.
 
-# The country by which national numbers, such as 020 7946 0123, are read.
+# The country by which national numbers, such as 020 7946 0123, are read. Change it if it is not yours.
 country: US
 
 vendors:

@@ -79,6 +79,8 @@ def _countries() -> set[str]:
 
 
 def _country(code: str) -> str:
+    if code.upper() == "UK":
+        raise ValueError("'UK' is not a country code; the United Kingdom's is GB")
     if code.upper() not in _countries():
         raise ValueError(f"{code!r} is not a country; use a two-letter ISO code such as US, GB or DE")
     return code.upper()

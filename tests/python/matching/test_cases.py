@@ -445,6 +445,21 @@ def a_refused_row_of_ours_holds_only_the_record_that_it_could_be(vendor):
 
 
 @case
+def numbers_read_under_the_wrong_country_are_no_proved_phantoms(vendor):
+    vendor.ordinary_calls()
+    vendor.call("a", 100, 30, "01614960005")
+    vendor.record("x", 105, 30, None, "441614960005")
+    return lambda found: found.errors() == [("x", "phantom_call", "ambiguous_match")]
+
+
+@case
+def a_few_days_of_files_prove_nothing_about_a_months_invoice(vendor):
+    vendor.ordinary_calls(count=24, every=7200)
+    vendor.invoice("March", "25.00")
+    return lambda found: found.errors() == [(None, "invoice_exceeds_cdrs", "detail_incomplete")]
+
+
+@case
 def a_call_on_an_unnamed_trunk_holds_its_record(vendor):
     vendor.ordinary_calls()
     vendor.call("a", 100, 30, "+19195550142", vendor="mystery")

@@ -37,6 +37,8 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
     if others:
         rest = money(sum(each.amount for each in others))
         findings.append(f"The workbook lists {counted(len(others), 'smaller finding')}: {rest} {contents.currency}.")
+    if unrounded and len(findings) > 1:
+        findings.append("Each item is rounded on its own, so they may not add up to the cent.")
     paragraphs = [
         _paragraph(f"To: {invoice.vendor}, billing disputes")
         + "\n"
