@@ -21,4 +21,6 @@ from movements
 anti join outdated on movements.day between outdated.first_day and outdated.last_day
 group by movements.vendor
 -- The parts of a call across such a cycle's last midnight take their charges with them, so only records are counted.
-having sum(movements.records) <> 0 or sum(movements.charge) <> 0 and not exists (select 1 from outdated)
+having
+    sum(movements.records) <> 0
+    or sum(movements.charge) <> 0 and not exists (select others.first_day from outdated as others)
