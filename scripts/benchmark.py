@@ -2,7 +2,7 @@
 
     python scripts/benchmark.py day --calls 5000000
 
-Run nothing else beside it. `day` and `history` need the scenario generator, which is not part of this project.
+Run nothing else beside it. `day`, `history` and `lookup` need the scenario, a simulator outside this project.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import tempfile
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
+from statistics import median
 
 import duckdb
 import psutil
@@ -77,7 +78,7 @@ def day(options: argparse.Namespace) -> None:
 
 
 def history(options: argparse.Namespace) -> None:
-    """Adding a day to 30, beside the first day; then a look-up over them all, beside grep."""
+    """Adding a day to 30, beside the first day."""
     source = scenario(options.scenario, options.folder, options.calls, 31) / "workspace"
 
     def date_in(file: Path) -> str:
@@ -96,13 +97,20 @@ def history(options: argparse.Namespace) -> None:
     print("seconds by stage:", ", ".join(f"{name} {s:.1f}" for name, s in stage_seconds(workspace).most_common()))
     print(f"a run with nothing new: {reconciler('run', workspace).seconds:.1f} s")
 
+
+def lookup(options: argparse.Namespace) -> None:
+    """A busy subscriber's calls over the whole of `history`, beside grep. Each is timed five times."""
+    workspace = options.folder / "history"
+    if not (workspace / "marts.duckdb").exists():
+        history(options)
     number = next((workspace / "inbox/switch").iterdir()).read_text().splitlines()[1].split(",")[2]
-    period = [f"{when[:4]}-{when[4:6]}-{when[6:]}" for when in (days[0], days[-1])]
-    lookup = reconciler("lookup", workspace, number, "--from", period[0], "--to", period[1], "--format", "json")
-    grep = measure("grep", "-rF", number[-10:], workspace / "inbox")
-    found = len(json.loads(lookup.output[lookup.output.index("{") :])["calls"])
-    print(f"a look-up over {count_calls(workspace):,} calls finds {found} in {lookup.seconds:.2f} s")
-    print(f"grep over the raw files: {grep.seconds:.2f} s")
+    words = ["lookup", workspace, number, "--from", "2000-01-01", "--to", "2099-12-31", "--format", "json"]
+    lookups = [reconciler(*words) for _ in range(5)]
+    greps = [measure("grep", "-rF", number[-10:], workspace / "inbox") for _ in range(5)]
+    print(f"{len(json.loads(lookups[0].output)['calls'])} of {count_calls(workspace):,} calls")
+    for name, runs in (("look-up", lookups), ("grep over the raw files", greps)):
+        seconds = [run.seconds for run in runs]
+        print(f"{name}: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s")
 
 
 def files(options: argparse.Namespace) -> None:
@@ -133,7 +141,7 @@ def skew(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    benchmarks = {function.__name__: function for function in (day, history, files, skew)}
+    benchmarks = {function.__name__: function for function in (day, history, lookup, files, skew)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", nargs="?", choices=benchmarks, default="day")
     parser.add_argument("--calls", type=int, help="calls a day (default: 5 million for day, else 1 million)")
@@ -143,7 +151,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="keep the generated files here (default: a temporary folder)")
     options = parser.parse_args()
     options.calls = options.calls or (5_000_000 if options.benchmark == "day" else 1_000_000)
-    if options.benchmark in ("day", "history") and not (options.scenario / "generate.py").exists():
+    if options.benchmark in ("day", "history", "lookup") and not (options.scenario / "generate.py").exists():
         parser.error(f"{options.scenario} has no generate.py; name the scenario's folder with --scenario")
     print(f"{platform.machine()}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB", flush=True)
     with tempfile.TemporaryDirectory() as temporary:

@@ -4,7 +4,6 @@ import argparse
 import pkgutil
 import sys
 from importlib import import_module
-from importlib.metadata import version
 
 from reconciler import commands
 from reconciler.errors import ExitStatus, ReconcilerError
@@ -13,7 +12,12 @@ from reconciler.workspace import keep_private
 
 def _parser(wanted: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="reconciler", description="Checks vendors' phone bills, call by call.")
-    parser.add_argument("--version", action="version", version=version("reconciler"))
+    if wanted == "--version":
+        from importlib.metadata import version  # slow to import
+
+        print(version("reconciler"))
+        sys.exit()
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     # Importing only the command asked for keeps quick commands quick.

@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from importlib.metadata import version
 from pathlib import Path
+
+import duckdb
 
 PACKAGE = Path(__file__).parents[1]
 # A wheel carries the project inside the package. In a checkout it is at the root.
@@ -18,7 +19,7 @@ def fingerprint(*values: object) -> str:
 
 def _of_files(files: Iterable[Path]) -> str:
     # Stored keys use DuckDB's hash function, which may differ between releases.
-    return fingerprint(version("duckdb"), sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files))
+    return fingerprint(duckdb.__version__, sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files))
 
 
 def _files(project: Path, *folders: str) -> list[Path]:

@@ -31,7 +31,8 @@ class Answer:
         ids = {row[side] for row in records for side in ("own_batch_id", "vendor_batch_id")} - {None}
         query = "select batch_id, sha256 from fct_load_batches where batch_id in (from unnest($ids::int[]))"
         batches = {batch["batch_id"]: batch for batch in rows(db, query, ids=list(ids))}
-        return cls(numbers, period, calls, find_coverage(db, workspace, numbers, period), batches)
+        coverage = find_coverage(db, workspace, numbers, period, {row["call_date"] for row in records})
+        return cls(numbers, period, calls, coverage, batches)
 
     @property
     def result(self) -> str:

@@ -53,18 +53,22 @@ def _search(db: DuckDBPyConnection, numbers: list[Number], period: Period) -> li
             conditions.append(f"other_{party} is not null and {bare_sql(f'other_{party}')} in ({written})")
     # A vendor's clock can put a record on the day before or after.
     first_day, last_day = period.days(margin=1)
+    counts = " union all ".join(
+        f"""select {number}, call_date, count(*) from fct_call_reconciliation
+        where {condition} and call_date between '{first_day}' and '{last_day}' group by call_date"""
+        for number, condition in enumerate(conditions)
+    )
+    matches = db.execute(counts).fetchall()
+    if sum(count for *_, count in matches) > MAX_RECORDS:
+        raise UsageError(
+            f"More than the limit of {MAX_RECORDS:,} calls match. Shorten the period, give fewer numbers, "
+            "or query fct_call_reconciliation."
+        )
     found: dict[int, Row] = {}
-    for condition in conditions:
-        matching = f"from fct_call_reconciliation where {condition} and call_date"
-        days = db.execute(f"select distinct call_date {matching} between '{first_day}' and '{last_day}'").fetchall()
-        if listed := ", ".join(literal(str(day)) for (day,) in days):
-            query = f"select {_COLUMNS} {matching} in ({listed}) limit {MAX_RECORDS + 1}"
+    for number, condition in enumerate(conditions):
+        if days := ", ".join(literal(str(day)) for matched, day, _ in matches if matched == number):
+            query = f"select {_COLUMNS} from fct_call_reconciliation where {condition} and call_date in ({days})"
             found |= {row["row_key"]: row for row in rows(db, query)}
-        if len(found) > MAX_RECORDS:
-            raise UsageError(
-                f"More than the limit of {MAX_RECORDS:,} calls match. Shorten the period, give fewer numbers, "
-                "or query fct_call_reconciliation."
-            )
     return list(found.values())
 
 

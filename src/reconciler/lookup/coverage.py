@@ -30,7 +30,10 @@ class Coverage(NamedTuple):
     gaps: list[Gap]
 
 
-def find_coverage(db: DuckDBPyConnection, workspace: Workspace, numbers: list[Number], period: Period) -> Coverage:
+def find_coverage(
+    db: DuckDBPyConnection, workspace: Workspace, numbers: list[Number], period: Period, days_seen: set[date]
+) -> Coverage:
+    """`days_seen` had calls in the search, so they need no second scan to show that they are published."""
     # Asking up to midnight should not raise a doubt about the one second that follows it.
     start, end = period.start, max(period.end - SECOND, period.start + SECOND)
     query = """
@@ -44,7 +47,7 @@ def find_coverage(db: DuckDBPyConnection, workspace: Workspace, numbers: list[Nu
     # The ledger is read after the marts were opened, so it knows of everything that they lack.
     with read_ledger(workspace) as ledger:
         unpublished = list(_unpublished(db, ledger, period))
-        absent = list(_absent_days(db, workspace, ledger, period))
+        absent = list(_absent_days(db, workspace, ledger, period, days_seen))
     # Before and after its files, a log has a gap of its own, unless its switch was not in service then.
     explained = [*logs.values(), *(gap[:2] for gap in feed_gaps if gap.may_hide_calls)]
     gaps = [
@@ -115,7 +118,7 @@ def _refused_rows(db: DuckDBPyConnection, numbers: list[Number]) -> Iterator[Gap
 
 
 def _absent_days(
-    db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, period: Period
+    db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, period: Period, days_seen: set[date]
 ) -> Iterator[Gap]:
     """Days whose calls are archived, or are back from the archive and wait for a build."""
     first_day, last_day = period.days()
@@ -128,11 +131,11 @@ def _absent_days(
         where kind = 'call_log' and records > partial_records and day between ? and ?""",
         [str(first_day), str(last_day)],
     ).fetchall()
-    query = (
-        f"select distinct call_date from fct_call_reconciliation where call_date between '{first_day}' and '{last_day}'"
-    )
-    published = {day for (day,) in db.execute(query).fetchall()}
-    for day in {date.fromisoformat(day) for (day,) in logged} - published:
+    unseen = {date.fromisoformat(day) for (day,) in logged} - days_seen
+    if listed := ", ".join(f"'{day}'" for day in unseen):
+        query = f"select distinct call_date from fct_call_reconciliation where call_date in ({listed})"
+        unseen -= {day for (day,) in db.execute(query).fetchall()}
+    for day in unseen:
         if not any(first <= day <= last for _, first, last in archived):
             yield _gap_of_days(day, day, "the calls of this day are not yet published")
 

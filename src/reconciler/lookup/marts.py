@@ -24,7 +24,8 @@ def open_marts(workspace: Workspace) -> Iterator[duckdb.DuckDBPyConnection]:
     }
     try:
         with duckdb.connect(workspace.marts, read_only=True, config=config) as db:
-            db.execute("set parquet_metadata_cache = true")
+            # A look-up wants a few pages of each column, and reading ahead would fetch them all.
+            db.execute("set parquet_metadata_cache = true; set disable_parquet_prefetching = true")
             yield db
     except (duckdb.IOException, duckdb.CatalogException, duckdb.BinderException) as error:
         cause = str(error).splitlines()[0]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
+import yaml
 from duckdb import DuckDBPyConnection
 
 from reconciler.build.project import PROJECT
@@ -44,7 +45,11 @@ def bare_sql(column: str) -> str:
 
 def home_country(workspace: Workspace) -> str:
     """Read alone, since checking all the settings would take longer than most look-ups do."""
-    settings = parse_yaml(workspace.settings_file.read_bytes(), workspace.settings_file.name)
+    content = workspace.settings_file.read_bytes()
+    try:
+        settings = yaml.load(content, yaml.CBaseLoader)
+    except yaml.YAMLError:
+        settings = parse_yaml(content, workspace.settings_file.name)  # slower, but it explains the mistake
     return str((isinstance(settings, dict) and settings.get("country")) or "US").upper()
 
 
