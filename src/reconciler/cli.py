@@ -1,6 +1,7 @@
 """The `reconciler` command."""
 
 import argparse
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -33,6 +34,8 @@ def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     arguments = _parser(words[0] if words else None).parse_args(words)
     keep_private()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # files hold text that a terminal's encoding may lack
     try:
         return int(arguments.main(arguments))
     except ReconcilerError as error:

@@ -3,7 +3,9 @@ with files as (
         batches.*,
         feeds.every_s,
         batches.status = 'loaded' and batches.first_at is not null as has_calls,
-        batches.status = 'loaded' and batches.records_read = 0 as is_empty
+        -- From a busy feed, a file of no bytes at all is a failed export and not a quiet period.
+        batches.status = 'loaded' and batches.records_read = 0
+        and (batches.size_bytes > 0 or max(batches.records_read) over (partition by batches.feed) < 100) as is_empty
     from {{ ref('stg_batches') }} as batches
     inner join {{ ref('stg_feeds') }} as feeds on batches.feed = feeds.feed
     where batches.kind in ('call_log', 'vendor_cdr') and batches.status in ('loaded', 'failed')

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
+from types import FrameType
 from typing import Any
 from uuid import uuid4
 
@@ -38,14 +41,12 @@ def run_shard(workspace: Workspace, shard: Shard) -> Files:
 
 def _invoke(job: Job, selection: list[str], callbacks: list[Callable[[Any], None]]) -> None:
     """Unit tests check code, not data, so they are left to a plain `dbt build`."""
-    with _working_folder(job) as folder:
+    with _interruptible(), _working_folder(job) as folder:
         words = ["build", "--exclude-resource-type", "unit_test", *selection, "--no-send-anonymous-usage-stats"]
         words += ["--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT), "--no-write-json"]
         words += ["--target-path", str(folder), "--log-path", str(folder), "--log-level", "none"]
         words += ["--log-level-file", "info", "--no-use-colors", "--no-use-colors-file"]
         outcome = dbtRunner(callbacks=callbacks).invoke(words)
-    if isinstance(outcome.exception, KeyboardInterrupt):
-        raise outcome.exception
     if not outcome.success:
         results = outcome.result.results if isinstance(outcome.result, RunExecutionResult) else []
         causes = [f"{result.node.name}: {result.message}" for result in results if result.status in ("error", "fail")]
@@ -54,6 +55,29 @@ def _invoke(job: Job, selection: list[str], callbacks: list[Callable[[Any], None
             + "\n".join(causes or [str(outcome.exception)])
             + f"\ndbt's log is {job.workspace.scratch / 'dbt.log'}"
         )
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """dbt catches Ctrl-C, and reports whatever went wrong in cancelling its queries instead."""
+    usual = signal.getsignal(signal.SIGINT)
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    was_interrupted = False
+
+    def note(number: int, frame: FrameType | None) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+        usual(number, frame)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if was_interrupted:
+            raise KeyboardInterrupt
 
 
 @contextmanager

@@ -416,6 +416,14 @@ def an_empty_hourly_file_covers_its_hour(vendor):
 
 
 @case
+def a_file_of_no_bytes_from_a_busy_switch_covers_nothing(vendor):
+    hourly_logs(vendor, [10, 12, 13])
+    vendor.ordinary_calls(start=-7100, count=100, every=30, tag="busy", file="_10")
+    vendor.company.put(f"{vendor.name}/call_log_11.csv", "")
+    return lambda found: [status for *_, status in found.errors()] == ["claimable", "logs_incomplete"]
+
+
+@case
 def a_hole_in_the_file_sequence_holds_the_phantom_in_it(vendor):
     hourly_logs(vendor, [10, 12, 13])
     del vendor.feed("call_log")["every"]
