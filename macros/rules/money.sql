@@ -69,6 +69,15 @@
 {%- endmacro %}
 
 
+{# What a vendor record counts for in totals. Where no rate applies, nothing can be set against its charge, so it stands. #}
+{% macro payable_amount() -%}
+    case
+        when record_key is null then null
+        else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
+    end
+{%- endmacro %}
+
+
 {# One in the last of so many decimal places, in ten-billionths. #}
 {% macro last_place_units(decimals) -%}
     (10 ** (10 - {{ decimals }}))::bigint

@@ -23,13 +23,7 @@ select
     count(lrn_e164) as calls_with_lrn,
     sum(billed_seconds)::bigint as billed_seconds,
     sum(billed_amount) as billed_amount,
-    -- Where no rate applies there is nothing to set against the charge of a call that took place, so it stands.
-    sum(
-        case
-            when record_key is null then null
-            else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
-        end
-    ) as expected_amount,
+    sum({{ payable_amount() }}) as expected_amount,
     sum(expected_amount) filter (where record_key is null) as unbilled_amount,
     -- Worked out here apart from the errors, so that every build can check that they add up to it.
     sum(greatest(billed_amount - coalesce(reversed_amount, 0) - {{ fair_amount() }}, 0)) as overcharged_amount,

@@ -53,13 +53,7 @@ summed as (
         sum(own_talk_ms)::bigint as talk_ms,
         sum(billed_seconds)::bigint as billed_seconds,
         sum(billed_amount) as billed_amount,
-        -- As in int_daily_totals: where no rate applies, the charge of a call that took place stands.
-        sum(
-            case
-                when record_key is null then null
-                else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
-            end
-        ) as expected_amount,
+        sum({{ payable_amount() }}) as expected_amount,
         sum(if(record_key is null, expected_amount, null)) as unbilled_amount,
         list({
             'weight': weight,
