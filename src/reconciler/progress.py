@@ -1,5 +1,6 @@
 """Progress messages for work that may be long."""
 
+import sys
 import time
 from collections.abc import Callable
 
@@ -19,3 +20,8 @@ class Meter:
         if time.monotonic() - self._spoke_at >= _QUIET_S:
             self._spoke_at = time.monotonic()
             self._progress(f"{self._work}: {self._done:,} of {self._files:,} files{detail}")
+
+
+def say(message: str) -> None:
+    """Progress goes to standard error, so that a command's output can be piped."""
+    print(message, file=sys.stderr, flush=True)

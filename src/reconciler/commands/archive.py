@@ -1,10 +1,10 @@
 """Move a finished billing cycle's calls out of the working set. Its totals and errors stay."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from reconciler.errors import ExitStatus
+from reconciler.progress import say
 from reconciler.workspace import Workspace
 
 
@@ -31,13 +31,13 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     workspace, cycle = Workspace.open(arguments.folder), cycle_named(arguments.cycle)
     settings = read_settings(workspace)
     with workspace.locked(), open_ledger(workspace) as ledger:
-        archivist = Archivist(workspace, settings, ledger, _progress, arguments.by, arguments.reference)
+        archivist = Archivist(workspace, settings, ledger, say, arguments.by, arguments.reference)
         copied = archivist.archive(cycle, arguments.to or workspace.root / "archive")
         if not copied:  # finishing after a kill, since when anything may have changed
-            take_in(workspace, settings, _progress)
+            take_in(workspace, settings, say)
         if not is_published(workspace, settings, ledger, PROJECT):
-            _progress("Publishing the marts without its calls")
-            build(workspace, settings, _progress, full_refresh=False, cluster=None)
+            say("Publishing the marts without its calls")
+            build(workspace, settings, say, full_refresh=False, cluster=None)
         remove_working_copies(workspace, ledger, copied)
         spans = [span for span in archived_ranges(ledger) if span.cycle == cycle]
     print(f"The cycle {cycle} is archived. Its totals and errors stay in the marts.")
@@ -49,7 +49,3 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     print("Records within four days of a live cycle stay until that is archived too.")
     print(f"To bring it back: reconciler restore {arguments.folder} {cycle}")
     return ExitStatus.DONE
-
-
-def _progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

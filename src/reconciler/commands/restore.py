@@ -1,10 +1,10 @@
 """Bring an archived billing cycle back, and run."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from reconciler.errors import ExitStatus
+from reconciler.progress import say
 from reconciler.workspace import Workspace
 
 
@@ -28,7 +28,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     settings = read_settings(workspace)
     with workspace.locked():
         with open_ledger(workspace) as ledger:
-            archivist = Archivist(workspace, settings, ledger, _progress, arguments.by, arguments.reference)
+            archivist = Archivist(workspace, settings, ledger, say, arguments.by, arguments.reference)
             back = archivist.restore(cycle, arguments.moved_to)
             unused = {moved.folder for moved in back} - {moved.folder for moved in moved_files(ledger).values()}
         count = sum(not moved.item.is_summary for moved in back)
@@ -36,7 +36,3 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         for folder in sorted(Path(folder) for folder in unused if Path(folder).is_absolute()):
             print(f"This workspace no longer needs {(arguments.moved_to or folder.parent) / folder.name}")
         return run_workspace(workspace)
-
-
-def _progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

@@ -1,10 +1,10 @@
 """Load new files, build, test, publish and summarise."""
 
 import argparse
-import sys
 from contextlib import nullcontext
 
 from reconciler.errors import ExitStatus
+from reconciler.progress import say
 from reconciler.workspace import Workspace
 
 
@@ -31,19 +31,15 @@ def run_workspace(workspace: Workspace, *, full_refresh: bool = False, scheduler
 
     settings = read_settings(workspace)
     records_per_build()  # a mistake in the environment is refused before anything changes
-    with workspace.locked(), connect(scheduler, workspace, _progress) if scheduler else nullcontext() as cluster:
-        take_in(workspace, settings, _progress, cluster.executor if cluster else None)
+    with workspace.locked(), connect(scheduler, workspace, say) if scheduler else nullcontext() as cluster:
+        take_in(workspace, settings, say, cluster.executor if cluster else None)
         with open_ledger(workspace) as ledger:
             is_current = not full_refresh and is_published(workspace, settings, ledger, PROJECT)
         if is_current:
-            _progress("Nothing new: the marts stand.")
+            say("Nothing new: the marts stand.")
         else:
-            _progress("Building and testing")
+            say("Building and testing")
             from reconciler.build.schedule import build  # dbt takes seconds to import
 
-            build(workspace, settings, _progress, full_refresh=full_refresh, cluster=cluster)
+            build(workspace, settings, say, full_refresh=full_refresh, cluster=cluster)
         return print_summary(workspace)
-
-
-def _progress(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
