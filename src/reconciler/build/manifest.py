@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from reconciler.durable import sync
 from reconciler.workspace import Workspace
 
 # A reader that opened the marts this many publications ago can still read them.
@@ -52,7 +53,7 @@ class Manifest:
     def write(self, workspace: Workspace) -> None:
         """The files that are new to it reach the disk first."""
         for path in self.paths() - Manifest.read(workspace).paths():
-            flush(workspace.built / path)
+            sync(workspace.built / path)
         draft = workspace.scratch / "manifest.json"
         draft.write_text(json.dumps(asdict(self)))
         workspace.built.mkdir(exist_ok=True)
@@ -93,11 +94,6 @@ class Manifest:
                 Path(folder).rmdir()
 
 
-def flush(file: Path) -> None:
-    with file.open("rb+") as opened:
-        os.fsync(opened.fileno())
-
-
 def replace_durably(draft: Path, target: Path) -> None:
-    flush(draft)
+    sync(draft)
     draft.replace(target)

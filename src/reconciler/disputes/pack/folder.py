@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from reconciler.build.manifest import flush
 from reconciler.disputes.pack.columns import CALL_COLUMNS, LINE_COLUMNS, with_arithmetic
 from reconciler.disputes.pack.contents import Contents
 from reconciler.disputes.pack.letter import letter
 from reconciler.disputes.pack.text import write_csv
 from reconciler.disputes.pack.workbook import Book
 from reconciler.disputes.tracking import CLAIMS, MANIFEST, sha256_of
+from reconciler.durable import sync
 from reconciler.errors import UsageError
 from reconciler.workspace import Workspace
 
@@ -99,7 +99,7 @@ def _keep(workspace: Workspace, ledger: sqlite3.Connection, contents: Contents, 
     kept = workspace.store / "disputes" / f"{_stem(contents)}-{manifest[:12]}"
     kept.mkdir(parents=True, exist_ok=True)
     for file in draft.iterdir():
-        flush(file)
+        sync(file)
         file.replace(kept / file.name)
     invoice = contents.invoice
     values = [
