@@ -11,11 +11,17 @@
         where is_rebuilt
     ),
 
+    -- Sorting finds the few equal hashes sooner than grouping by them does.
+    shared_hashes as (
+        select row_hash from staged
+        qualify row_hash = lag(row_hash) over (order by row_hash)
+    ),
+
     suspects as (
         select staged.*, batches.trust
         from staged
         inner join {{ ref('stg_batches') }} as batches on staged.batch_id = batches.batch_id
-        where staged.row_hash in (select row_hash from staged group by row_hash having count(*) > 1)
+        where staged.row_hash in (select row_hash from shared_hashes)
     ),
 
     -- Without an id, equal rows in one file are twin redials. Another file repeats them one for one.

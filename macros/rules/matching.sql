@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# One integer for a vendor and a UTC day. #}
+{% macro day_key(table) -%}
+    hash({{ table }}.vendor, {{ table }}.day)
+{%- endmacro %}
+
+
 {# The end of the called number, which stays the same however its prefixes are read. #}
 {% macro last_digits(table) -%}
     right(coalesce({{ table }}.callee_e164::varchar, regexp_replace({{ table }}.callee_text, '\D', '', 'g')), 7)

@@ -65,7 +65,13 @@
 
 {# What a record may cost. A call that should bill no seconds needs no rate to show it. #}
 {% macro fair_amount() -%}
-    if(expected_seconds = 0, 0, expected_amount)
+    if(expected_seconds = 0, 0::decimal(18, 8), expected_amount)
+{%- endmacro %}
+
+
+{# A charge less what was reversed of it. Most have no reversal, and are spared the subtraction's 128 bits. #}
+{% macro net_amount() -%}
+    if(reversed_amount is null, billed_amount, (billed_amount - reversed_amount)::decimal(18, 8))
 {%- endmacro %}
 
 
@@ -73,7 +79,7 @@
 {% macro payable_amount() -%}
     case
         when record_key is null then null
-        else coalesce({{ fair_amount() }}, billed_amount - coalesce(reversed_amount, 0))
+        else coalesce({{ fair_amount() }}, {{ net_amount() }})
     end
 {%- endmacro %}
 

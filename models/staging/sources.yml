@@ -42,5 +42,9 @@ sources:
         description: One row per archived cycle, with whether its inputs or the models have changed since.
       - name: days
         description: >
-          One row per vendor and UTC day that is cleaned (is_cleaned), reconciled (is_reconciled), has its
-          clock learnt (is_clocked) or is only read. The vendor is null for calls that no known vendor carried.
+          One row per vendor and UTC day that is cleaned (is_cleaned), has its clock learnt (is_clocked) or may be
+          read. The vendor is null for calls that no known vendor carried.
+      - name: due_days
+        description: >
+          One row per stage, vendor and UTC day whose results may be out of date, with a fingerprint of its inputs and
+          the basis on which it was last built. near_inputs leaves out the files that are over 18 hours from the day.

@@ -1,5 +1,12 @@
+with errors as (
+    select error_id, amount, explanation, file, line, claim_status, hold_detail from {{ ref('int_call_errors') }}
+    where is_rebuilt
+    union all
+    select error_id, amount, explanation, file, line, claim_status, hold_detail from {{ ref('int_line_errors') }}
+)
+
 select error_id
-from {{ ref('fct_vendor_errors') }}
+from errors
 where
     not coalesce(amount > 0, false)
     or explanation is null

@@ -2,6 +2,6 @@
 {{ config(severity='warn') }}
 
 select distinct errors.error_type, errors.error_subtype
-from {{ ref('fct_vendor_errors') }} as errors
+from {{ ref('int_error_totals') }} as errors
 anti join {{ ref('dim_error_types') }} as catalogue
     on errors.error_type = catalogue.error_type and errors.error_subtype is not distinct from catalogue.error_subtype

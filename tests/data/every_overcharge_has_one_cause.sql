@@ -2,8 +2,7 @@
 with movements as (
     select vendor, day as call_date, overcharged_amount as amount from {{ ref('int_daily_totals') }}
     union all
-    select vendor, call_date, -amount as amount from {{ ref('fct_vendor_errors') }}
-    where row_key is not null
+    select vendor, day as call_date, -amount as amount from {{ ref('int_daily_errors') }}
 )
 
 select vendor, call_date, sum(amount) as unexplained

@@ -23,6 +23,13 @@ models:
     data_tests:
       - grain: {arguments: {columns: [vendor, feed, utc_hour]}}
 
+  - name: int_days_to_reconcile
+    description: >
+      One row per vendor and UTC day that this build reconciles. basis is a digest of the files, contract and clocks
+      that its results rest on.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day]}}
+
   - name: int_daily_clocks
     description: One row per vendor, day and feed of ours for which a clock was learnt.
     data_tests:

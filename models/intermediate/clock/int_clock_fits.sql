@@ -4,6 +4,12 @@ with near_peak as (
     inner join {{ ref('int_clock_peaks') }} as peaks
         on votes.vendor = peaks.vendor and votes.feed = peaks.feed and votes.day = peaks.day
     where abs(votes.gap_ms - peaks.peak_s * 1000) <= 180000
+    -- A busy day's first 18 hours are enough. Its clock then stands when the evening's records come a day late.
+    qualify
+        votes.connected_at < votes.day + interval 18 hour
+        or count(*) filter (where votes.connected_at < votes.day + interval 18 hour) over (
+            partition by votes.vendor, votes.feed, votes.day, peaks.peak_s
+        ) < 1500
 ),
 
 -- Times cut to a step, such as whole minutes, show it by all being multiples of it.

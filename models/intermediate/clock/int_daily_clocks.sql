@@ -10,7 +10,7 @@ select
     max(clocks.step_ms) // 1000 as time_step_s,
     round(median(clocks.median_delay_ms) / 1000, 1) as median_delay_s
 from {{ ref('int_clocks') }} as clocks
-semi join {{ source('build', 'days') }} as days
-    on clocks.vendor = days.vendor and clocks.day = days.day and days.is_reconciled
+semi join {{ ref('int_days_to_reconcile') }} as days
+    on clocks.vendor = days.vendor and clocks.day = days.day
 where clocks.sample_count > 0
 group by clocks.vendor, clocks.day, clocks.feed

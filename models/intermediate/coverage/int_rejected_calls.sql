@@ -4,6 +4,7 @@ with rejected as (
     select
         rejected.row_key,
         batches.batch_id,
+        batches.feed,
         batches.file,
         rejected.line,
         batches.first_at,
@@ -19,6 +20,7 @@ with rejected as (
 select distinct
     row_key,
     batch_id,
+    feed,
     file,
     line,
     first_at,

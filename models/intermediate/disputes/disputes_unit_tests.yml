@@ -19,10 +19,8 @@ unit_tests:
         - {error_id: b, decision: dismissed, decided_amount: 2.25}
 
   - name: a_decision_holds_until_its_error_grows
-    model: int_errors
+    model: int_line_errors
     given:
-      - input: ref('int_call_errors')
-        rows: []
       - input: ref('int_missing_credits')
         rows: []
       - input: ref('int_invoice_errors')
@@ -239,7 +237,9 @@ unit_tests:
           union all select 'v', 'refused', 'disproved f 5'
           union all select 'v', 'restated', 'corrected g 5'
           union all select 'v', 'withdrawn', 'freed h 5'
-      - input: ref('int_errors')
+      - input: ref('int_line_errors')
+        rows: []
+      - input: ref('int_call_errors')
         format: csv
         rows: |
           vendor,invoice_id,currency,error_type,error_id,charge_id,amount,hold_reason
@@ -279,7 +279,7 @@ unit_tests:
           - {vendor: v, billing_cycle: 2026-03-15, billed_amount: 40, expected_amount: 38}
       - input: ref('fct_accruals')
         rows: []
-      - input: ref('fct_vendor_errors')
+      - input: ref('int_error_totals')
         format: csv
         rows: |
           vendor,billing_cycle,currency,amount,found_amount,hold_reason

@@ -1,3 +1,5 @@
+{{ config(schema='internal') }}
+
 -- Sent packs are frozen, but late files change the errors. This finds where the money that was claimed is now.
 with disputes as (
     select * from {{ ref('int_disputes') }}
@@ -27,7 +29,11 @@ charges as (
 
 errors as (
     select error_id, charge_id, vendor, invoice_id, currency, hold_reason, amount
-    from {{ ref('int_errors') }}
+    from {{ ref('int_call_errors') }}
+    where vendor in (select vendor from disputes)
+    union all
+    select error_id, charge_id, vendor, invoice_id, currency, hold_reason, amount
+    from {{ ref('int_line_errors') }}
     where error_type <> 'credit_missing' and vendor in (select vendor from disputes)
 ),
 
@@ -81,7 +87,7 @@ spare as (
 
 on_same_invoice as (
     select
-        errors.error_id,
+        errors.* exclude (covered),
         errors.amount - errors.covered as rest,
         least(rest, greatest(
             spare.amount + rest - sum(rest) over (
@@ -95,11 +101,11 @@ on_same_invoice as (
     where errors.hold_reason is null and errors.amount > errors.covered and spare.amount > 0
 )
 
-select error_id, sum(covered) as claimed_amount
+select error_id, vendor, invoice_id, currency, hold_reason, sum(covered) as claimed_amount
 from (
-    select error_id, covered from on_same_charge
+    select error_id, vendor, invoice_id, currency, hold_reason, covered from on_same_charge
     union all
-    select error_id, covered from on_same_invoice
+    select error_id, vendor, invoice_id, currency, hold_reason, covered from on_same_invoice
 ) as covers
 where covered > 0
-group by error_id
+group by all

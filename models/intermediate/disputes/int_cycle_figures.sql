@@ -30,7 +30,7 @@ with amounts as (
         currency,
         if(hold_reason is null, found_amount, 0) as claimable,
         if(hold_reason <> 'dismissed', found_amount, 0) as held
-    from {{ ref('fct_vendor_errors') }}
+    from {{ ref('int_error_totals') }}
 ),
 
 summed as (

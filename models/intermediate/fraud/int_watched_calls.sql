@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile', 'is_heavy': true}) }}
 
 -- The floors here are fixed, so that changing a threshold never rebuilds a day.
 with calls as not materialized (

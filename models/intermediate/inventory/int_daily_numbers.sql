@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'reconcile', 'is_heavy': true}) }}
 
 select
     vendor,

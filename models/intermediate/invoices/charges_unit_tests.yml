@@ -193,10 +193,10 @@ unit_tests:
         rows:
           - {vendor: v, starts_on: 1900-01-01, ends_before: 9999-12-31, tax_percent: 20, tax_base: "[usage]"}
           - {vendor: unstated, starts_on: 1900-01-01, ends_before: 9999-12-31}
-      - input: ref('int_call_errors')
+      - input: ref('int_daily_errors')
         format: csv
         rows: |
-          vendor,invoice_id,currency,amount,hold_reason
+          vendor,invoice_id,currency,amount,undecided_hold_reason
           v,all_three,USD,10,
           v,all_three,USD,5,logs_incomplete
           v,undertaxed,USD,10,

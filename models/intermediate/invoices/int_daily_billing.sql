@@ -4,6 +4,7 @@ with calls as (
     select
         *,
         {{ fair_amount() }} as fair_amount,
+        {{ net_amount() }} as net_amount,
         record_key is not null as is_listed,
         is_listed and billed_amount is null and coalesce(billed_seconds > 0, true) as lacks_charge,
         direction = 'outbound' and coalesce(billed_amount, 0) >= 0
@@ -23,10 +24,10 @@ select
     -- Kept by the second up to a minute, so that the contract's idea of a short call can change without a rebuild.
     if(is_connected, least((coalesce(shortest_ms, 0) + 999) // 1000, 61), null)::integer as connected_seconds,
     count(*) as calls,
-    sum(greatest(fair_amount - billed_amount + coalesce(reversed_amount, 0), 0)) filter (where billed_amount >= 0)
+    coalesce(sum(if(billed_amount >= 0 and fair_amount > net_amount, fair_amount - net_amount, null)), 0)
         as undercharged_amount,
     -- A reversal and its charge cancel out, unless they are on different invoices or the charge is unknown.
-    sum(least(billed_amount, 0) + coalesce(reversed_amount, 0)) as reversal_balance,
+    coalesce(sum(if(billed_amount < 0, billed_amount, reversed_amount)), 0) as reversal_balance,
     count(*) filter (where lacks_charge) as uncharged_records,
     sum(fair_amount) filter (where is_listed and billed_amount is null) as repriced_amount,
     count(*) filter (

@@ -37,7 +37,8 @@ taxes as (
 ),
 
 overcharges as (
-    select vendor, invoice_id, 'usage' as line_type, currency, hold_reason, amount from {{ ref('int_call_errors') }}
+    select vendor, invoice_id, 'usage' as line_type, currency, undecided_hold_reason as hold_reason, amount
+    from {{ ref('int_daily_errors') }}
     union all
     select vendor, invoice_id, line_type, currency, hold_reason, amount from {{ ref('int_usage_errors') }}
     union all

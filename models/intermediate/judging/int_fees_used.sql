@@ -5,8 +5,7 @@ with mispriced as (
         record_key,
         vendor,
         day,
-        deck_row_key,
-        jurisdiction,
+        hash(pool, deck_row_key, jurisdiction) as price_key,
         fee_units,
         kind_decimals,
         priced_seconds as seconds,
@@ -14,14 +13,13 @@ with mispriced as (
         {{ rate_units('pricing_amount') }}::hugeint as excess,
         {{ last_place_units('kind_decimals') }} as noise,
         excess < {{ last_place_units(decimals_shown('billed_amount')) }} as may_be_rounding
-    from {{ ref('int_overcharges') }}
+    from {{ ref('int_overcharges_to_judge') }}
     where pricing_amount > 0 and reversed_amount is null
 ),
 
 ends as (
     select
-        deck_row_key,
-        jurisdiction,
+        price_key,
         min({ 'seconds': seconds, 'excess': excess }) as shortest,
         max({ 'seconds': seconds, 'excess': excess }) as longest,
         max(noise) as noise
@@ -56,9 +54,9 @@ on_the_line as (
             lambda fee: abs(fee - lines.at_no_seconds) <= lines.blur
         )[1] as fee
     from mispriced
-    inner join lines on mispriced.deck_row_key = lines.deck_row_key and mispriced.jurisdiction = lines.jurisdiction
+    inner join lines on mispriced.price_key = lines.price_key
     where lines.at_no_seconds > 2 * lines.blur
-    window deck_row as (partition by mispriced.deck_row_key, mispriced.jurisdiction)
+    window deck_row as (partition by mispriced.price_key)
     -- Any two points are on a line, so it takes three lengths, unless the line is flat.
     qualify
         is_on_line and count(*) filter (where is_on_line) over deck_row * 2 > count(*) over deck_row

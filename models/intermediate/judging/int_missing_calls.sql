@@ -1,20 +1,11 @@
 -- Finds the overcharges that a call missing from our logs could explain.
 with suspects as (
-    select * from {{ ref('int_overcharges') }}
+    select * from {{ ref('int_overcharges_to_judge') }}
     where seconds_amount > 0 and not shares_call_id
 ),
 
--- A feed with no vendor of its own may carry any vendor's calls.
 logs as (
-    select vendors.vendor, feeds.feed
-    from {{ ref('stg_vendors') }} as vendors
-    inner join {{ ref('stg_feeds') }} as feeds
-        on feeds.kind = 'call_log' and vendors.vendor = coalesce(feeds.vendor, vendors.vendor)
-    union
-    select days.vendor, batches.feed
-    from {{ source('ledger', 'batch_days') }} as days
-    inner join {{ ref('stg_batches') }} as batches on days.batch_id = batches.batch_id
-    where batches.kind = 'call_log' and batches.status = 'loaded'
+    select distinct vendor, unnest(feeds) as feed from {{ ref('int_vendor_logs') }}
 ),
 
 in_gaps as (
@@ -39,30 +30,23 @@ in_rejected_rows as (
     from suspects
     inner join {{ ref('int_rejected_calls') }} as rejected
         on suspects.callee_e164 % 10000000 = rejected.last_digits
-    inner join {{ ref('stg_batches') }} as batches on rejected.batch_id = batches.batch_id
-    semi join logs on suspects.vendor = logs.vendor and batches.feed = logs.feed
+    semi join logs on suspects.vendor = logs.vendor and rejected.feed = logs.feed
     where suspects.earliest_at between rejected.first_at - interval 1 day and rejected.last_at + interval 1 day
 ),
 
-logged as (
-    select vendor, direction, sum(own_calls) as calls, sum(own_calls - answered_calls) as attempts
-    from {{ ref('int_daily_totals') }}
-    group by all
-),
-
--- Some switches log only outbound calls, or only those that were answered.
 of_an_unlogged_kind as (
     select
         suspects.record_key,
-        if(logged.calls = 0, 'Our logs list no inbound calls', 'Our logs list no unanswered calls')
+        if(logged.lists_calls, 'Our logs list no unanswered calls', 'Our logs list no inbound calls')
         || ' for this vendor' as detail
     from suspects
-    inner join logged on suspects.vendor = logged.vendor and suspects.direction = logged.direction
+    inner join {{ ref('int_vendor_logs') }} as logged
+        on suspects.vendor = logged.vendor and suspects.direction = logged.direction
     where
         suspects.call_key is null
         and (
-            suspects.direction = 'inbound' and logged.calls = 0
-            or suspects.billed_seconds = 0 and logged.calls > 0 and logged.attempts = 0
+            suspects.direction = 'inbound' and not logged.lists_calls
+            or suspects.billed_seconds = 0 and logged.lists_calls and not logged.lists_attempts
         )
 ),
 
@@ -75,11 +59,7 @@ causes as (
     union all
     select record_key, 'No call log covers this vendor' as detail
     from suspects
-    where
-        vendor not in (
-            select vendor from logs
-            where vendor is not null
-        )
+    where vendor not in (select vendor from logs)
     union all
     select record_key, 'We logged such a call on a trunk that no vendor''s settings name' as detail
     from suspects

@@ -1,11 +1,11 @@
 with overcharged as (
     select
         * exclude (expected_seconds),
-        billed_amount - coalesce(reversed_amount, 0) as net_amount,
+        {{ net_amount() }} as net_amount,
         {{ fair_amount() }} as fair_amount,
         coalesce(expected_seconds, 0) as expected_seconds
     from {{ ref('int_calls_priced') }}
-    where is_rebuilt and billed_amount - coalesce(reversed_amount, 0) > {{ fair_amount() }}
+    where is_rebuilt and {{ net_amount() }} > {{ fair_amount() }}
 ),
 
 shown as (

@@ -9,19 +9,20 @@ clocks as (
     select
         days.vendor,
         days.day,
+        days.basis,
         coalesce(max(clocks.offset_ms + clocks.late_ms), 120000) as most_ahead_ms,
         coalesce(min(clocks.offset_ms - clocks.early_ms - clocks.step_ms), -60000) as least_ahead_ms
-    from {{ source('build', 'days') }} as days
+    from {{ ref('int_days_to_reconcile') }} as days
     left join {{ ref('int_clocks') }} as clocks
         on days.vendor = clocks.vendor and clocks.day between days.day - 1 and days.day + 1 and clocks.sample_count > 0
-    where days.is_reconciled
-    group by days.vendor, days.day
+    group by all
 ),
 
 -- When, by our clock, a call behind the record would have been dialled and would have ended.
 timed as (
     select
         steps.*,
+        clocks.basis,
         steps.vendor_connected_at - to_milliseconds(clocks.most_ahead_ms) as earliest_at,
         steps.vendor_connected_at - to_milliseconds(clocks.least_ahead_ms) as latest_dial_at,
         latest_dial_at + to_seconds(coalesce(steps.billed_seconds, 0)) as latest_at

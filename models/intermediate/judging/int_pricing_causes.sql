@@ -1,10 +1,9 @@
--- Not kept by day, because a deck that arrives later can explain an older overcharge.
 with mispriced as (
     select
         overcharges.*,
         coalesce(fees.extra_fee, 0) as suspected_fee,
         fees.is_repeated
-    from {{ ref('int_overcharges') }} as overcharges
+    from {{ ref('int_overcharges_to_judge') }} as overcharges
     left join {{ ref('int_fees_used') }} as fees on overcharges.record_key = fees.record_key
     where overcharges.pricing_amount > 0
 ),
@@ -61,7 +60,7 @@ judged as (
         *,
         is_rounded_up and (
             places >= least(decimals_shown, 4)
-            or bool_or(is_rounded_up and implied_units % 1000000 <> 0) over (partition by vendor, prefix, places)
+            or bool_or(is_rounded_up and implied_units % 1000000 <> 0) over (partition by vendor, pool, prefix, places)
         ) as is_rounding
     from unexplained
 ),
@@ -71,7 +70,7 @@ roundings as (
     select
         record_key,
         rate_amount,
-        max(places) over (partition by vendor, prefix, places >= kind_decimals - 1) as used_places
+        max(places) over (partition by vendor, pool, prefix, places >= kind_decimals - 1) as used_places
     from judged
     where is_rounding
 )

@@ -4,7 +4,7 @@ with mispriced as (
         *,
         if(rates_on_lrn, coalesce(lrn_e164, callee_e164), callee_e164) as rated_e164,
         if(rates_on_lrn, callee_e164, lrn_e164) as other_e164
-    from {{ ref('int_overcharges') }}
+    from {{ ref('int_overcharges_to_judge') }}
     where pricing_amount > 0
 ),
 

@@ -1,10 +1,10 @@
--- Why a record bills seconds that are not due. Invoices and the inventory arrive later, so this is not kept by day.
+-- Why a record bills seconds that are not due.
 with overbilled as (
     select
         overcharges.*,
         coalesce(overcharges.stated_invoice_id, invoice_days.invoice_id) as invoice_id,
         coalesce(overcharges.original_invoice_id, invoice_days.invoice_id) as first_invoice_id
-    from {{ ref('int_overcharges') }} as overcharges
+    from {{ ref('int_overcharges_to_judge') }} as overcharges
     left join {{ ref('int_invoice_days') }} as invoice_days
         on overcharges.vendor = invoice_days.vendor and overcharges.vendor_date = invoice_days.vendor_date
     where overcharges.seconds_amount > 0
@@ -12,16 +12,14 @@ with overbilled as (
 
 -- An inventory that lists none of a vendor's numbers says nothing about them.
 inventoried as (
-    select distinct vendors.vendor
-    from {{ ref('int_numbers_held') }} as held
-    inner join {{ ref('stg_vendors') }} as vendors on coalesce(held.vendor, vendors.vendor) = vendors.vendor
+    select distinct vendor from {{ ref('int_numbers_held') }}
 ),
 
 -- A call that our switch answered was ours to pay for, whatever the inventory says.
 not_ours as (
     select overbilled.record_key, count(held.number_e164) > 0 as is_listed
     from overbilled
-    semi join inventoried on overbilled.vendor = inventoried.vendor
+    semi join inventoried on overbilled.vendor = coalesce(inventoried.vendor, overbilled.vendor)
     left join {{ ref('int_numbers_held') }} as held on overbilled.callee_e164 = held.number_e164
     where overbilled.direction = 'inbound' and overbilled.seconds_cause = 'phantom_call' and callee_e164 is not null
     group by overbilled.record_key

@@ -107,11 +107,11 @@ unit_tests:
           3,3,unanswered,v,2026-03-10
           4,4,answered,v,2026-03-10
           5,5,answered,v,2026-03-10
-      - input: source('build', 'days')
+      - input: ref('int_days_to_reconcile')
         format: csv
         rows: |
-          is_reconciled,vendor,day
-          true,v,2026-03-10
+          vendor,day
+          v,2026-03-10
       - input: ref('int_clocks')
         rows: []
       - input: ref('stg_own_calls')
@@ -146,7 +146,7 @@ unit_tests:
   - name: invoices_and_the_inventory_refine_a_cause_and_doubts_hold_it
     model: int_seconds_causes
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: csv
         rows: |
           record_key,seconds_cause,direction,callee_e164,stated_invoice_id,billed_seconds,expected_seconds,fits_ring_time,has_cheaper_pairing,vendor,vendor_date,seconds_amount
@@ -164,11 +164,6 @@ unit_tests:
         rows: |
           vendor,vendor_date,invoice_id
           v,2026-03-10,march
-      - input: ref('stg_vendors')
-        format: csv
-        rows: |
-          vendor
-          v
       - input: ref('int_numbers_held')
         format: csv
         rows: |
@@ -199,7 +194,7 @@ unit_tests:
   - name: only_a_call_that_our_logs_could_have_missed_is_held
     model: int_missing_calls
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: csv
         rows: |
           record_key,vendor,direction,earliest_at,latest_at,own_outcome,own_feed,callee_e164,shares_call_id,fits_unknown_trunk,seconds_amount,vendor_shows_caller
@@ -211,25 +206,10 @@ unit_tests:
           6,v,inbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
           7,v,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,true,1,true
           8,unlogged,outbound,2026-03-10 14:00:00,2026-03-10 14:05:00,,,,false,,1,true
-      - input: ref('stg_vendors')
-        format: csv
-        rows: |
-          vendor
-          v
-          unlogged
-      - input: ref('stg_feeds')
-        format: csv
-        rows: |
-          feed,kind,vendor
-          east,call_log,v
-      - input: source('ledger', 'batch_days')
-        rows: []
-      - input: ref('stg_batches')
-        format: csv
-        rows: |
-          batch_id,feed
-          1,east
-          2,another_vendors
+      - input: ref('int_vendor_logs')
+        rows:
+          - {vendor: v, direction: inbound, lists_calls: false, lists_attempts: false, feeds: "[east]"}
+          - {vendor: v, direction: outbound, lists_calls: true, lists_attempts: true, feeds: "[east]"}
       - input: ref('int_feed_gaps')
         format: csv
         rows: |
@@ -238,15 +218,9 @@ unit_tests:
       - input: ref('int_rejected_calls')
         format: csv
         rows: |
-          batch_id,last_digits,first_at,last_at
-          1,5550123,2026-03-10,2026-03-11
-          2,5550199,2026-03-10,2026-03-11
-      - input: ref('int_daily_totals')
-        format: csv
-        rows: |
-          vendor,direction,own_calls,answered_calls
-          v,inbound,0,0
-          v,outbound,9,5
+          feed,last_digits,first_at,last_at
+          east,5550123,2026-03-10,2026-03-11
+          another_vendors,5550199,2026-03-10,2026-03-11
     expect:
       format: csv
       rows: |
@@ -261,7 +235,7 @@ unit_tests:
     description: Row 1 has a fee and a dearer rate, row 2 only the rate. Record 9 could be either, so it is left a rate.
     model: int_fees_used
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: csv
         rows: |
           record_key,deck_row_key,priced_seconds,billed_amount,pricing_amount,fee_units,jurisdiction,kind_decimals,vendor,day
@@ -287,7 +261,7 @@ unit_tests:
   - name: each_other_deck_row_is_a_named_way_of_pricing
     model: int_pricing_ways
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: sql
         rows: |
           select
@@ -342,7 +316,7 @@ unit_tests:
   - name: a_pricing_excess_is_split_among_rate_fee_and_rounding
     model: int_pricing_causes
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: csv
         rows: |
           record_key,billed_amount,net_amount,pricing_amount,priced_seconds,rate_units,fee_units,decimals_shown,kind_decimals
@@ -382,9 +356,9 @@ unit_tests:
         6,wrong_connect_fee,repeated,0.02
 
   - name: a_price_is_held_only_where_it_rests_on_something_unstated
-    model: int_call_errors
+    model: int_call_causes
     given:
-      - input: ref('int_overcharges')
+      - input: ref('int_overcharges_to_judge')
         format: csv
         rows: |
           record_key,deck_row_key,is_withheld_policy,vendor_shows_caller,rates_on_lrn,unstated_increment_amount,unstated_rounding_amount,vendor_connected_at,prefix,day_shows_callers,day_shows_lrns

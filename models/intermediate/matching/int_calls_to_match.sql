@@ -30,6 +30,7 @@ shifted as (
 
 select
     shifted.call_key,
+    {{ day_key('shifted') }} as day_key,
     shifted.route_key,
     shifted.caller_e164,
     if(shifted.call_id is null, null, hash(shifted.vendor, lower(shifted.call_id))) as id_key,

@@ -68,7 +68,7 @@ reach as (
     asof left join openings on record_lanes.lane_key = openings.lane_key and record_lanes.stamp_ms >= openings.opens_ms
 )
 
-select distinct
+select
     calls.call_key,
     records.record_key,
     records.route_key,
@@ -91,10 +91,11 @@ select distinct
     records.is_billed,
     records.precedence,
     -- The farthest call that was looked at is still in time, so one that was not may be too.
-    bool_or(records.place = records.last_place - 15) over (partition by records.record_key) as is_crowded
+    bool_or(records.place = records.last_place - 15) as is_crowded
 from reach as records
 inner join calls_in_lanes as calls on records.lane_key = calls.lane_key and records.place = calls.place
 where
     records.stamp_ms - calls.due_ms between -calls.step_ms - calls.early_ms and calls.late_ms
     -- The same second and length twice over is one call billed twice, not an unanswered attempt beside it.
     and (calls.is_answered or not records.is_billed or records.twins = 1 or calls.step_ms > 1000)
+group by all

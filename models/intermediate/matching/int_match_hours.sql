@@ -5,10 +5,10 @@ with spans as (
         days.vendor,
         epoch_ms(days.day::timestamp) + least(min(clocks.offset_ms), 0) as from_ms,
         epoch_ms((days.day + 1)::timestamp) + greatest(max(clocks.offset_ms), 0) as until_ms
-    from {{ source('build', 'days') }} as days
+    from {{ ref('int_days_to_reconcile') }} as days
     left join {{ ref('int_clocks') }} as clocks
         on days.vendor = clocks.vendor and clocks.day between days.day - 1 and days.day + 1
-    where days.is_reconciled and days.vendor is not null
+    where days.vendor is not null
     group by days.vendor, days.day
 )
 

@@ -11,6 +11,7 @@ with shared_ids as (
 named as (
     select
         call_key,
+        day_key,
         id_key,
         is_answered,
         is_failed,
@@ -58,7 +59,8 @@ records as (
 
 select
     calls.call_key,
-    records.record_key
+    records.record_key,
+    calls.day_key
 from calls
 inner join records
     on calls.id_key = records.id_key and calls.first_ms = records.first_ms and calls.place = records.place

@@ -1,19 +1,23 @@
 -- A burst is the calls from one number to another in one hour, answered and unanswered apart.
 -- Most bursts are a single call.
-with calls as (
-    select
-        calls.*,
-        by_id.call_key is null and not calls.is_failed as is_open,
-        hash(calls.route_key, calls.caller_e164, calls.due_ms // 3600000) as line_key
-    from {{ ref('int_calls_to_match') }} as calls
-    left join {{ ref('int_pairs_by_id') }} as by_id on calls.call_key = by_id.call_key
+with records as not materialized (
+    select *, hash(route_key, caller_e164, stamp_ms // 3600000, is_billed) as burst_key
+    from {{ ref('int_records_to_match') }}
+    where record_key not in (select record_key from {{ ref('int_pairs_by_id') }})
 ),
 
+calls as (
+    select *, hash(route_key, caller_e164, due_ms // 3600000, is_answered) as burst_key
+    from {{ ref('int_calls_to_match') }}
+    where not is_failed and call_key not in (select call_key from {{ ref('int_pairs_by_id') }})
+),
+
+-- Most vendors list no unanswered calls, so those are sorted only where there is a record to pair.
 calls_in_order as (
     select
         call_key,
-        line_key,
-        is_answered,
+        day_key,
+        burst_key,
         due_ms,
         talk_ms,
         least_seconds,
@@ -21,40 +25,41 @@ calls_in_order as (
         step_ms,
         early_ms,
         late_ms,
-        lead(dialled_ms) over dialling as next_dialled_ms,
-        if(
-            is_answered,
-            count(*) filter (where is_open and is_answered) over dialling,
-            count(*) filter (where is_open and not is_answered) over dialling
-        ) as place
+        row_number() over burst as place,
+        lead(dialled_ms) over burst as next_dialled_ms
     from calls
-    window
-        dialling as (
-            partition by line_key order by due_ms, is_answered, talk_ms, id_key, call_key rows unbounded preceding
+    where
+        is_answered or burst_key in (
+            select burst_key from records
+            where not is_billed
         )
-    qualify is_open
+    window burst as (partition by burst_key order by due_ms, talk_ms, id_key, call_key)
 ),
 
 records_in_order as (
     select
         record_key,
-        hash(route_key, caller_e164, stamp_ms // 3600000) as line_key,
-        is_billed,
+        burst_key,
         stamp_ms,
         seconds,
         duration_ms,
-        row_number() over (partition by line_key, is_billed order by stamp_ms, seconds, precedence, record_key) as place
-    from {{ ref('int_records_to_match') }}
-    where record_key not in (select record_key from {{ ref('int_pairs_by_id') }})
+        row_number() over burst as place,
+        lead(true) over burst is null as is_last
+    from records
+    window burst as (partition by burst_key order by stamp_ms, seconds, precedence, record_key)
 ),
 
-side_by_side as (
+side_by_side as materialized (
     select
         calls.call_key,
         records.record_key,
-        hash(coalesce(calls.line_key, records.line_key), coalesce(calls.is_answered, records.is_billed)) as burst_key,
+        calls.day_key,
+        calls.burst_key,
+        calls.place = 1 and records.is_last as is_alone,
         coalesce(
-            records.stamp_ms - calls.due_ms between -calls.step_ms - calls.early_ms and calls.late_ms
+            -- Both sides run out together.
+            (calls.next_dialled_ms is null) = records.is_last
+            and records.stamp_ms - calls.due_ms between -calls.step_ms - calls.early_ms and calls.late_ms
             and {{ durations_agree('calls', 'records') }}
             and not {{ outlasts_redial('calls', 'records') }}
             -- Where the vendor gives exact durations they tell like calls apart better than their order does.
@@ -64,22 +69,22 @@ side_by_side as (
         -- The next call was already dialled when this one connected, so the two could be the other way round.
         coalesce(calls.next_dialled_ms < records.stamp_ms + calls.step_ms, false) as overlaps_next
     from calls_in_order as calls
-    full join records_in_order as records
-        on calls.line_key = records.line_key and calls.is_answered = records.is_billed and calls.place = records.place
+    inner join records_in_order as records on calls.burst_key = records.burst_key and calls.place = records.place
 ),
 
--- Both sides have equally many, and each pair fits.
-bursts as (
-    select burst_key, count(*) as size, bool_or(overlaps_next) as has_overlap
+troubled_bursts as (
+    select burst_key, bool_and(fits) as fits
     from side_by_side
+    where not is_alone and (not fits or overlaps_next)
     group by burst_key
-    having bool_and(fits)
 )
 
 select
-    side_by_side.call_key,
-    side_by_side.record_key,
-    if(bursts.size = 1, 'only_call', 'in_order') as match_method,
-    bursts.size > 1 and bursts.has_overlap as is_ambiguous
-from side_by_side
-inner join bursts on side_by_side.burst_key = bursts.burst_key
+    pairs.call_key,
+    pairs.record_key,
+    pairs.day_key,
+    pairs.is_alone,
+    troubled_bursts.burst_key is not null as is_ambiguous
+from side_by_side as pairs
+left join troubled_bursts on pairs.burst_key = troubled_bursts.burst_key
+where coalesce(troubled_bursts.fits, pairs.fits)

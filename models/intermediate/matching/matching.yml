@@ -9,39 +9,39 @@ models:
       One row per call of ours in those hours, in integers, on the vendor's clock. due_ms is the earliest time at
       which its record could be stamped.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "call_key % 16 = 0"}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_records_to_match
     description: >
       One row per vendor record in those hours, in integers. Reversals, and the charges that they cancel, are left
       out.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}, config: {where: "record_key % 16 = 0"}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_pairs_by_id
     description: Step 1. One row per pair that shares a call id.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_pairs_in_order
     description: Step 2. One row per pair in a burst where both sides have equally many records that agree in order.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "call_key % 16 = 0"}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_open_records
     description: One row per vendor record that steps 1 and 2 left.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_open_calls
     description: One row per call that steps 1 and 2 left and an open record could be, with the time of its redial.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_repeated_ids
     description: One row per open record that echoes the id of a call already paired.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_candidates
     description: One row per open call and open record that could be a pair by their numbers and times.
@@ -61,32 +61,32 @@ models:
   - name: int_pairs_likeliest
     description: Step 3. One row per pair chosen among the candidates.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_pairs_leftover
     description: >
       Step 4. One row per pair of an answered call and a record of the right length that were too far apart, or
       differed in caller, to be candidates.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_pairs
     description: One row per pair, from all four steps. No call or record is in two.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "call_key % 16 = 0"}}
-      - grain: {arguments: {columns: [record_key]}, config: {where: "record_key % 16 = 0"}}
+      - unique_key: {arguments: {column: call_key}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_unpaired_records
     description: One row per vendor record that no call of ours explains.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_repeated_charges
     description: One row per unpaired record that bills the same call as another.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_doubtful_records
     description: One row per record whose claim another plausible pairing would lower.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}

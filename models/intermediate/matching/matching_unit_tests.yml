@@ -48,10 +48,10 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        call_key,record_key,match_method
-        1,11,in_order
-        2,12,in_order
-        6,16,only_call
+        call_key,record_key,is_alone
+        1,11,false
+        2,12,false
+        6,16,true
 
   - name: a_clear_favourite_stands_and_contested_candidates_stay_in_play
     model: int_candidates_weighed

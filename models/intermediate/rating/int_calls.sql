@@ -1,14 +1,18 @@
 {{ config(materialized='view') }}
 
 -- A pair belongs to the day of our call. A record alone belongs to the day of the vendor's timestamp.
-with calls as (
+with days as (
+    select vendor, day from {{ ref('int_days_to_reconcile') }}
+    where build.is_written(vendor, day)
+),
+
+calls as (
     select
         calls.*,
         to_seconds(coalesce(repeated.later_s, 0)) as later
     from {{ ref('int_own_calls') }} as calls
     left join {{ ref('int_repeated_hour') }} as repeated on calls.call_key = repeated.row_key
-    semi join {{ source('build', 'days') }} as days
-        on calls.vendor is not distinct from days.vendor and calls.day = days.day and days.is_reconciled
+    semi join days on calls.vendor is not distinct from days.vendor and calls.day = days.day
 ),
 
 records as not materialized (
@@ -19,18 +23,21 @@ records as not materialized (
     left join {{ ref('int_repeated_hour') }} as repeated on records.record_key = repeated.row_key
 ),
 
-records_in_reach as (
-    select records.*
+pairs as (
+    select * from {{ ref('int_pairs') }}
+    where day_key in (select {{ day_key('days') }} from days)
+),
+
+paired_records as (
+    select records.*, pairs.call_key, pairs.match_method, pairs.is_ambiguous
     from records
-    semi join {{ ref('int_match_hours') }} as hours
-        on records.vendor = hours.vendor and epoch_ms(records.stamped_at) // 3600000 = hours.vendor_hour
+    inner join pairs on records.record_key = pairs.record_key
 ),
 
 records_alone as (
     select records.*
     from records
-    semi join {{ source('build', 'days') }} as days
-        on records.vendor = days.vendor and records.day = days.day and days.is_reconciled
+    semi join days on records.vendor = days.vendor and records.day = days.day
     where
         records.charge < 0
         or records.record_key in (
@@ -46,8 +53,8 @@ ours as (
         calls.call_key,
         calls.vendor,
         calls.day,
-        pairs.match_method,
-        pairs.is_ambiguous,
+        records.match_method,
+        records.is_ambiguous,
         calls.direction,
         -- The vendor's caller is the one that was presented. Ours stands in where it shows none.
         coalesce(records.caller_e164, calls.caller_e164) as caller_e164,
@@ -85,8 +92,7 @@ ours as (
         records.billed_seconds as stated_seconds,
         records.charge as billed_amount
     from calls
-    left join {{ ref('int_pairs') }} as pairs on calls.call_key = pairs.call_key
-    left join records_in_reach as records on pairs.record_key = records.record_key
+    left join paired_records as records on calls.call_key = records.call_key
 ),
 
 theirs as (

@@ -26,7 +26,8 @@ select
     sum({{ payable_amount() }}) as expected_amount,
     sum(expected_amount) filter (where record_key is null) as unbilled_amount,
     -- Worked out here apart from the errors, so that every build can check that they add up to it.
-    sum(greatest(billed_amount - coalesce(reversed_amount, 0) - {{ fair_amount() }}, 0)) as overcharged_amount,
+    coalesce(sum(if({{ net_amount() }} > {{ fair_amount() }}, {{ net_amount() }} - {{ fair_amount() }}, null)), 0)
+        as overcharged_amount,
     max({{ decimals_shown('billed_amount') }}) as decimals_shown
 from {{ ref('int_calls_priced') }}
 where is_rebuilt

@@ -22,8 +22,8 @@ stems as (
 ),
 
 span as (
-    select min(day)::timestamp as begins_at, (max(day) + 1)::timestamp as ends_at
-    from {{ source('build', 'days') }}
+    select (min(day) - 2)::timestamp as begins_at, (max(day) + 3)::timestamp as ends_at
+    from {{ ref('int_days_to_reconcile') }}
 ),
 
 matching_rates as (

@@ -20,14 +20,12 @@ models:
       - grain: {arguments: {columns: [vendor, direction, stem, band_number, valid_from]}}
 
   - name: int_calls
-    description: One row per pair or unpaired record on the days being reconciled.
-    data_tests:
-      - grain: {arguments: {columns: [call_key, record_key]}, config: {where: "call_key % 16 = 0"}}
+    description: One row per pair or unpaired record on the days being reconciled. It is tested once priced.
 
   - name: int_calls_priced
     description: One row per pair or unpaired record, with its deck row, terms, and expected seconds and amount.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "is_rebuilt and call_key is not null"}}
+      - unique_key: {arguments: {column: call_key}, config: {where: is_rebuilt}}
 
   - name: int_daily_totals
     description: One row per vendor, UTC day, direction, and the dates and invoice that the vendor's records give.

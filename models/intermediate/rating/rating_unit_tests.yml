@@ -170,7 +170,7 @@ unit_tests:
           vendor,first_digit,stem_length
           v,1,4
           v,4,2
-      - input: source('build', 'days')
+      - input: ref('int_days_to_reconcile')
         format: csv
         rows: |
           day

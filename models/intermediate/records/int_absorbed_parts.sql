@@ -14,6 +14,6 @@ select
     parts.billed_seconds as call_billed_seconds,
     parts.charge as call_charge
 from {{ ref('int_joined_parts') }} as parts
-semi join {{ source('build', 'days') }} as days
-    on parts.vendor is not distinct from days.vendor and parts.day = days.day and days.is_reconciled
+semi join {{ ref('int_days_to_reconcile') }} as days
+    on parts.vendor is not distinct from days.vendor and parts.day = days.day
 where parts.row_key <> parts.first_key

@@ -11,5 +11,5 @@ with unsure as (
 select unsure.*, repeated.later_s
 from unsure
 inner join {{ ref('int_repeated_hour') }} as repeated on unsure.row_key = repeated.row_key
-semi join {{ source('build', 'days') }} as days
-    on unsure.vendor is not distinct from days.vendor and unsure.day = days.day and days.is_reconciled
+semi join {{ ref('int_days_to_reconcile') }} as days
+    on unsure.vendor is not distinct from days.vendor and unsure.day = days.day

@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'clean'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'clean', 'is_heavy': true}) }}
 
 -- Two switches can log look-alike calls, so without an id only the rows of one feed can repeat each other.
 with own_calls as (

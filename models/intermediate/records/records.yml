@@ -29,12 +29,12 @@ models:
       One row per call of ours near the days being reconciled, with repeats dropped and parts joined. route_key stands
       for the vendor and the called number.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "call_key % 16 = 0"}}
+      - unique_key: {arguments: {column: call_key}}
 
   - name: int_vendor_records
     description: One row per vendor record near the days being reconciled, with repeats dropped and parts joined.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}, config: {where: "record_key % 16 = 0"}}
+      - unique_key: {arguments: {column: record_key}}
 
   - name: int_reversals
     description: One row per negative vendor record that cancels or reduces an earlier charge for the same call.
@@ -49,4 +49,4 @@ models:
   - name: int_rerouted_records
     description: In a day split into pieces, one row per record whose call id is that of a call to another number.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}}
+      - unique_key: {arguments: {column: record_key}}

@@ -6,8 +6,7 @@ models:
 
   - name: int_account_days
     description: >
-      One row per vendor, UTC day, cycle, direction, destination and account, with its calls, seconds and money,
-      and those of its calls that were drawn for pricing on other vendors' decks.
+      One row per vendor, UTC day, cycle, direction, destination and account, with its calls, seconds and money.
     data_tests:
       # Tested on the days that this build wrote. A day's rows never change afterwards.
       - grain:
@@ -15,7 +14,9 @@ models:
           config: {where: "is_rebuilt and hash(account) % 16 = 0"}
 
   - name: int_destination_days
-    description: One row per vendor, UTC day, cycle, direction and destination. It is int_account_days without accounts.
+    description: >
+      One row per vendor, UTC day, cycle, direction and destination. It is int_account_days without accounts, and with
+      the calls that were drawn for pricing on other vendors' decks.
     data_tests:
       - grain: {arguments: {columns: [vendor, day, billing_cycle, direction, destination]}}
 

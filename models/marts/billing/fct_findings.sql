@@ -1,22 +1,21 @@
 with findings as (
     select
-        errors.finding_id,
-        errors.vendor,
-        errors.invoice_id,
-        errors.error_type,
-        errors.error_subtype,
-        errors.claim_status,
-        errors.currency,
-        detail.practice,
-        min(coalesce(detail.vendor_date, errors.billing_cycle)) as first_date,
-        max(coalesce(detail.vendor_date, errors.billing_cycle)) as last_date,
-        count(errors.row_key) as calls,
-        count(*) as errors,
-        sum(errors.amount) as amount,
-        list_sort(list(distinct detail.destination_code) filter (where detail.destination_code is not null)) as codes,
-        bool_and(detail.destination_code is not null) as has_all_codes
-    from {{ ref('fct_vendor_errors') }} as errors
-    inner join {{ ref('int_errors') }} as detail on errors.error_id = detail.error_id
+        finding_id,
+        vendor,
+        invoice_id,
+        error_type,
+        error_subtype,
+        claim_status,
+        currency,
+        practice,
+        min(coalesce(vendor_date, billing_cycle)) as first_date,
+        max(coalesce(vendor_date, billing_cycle)) as last_date,
+        sum(calls)::bigint as calls,
+        sum(errors)::bigint as errors,
+        sum(amount) as amount,
+        list_sort(list_distinct(flatten(list(destination_codes)))) as codes,
+        bool_and(has_all_codes) as has_all_codes
+    from {{ ref('int_error_totals') }}
     group by all
 ),
 

@@ -14,7 +14,7 @@ causes as (
             else ' (held)'
         end as label,
         -sum(errors.amount) as amount
-    from {{ ref('fct_vendor_errors') }} as errors
+    from {{ ref('int_error_totals') }} as errors
     left join {{ ref('error_types') }} as types on errors.error_type = types.error_type and types.error_subtype is null
     semi join invoices
         on

@@ -6,7 +6,7 @@ with claims as (
         sum(amount) filter (where claim_status = 'claimable') as claimable_amount,
         sum(amount) filter (where claim_status = 'held') as held_amount,
         sum(amount) filter (where error_type = 'credit_missing') as missing_credit
-    from {{ ref('fct_vendor_errors') }}
+    from {{ ref('int_error_totals') }}
     group by all
 ),
 

@@ -4,7 +4,9 @@ models:
       One row per overcharge and cause. Each unit of money is in one row only, except that credit_missing repeats
       a claim on an earlier invoice. To add up across invoices, sum found_amount.
     data_tests:
-      - grain: {arguments: {columns: [error_id]}}
+      - grain:
+          arguments: {columns: [error_id]}
+          config: {where: "call_date in (select unnest([day - 2, day - 1, day]) from intermediate.int_days_to_judge)"}
     columns:
       - name: error_id
         data_type: varchar

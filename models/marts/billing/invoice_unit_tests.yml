@@ -29,7 +29,7 @@ unit_tests:
           vendor,invoice_id,currency,line_type,amount
           v,checked,USD,usage,9
           v,checked,USD,rental,3
-      - input: ref('fct_vendor_errors')
+      - input: ref('int_error_totals')
         format: csv
         rows: |
           vendor,invoice_id,currency,error_type,claim_status,amount
@@ -55,7 +55,7 @@ unit_tests:
         rows: |
           vendor,invoice_id,currency,invoiced_amount,expected_amount
           v,1,USD,100,80
-      - input: ref('fct_vendor_errors')
+      - input: ref('int_error_totals')
         format: csv
         rows: |
           vendor,invoice_id,currency,error_type,claim_status,amount

@@ -1,5 +1,5 @@
 with missing as (
-    select vendor, dispute_id from {{ ref('int_errors') }}
+    select vendor, dispute_id from {{ ref('int_line_errors') }}
     where error_type = 'credit_missing' and hold_reason is null
 )
 

@@ -1,4 +1,13 @@
-with movements as (
+with found as (
+    select vendor, invoice_id, currency, hold_reason, found_amount, 0 as claimed_amount
+    from {{ ref('int_error_totals') }}
+    where found_amount > 0
+    union all
+    select vendor, invoice_id, currency, hold_reason, 0 as found_amount, claimed_amount
+    from {{ ref('int_claimed_errors') }}
+),
+
+movements as (
     select
         vendor,
         invoice_id,
@@ -6,10 +15,9 @@ with movements as (
         found_amount,
         if(hold_reason <> 'dismissed', found_amount - claimed_amount, 0) as held_amount,
         if(hold_reason = 'dismissed', found_amount - claimed_amount, 0) as dismissed_amount,
-        unclaimed_amount,
+        if(hold_reason is null, found_amount - claimed_amount, 0) as unclaimed_amount,
         -claimed_amount as lapsed_amount
-    from {{ ref('fct_vendor_errors') }}
-    where found_amount > 0
+    from found
 
     union all by name
 

@@ -2,22 +2,23 @@ unit_tests:
   - name: a_missing_credit_is_not_found_money_and_a_held_claim_is_not_sent
     model: fct_vendor_errors
     given:
-      - input: ref('int_errors')
+      - input: ref('int_call_errors')
         format: csv
         rows: |
           error_id,error_type,amount,hold_reason
           part_sent,wrong_rate,5,
           held,phantom_call,5,logs_incomplete
-          missing,credit_missing,5,
+      - input: ref('int_line_errors')
+        rows: [{error_id: missing, error_type: credit_missing, amount: 5}]
       - input: ref('int_claimed_errors')
         rows: [{error_id: part_sent, claimed_amount: 2}]
     expect:
       format: csv
       rows: |
-        error_id,claim_status,found_amount,claimed_amount,unclaimed_amount
-        part_sent,claimable,5,2,3
-        held,held,5,0,0
-        missing,claimable,0,0,0
+        error_id,found_amount,claimed_amount,unclaimed_amount
+        part_sent,5,2,3
+        held,5,0,0
+        missing,0,0,0
 
   - name: found_money_is_held_dismissed_unclaimed_or_claimed
     model: fct_recoveries
@@ -26,16 +27,18 @@ unit_tests:
         rows: [{vendor: v, dispute_minimum: 3}]
       - input: ref('fct_invoice_reconciliation')
         rows: [{vendor: v, invoice_id: a}, {vendor: v, invoice_id: small}]
-      - input: ref('fct_vendor_errors')
+      - input: ref('int_error_totals')
         format: csv
         rows: |
-          vendor,invoice_id,currency,hold_reason,found_amount,claimed_amount,unclaimed_amount
-          v,a,USD,,10,7,3
-          v,a,USD,logs_incomplete,2,0,0
-          v,a,USD,dismissed,1,0,0
-          v,small,USD,,2.99,0,2.99
-          v,next,USD,,0,0,0
-          v,,USD,,50,0,50
+          vendor,invoice_id,currency,hold_reason,found_amount
+          v,a,USD,,10
+          v,a,USD,logs_incomplete,2
+          v,a,USD,dismissed,1
+          v,small,USD,,2.99
+          v,next,USD,,0
+          v,,USD,,50
+      - input: ref('int_claimed_errors')
+        rows: [{vendor: v, invoice_id: a, currency: USD, claimed_amount: 7}]
       - input: ref('fct_disputes')
         format: csv
         rows: |

@@ -27,10 +27,10 @@ errors as (
     select
         vendor,
         billing_cycle,
-        count(distinct row_key) as wrong_records,
+        sum(records)::bigint as wrong_records,
         sum(amount) as overcharged_amount
-    from {{ ref('fct_vendor_errors') }}
-    where claim_status = 'claimable' and row_key is not null
+    from {{ ref('int_error_totals') }}
+    where claim_status = 'claimable' and calls > 0
     group by all
 )
 

@@ -97,15 +97,15 @@ holds as (
         false as needs_a_person,
         hold_reason as topic,
         vendor as subject,
-        vendor || ': ' || {{ counted('count(*)', 'claim') }} || ' held, ' || round(sum(amount), 2) || ' ' || currency
-        || '. ' || arg_max(hold_detail, (amount, error_id)) || '.' as problem,
+        vendor || ': ' || {{ counted('sum(errors)', 'claim') }} || ' held, ' || round(sum(amount), 2) || ' ' || currency
+        || '. ' || (max(largest_held)).hold_detail || '.' as problem,
         case hold_reason
             when 'term_not_stated' then 'State the term in reconciler.yml.'
             when 'detail_incomplete' then 'Deliver the records that are missing, or mend those that were refused.'
             when 'inventory_incomplete' then 'Correct that file.'
             else 'Deliver the missing logs.'
         end as advice
-    from {{ ref('fct_vendor_errors') }}
+    from {{ ref('int_error_totals') }}
     where
         claim_status = 'held'
         and hold_reason in ('term_not_stated', 'detail_incomplete', 'logs_incomplete', 'inventory_incomplete')

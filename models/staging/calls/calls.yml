@@ -28,9 +28,9 @@ models:
       One row per record of our own logs, repeats included, in UTC and E.164. A number that is not E.164 stays in its
       _text column. outcome is answered, unanswered or failed. talk_ms is null where the log does not say.
     data_tests:
-      - grain: {arguments: {columns: [call_key]}, config: {where: "is_rebuilt and call_key % 16 = 0"}}
+      - unique_key: {arguments: {column: call_key}, config: {where: is_rebuilt}}
 
   - name: stg_vendor_records
     description: One row per call record from a vendor, repeats included, in UTC and E.164.
     data_tests:
-      - grain: {arguments: {columns: [record_key]}, config: {where: "is_rebuilt and record_key % 16 = 0"}}
+      - unique_key: {arguments: {column: record_key}, config: {where: is_rebuilt}}

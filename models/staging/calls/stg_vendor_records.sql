@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'clean'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'clean', 'is_heavy': true}) }}
 
 with ruled as (
     {{ with_rules(source('raw', 'vendor_cdr'), ['caller', 'callee', 'lrn', 'call_id', 'direction']) }}

@@ -54,7 +54,9 @@ def belonging_outside(workspace: Workspace, ledger: sqlite3.Connection, zones: d
 
 
 def _built(workspace: Workspace) -> Iterator[Item]:
-    manifest, stages = Manifest.read(workspace), kept_stages(PROJECT)
+    """Errors stay among the built files, because an archived day's are judged again when an invoice comes."""
+    manifest = Manifest.read(workspace)
+    stages = {model: stage for model, stage in kept_stages(PROJECT).items() if stage != "judge"}
     for model in manifest.files.keys() & stages.keys():
         for key, paths in manifest.files[model].items():
             fingerprint = manifest.days.get(stages[model], {}).get(key)

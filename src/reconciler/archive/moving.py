@@ -14,7 +14,7 @@ from pathlib import Path
 
 from reconciler.archive.catalogue import SUMMARIES
 from reconciler.archive.contents import Item, Moved, moved_files
-from reconciler.build.manifest import Files, Manifest
+from reconciler.build.manifest import Built, Files, Manifest
 from reconciler.collect.originals import sha256_of
 from reconciler.durable import copy_whole, sync
 from reconciler.errors import ReconcilerError
@@ -101,7 +101,7 @@ def put_in_manifest(workspace: Workspace, wanted: list[Moved], back: list[Moved]
             paths.append((workspace.root / path).relative_to(workspace.built).as_posix())
     manifest = Manifest.read(workspace)
     for stage in fingerprints:
-        manifest.take(stage, fingerprints[stage], files[stage])
+        manifest.take(stage, Built(fingerprints[stage], files[stage]))
     manifest.write(workspace)
 
 

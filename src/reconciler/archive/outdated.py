@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from reconciler.archive.zones import Span
-from reconciler.build.plan import REACH_DAYS, clean_fingerprints, reconcile_fingerprints
+from reconciler.build.inputs import REACH_DAYS, Inputs
 from reconciler.build.project import fingerprint, stage_code
 from reconciler.load.readings import fingerprints
 from reconciler.settings.file import Settings
@@ -18,10 +18,11 @@ def archived_cycles(ledger: sqlite3.Connection) -> dict[str, Span]:
 
 def inputs_of(settings: Settings, ledger: sqlite3.Connection, spans: dict[str, Span]) -> dict[str, str]:
     """For each cycle, its own files, rules, decks and terms, without those of the days that follow it."""
-    every_day, inputs = clean_fingerprints(settings, ledger, ""), {}
+    all_inputs = Inputs(settings, ledger)
+    every_day, inputs = all_inputs.cleaned(""), {}
     for cycle, span in spans.items():
         clean = {day: value for day, value in every_day.items() if span.first <= day.day <= span.last}
-        priced = reconcile_fingerprints(settings, ledger, "", clean)
+        priced = all_inputs.reconciled("", clean)
         inner = [value for day, value in priced.items() if day.day < span.last - timedelta(REACH_DAYS)]
         used = ledger.execute(
             """select distinct feed, states_vendors from batches join batch_days using (batch_id)

@@ -13,7 +13,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from reconciler.build.plan import REACH_DAYS
+from reconciler.build.inputs import REACH_DAYS
 from reconciler.errors import UsageError
 from reconciler.load.placing import cycle_of
 from reconciler.settings.file import Settings

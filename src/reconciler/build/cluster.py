@@ -9,7 +9,7 @@ from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
-from reconciler.build.manifest import Files
+from reconciler.build.manifest import Built
 from reconciler.build.project import PROJECT, whole_code
 from reconciler.build.shards import Shard
 from reconciler.errors import ReconcilerError, UsageError
@@ -31,16 +31,15 @@ class Cluster:
         executor: Executor = self._client.get_executor(pure=False)
         return executor
 
-    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[tuple[Shard, Files]]:
+    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[Built]:
         from distributed import as_completed
 
         passed = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
         # As bytes, because Dask would take a shard's tuples for tasks of its own.
         tasks = [pickle.dumps((workspace, shard)) for shard in shards]
         futures = self._client.map(_run_in_subprocess, tasks, environment=passed, pure=False)
-        shard_of = {future.key: shard for future, shard in zip(futures, shards, strict=True)}
         for future in as_completed(futures):  # type: ignore[no-untyped-call]
-            yield shard_of[future.key], future.result()
+            yield future.result()
 
 
 @contextmanager
@@ -79,7 +78,7 @@ def _problem(settings_file: str, code: str) -> str | None:
     )
 
 
-def _run_in_subprocess(task: bytes, environment: dict[str, str]) -> Files:
+def _run_in_subprocess(task: bytes, environment: dict[str, str]) -> Built:
     """dbt keeps global state, so each shard gets a process of its own."""
     child = subprocess.run(
         [sys.executable, "-m", "reconciler.build.worker"], input=task, capture_output=True, env=os.environ | environment
@@ -87,5 +86,5 @@ def _run_in_subprocess(task: bytes, environment: dict[str, str]) -> Files:
     if child.returncode:
         said = child.stderr.decode(errors="replace").strip()
         raise ReconcilerError(said[-4000:] or f"A shard's process ended with status {child.returncode}.")
-    files: Files = pickle.loads(child.stdout)
-    return files
+    built: Built = pickle.loads(child.stdout)
+    return built

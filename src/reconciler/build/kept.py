@@ -1,16 +1,17 @@
 """The files of models that are kept between builds: the Python half of the `vendor_days` materialization."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from uuid import uuid4
 
-from reconciler.build.manifest import Files, Manifest, VendorDay
+from reconciler.build.manifest import Built, Files, Manifest, VendorDay
 from reconciler.build.plan import Plan
+from reconciler.build.resources import BIG_DAY_RECORDS
 from reconciler.errors import ReconcilerError
-from reconciler.sql import read_parquet
+from reconciler.sql import literal, read_parquet
 from reconciler.workspace import Workspace
 
 NO_VENDOR_FOLDER = "__HIVE_DEFAULT_PARTITION__"
@@ -19,25 +20,51 @@ NO_VENDOR_FOLDER = "__HIVE_DEFAULT_PARTITION__"
 class KeptModels:
     """Collects the next manifest: files carried over from the last one, and those this build writes."""
 
-    def __init__(self, workspace: Workspace, plan: Plan, earlier: Manifest, adopted: Files) -> None:
+    def __init__(
+        self, workspace: Workspace, plan: Plan, earlier: Manifest, adopted: Files, sizes: Counter[VendorDay]
+    ) -> None:
         self.workspace = workspace
         self.plan = plan
         self.earlier = earlier
         self.adopted = adopted
-        self.written: Files = {}
-        self.manifest = Manifest(days=plan.fingerprints)
+        self.sizes = sizes
+        self.files: Files = {}
         self.columns: dict[str, str] = {}
+        self._stages: dict[str, str] = {}
         self._build = uuid4().hex[:12]
 
-    def new_folder(self, model: str) -> Path:
-        (self.workspace.built / model).mkdir(parents=True, exist_ok=True)
-        return self.workspace.built / model / self._build
+    def manifest(self) -> Manifest:
+        return Manifest(days=self.plan.fingerprints, files=self.files)
+
+    def of_due_days(self, stage: str) -> Built:
+        keys = {day.key for day in self.plan.due[stage]}
+        files = {
+            model: {key: paths for key, paths in days.items() if key in keys}
+            for model, days in self.files.items()
+            if self._stages[model] == stage
+        }
+        return Built({key: self.plan.fingerprints[stage][key] for key in keys}, files)
+
+    def targets(self, model: str, stage: str, is_heavy: bool) -> list[tuple[str | None, str]]:
+        """As SQL literals, each vendor-day that gets a query of its own and its file. Or else None and a folder."""
+        folder, days = self._folder(model), sorted(self.plan.rebuilt[stage])
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        if not (is_heavy and sum(self.sizes[day] for day in days) > BIG_DAY_RECORDS * len(days)):
+            return [(None, literal(folder))]
+        targets: list[tuple[str | None, str]] = []
+        for vendor, day in days:
+            place = folder / f"day={day}" / f"vendor={quote(vendor, safe='') or NO_VENDOR_FOLDER}"
+            place.mkdir(parents=True)
+            name = literal(vendor) if vendor else "null::varchar"
+            targets.append((f"{{'vendor': {name}, 'day': date '{day}'}}", literal(place / "data_0.parquet")))
+        return targets
 
     def add(self, model: str, stage: str, columns: str) -> str:
         """Takes in the files that a model just wrote, and returns a select of all its days."""
         rebuilt = self.plan.rebuilt[stage]
-        written = {key: sorted(paths) for key, paths in self.adopted.get(model, {}).items()}
-        for file in sorted(self.new_folder(model).rglob("*.parquet")):
+        adopted = self.adopted.get(model, {})
+        written = {key: sorted(paths) for key, paths in adopted.items() if VendorDay.of(key) in rebuilt}
+        for file in sorted(self._folder(model).rglob("*.parquet")):
             day = _day_of(file)
             if day not in rebuilt:
                 raise ReconcilerError(f"{model} wrote rows for {day.key}, which the {stage} stage is not rebuilding.")
@@ -47,25 +74,30 @@ class KeptModels:
             for key, paths in self.earlier.files.get(model, {}).items()
             if key in self.plan.fingerprints[stage] and VendorDay.of(key) not in rebuilt
         }
-        if rebuilt:
-            self.written[model] = written
-        self.manifest.files[model] = dict(sorted((carried | written).items()))
-        self.columns[model] = columns
+        self.files[model] = dict(sorted((carried | written).items()))
+        self.columns[model], self._stages[model] = columns, stage
 
         groups: dict[tuple[bool, bool], list[str]] = defaultdict(list)
-        for key, paths in self.manifest.files[model].items():
+        for key, paths in self.files[model].items():
             groups[VendorDay.of(key) in rebuilt, VendorDay.of(key) in self.plan.nearby] += paths
         parts = [(*flags, self._relation(model, paths)) for flags, paths in (groups or {(False, False): []}).items()]
         parts += [(False, False, self._frozen(model))] if model in self.plan.frozen else []
         return " union all ".join(
-            f"select *, {is_rebuilt} as is_rebuilt, {is_nearby} as is_nearby from {relation}"
+            f"""select
+                *,
+                {is_rebuilt} and build.is_written(vendor, day) as is_rebuilt,
+                {is_nearby} and build.is_nearby(vendor, day) as is_nearby
+            from {relation}"""
             for is_rebuilt, is_nearby, relation in parts
         )
 
     def relation(self, model: str) -> str:
         """A table expression of all a model's days that needs nothing from the working database."""
-        live = self._relation(model, [path for paths in self.manifest.files[model].values() for path in paths])
+        live = self._relation(model, [path for paths in self.files[model].values() for path in paths])
         return f"(from {live} union all from {self._frozen(model)})" if model in self.plan.frozen else live
+
+    def _folder(self, model: str) -> Path:
+        return self.workspace.built / model / self._build
 
     def _frozen(self, model: str) -> str:
         """Archived days keep the columns that the model had then. One added since is null."""

@@ -32,6 +32,13 @@ class VendorDay(NamedTuple):
         return cls(vendor, date.fromisoformat(day))
 
 
+class Built(NamedTuple):
+    """Some days of one stage."""
+
+    fingerprints: dict[str, str]
+    files: Files
+
+
 @dataclass
 class Manifest:
     """Days are keyed by `VendorDay.key`, and paths are relative to the workspace's `built` folder."""
@@ -65,13 +72,13 @@ class Manifest:
     def forget_fingerprints(self) -> None:
         self.published, self.days = "", {}
 
-    def take(self, stage: str, fingerprints: dict[str, str], files: Files) -> None:
+    def take(self, stage: str, built: Built) -> None:
         """Puts in the days that a shard has built and tested, ahead of their publication."""
         before = self.paths()
-        for model, written in files.items():
-            others = {day: paths for day, paths in self.files.get(model, {}).items() if day not in fingerprints}
+        for model, written in built.files.items():
+            others = {day: paths for day, paths in self.files.get(model, {}).items() if day not in built.fingerprints}
             self.files[model] = others | written
-        self.days.setdefault(stage, {}).update(fingerprints)
+        self.days.setdefault(stage, {}).update(built.fingerprints)
         self.replaced += sorted(before - self.paths())
         self.published = ""
 

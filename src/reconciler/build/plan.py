@@ -1,67 +1,82 @@
-"""Decides which vendor-days a build redoes, by comparing what each is built from with the manifest."""
+"""Decides which vendor-days a build redoes, by comparing what each is built from with the manifest.
+
+Fingerprints of files and settings say which days are due. For the stages after `clean`, a model then works out each
+due day's basis, a digest of what its results really rest on, and only days with a new basis are rebuilt.
+"""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from reconciler.archive.catalogue import days_in, frozen_files
+from reconciler.build.inputs import REACH_DAYS, Inputs, around
 from reconciler.build.manifest import Manifest, VendorDay
 from reconciler.build.project import fingerprint, stage_code, whole_code
 from reconciler.errors import UsageError
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
-# A day's calls compete for records with the days beside it, whose clocks are learnt from the days beside them.
-REACH_DAYS = 2
-CLEANING_KEYS = {"timezone", "country", "strip_prefixes", "trust"}
-CALENDAR_KEYS = {"currency", "timezone", "cycle_start_day"}
+STAGES = ("clean", "reconcile", "judge")
+
+
+class Due(NamedTuple):
+    inputs: str
+    near_inputs: str | None = None
+    built_basis: str | None = None  # None where the day has no results that could stand
 
 
 @dataclass(frozen=True)
 class Plan:
-    fingerprints: dict[str, dict[str, str]]  # stage: day: what it should be built from
-    rebuilt: dict[str, set[VendorDay]]  # stage: the days whose fingerprint changed
+    fingerprints: dict[str, dict[str, str]]  # stage: day: its inputs, then a space and its basis if it has one
+    due: dict[str, dict[VendorDay, Due]]
+    rebuilt: dict[str, set[VendorDay]]  # stage: the days that are due, until their bases are known
     frozen: dict[str, list[Path]]  # model: its files of archived days, which no build redoes
 
     @cached_property
     def nearby(self) -> set[VendorDay]:
-        """The days that reconciling reads. Calls over no known vendor may turn out to be any vendor's."""
-        days = around(self.rebuilt["reconcile"], REACH_DAYS)
+        """The days that reconciling may read. Calls over no known vendor may turn out to be any vendor's."""
+        days = around(self.due["reconcile"], REACH_DAYS)
         return days | {VendorDay("", day) for _, day in days}
 
     def only(self, stage: str, days: Iterable[VendorDay]) -> "Plan":
-        return replace(self, rebuilt={"clean": set(), "reconcile": set()} | {stage: set(days)})
+        due = {each: {} for each in STAGES} | {stage: {day: self.due[stage][day] for day in self.due[stage].keys() & days}}
+        return replace(self, due=due, rebuilt={each: set(due[each]) for each in STAGES})
 
-
-def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
-    return {VendorDay(vendor, day + timedelta(step)) for vendor, day in days for step in range(-reach, reach + 1)}
+    def narrowed(self, stage: str, bases: dict[VendorDay, str]) -> "Plan":
+        """To the days with a new basis."""
+        renewed = {day.key: f"{self.due[stage][day].inputs} {basis}" for day, basis in bases.items()}
+        fingerprints = self.fingerprints | {stage: self.fingerprints[stage] | renewed}
+        return replace(self, fingerprints=fingerprints, rebuilt=self.rebuilt | {stage: set(bases)})
 
 
 def make_plan(
     workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path, manifest: Manifest
 ) -> Plan:
-    clean = clean_fingerprints(settings, ledger, stage_code(project, "clean"))
-    reconcile = reconcile_fingerprints(settings, ledger, stage_code(project, "reconcile"), clean)
-    damaged = _damaged_days(workspace, manifest)
+    inputs, code = Inputs(settings, ledger), {stage: stage_code(project, stage) for stage in STAGES}
+    clean = inputs.cleaned(code["clean"])
+    reconcile = inputs.reconciled(code["reconcile"], clean)
     away, frozen = days_in(ledger, "away"), days_in(ledger, "frozen", "away")
     wanted = {
         "clean": {day: value for day, value in clean.items() if day.day not in away},
         "reconcile": {day: value for day, value in reconcile.items() if day.day not in frozen},
+        "judge": {day: code["judge"] for day in clean if day.vendor},
     }
-    rebuilt = {
-        stage: {
-            day
-            for day, value in days.items()
-            if manifest.days.get(stage, {}).get(day.key) != value or day.key in damaged
-        }
-        for stage, days in wanted.items()
-    }
-    keyed = {stage: {day.key: value for day, value in days.items()} for stage, days in wanted.items()}
-    return Plan(keyed, rebuilt, frozen_files(workspace, ledger))
+    damaged = _damaged_days(workspace, manifest)
+    fingerprints: dict[str, dict[str, str]] = {stage: {} for stage in STAGES}
+    due: dict[str, dict[VendorDay, Due]] = {stage: {} for stage in STAGES}
+    for stage, days in wanted.items():
+        for day, value in days.items():
+            built = "" if day.key in damaged else manifest.days.get(stage, {}).get(day.key, "")
+            built_from, _, basis = built.partition(" ")
+            fingerprints[stage][day.key] = f"{value} {basis}".rstrip()
+            # Judging rests on invoices, coverage and decisions, which only the models can weigh.
+            if built_from != value or stage == "judge":
+                near = inputs.near(code[stage], day) if stage == "reconcile" else None
+                due[stage][day] = Due(value, near, basis or None)
+    return Plan(fingerprints, due, {stage: set(due[stage]) for stage in STAGES}, frozen_files(workspace, ledger))
 
 
 def everything(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Path) -> str:
@@ -101,46 +116,3 @@ def _damaged_days(workspace: Workspace, manifest: Manifest) -> set[str]:
         for day, paths in days.items()
         if not all((workspace.built / path).exists() for path in paths)
     }
-
-
-def clean_fingerprints(settings: Settings, ledger: sqlite3.Connection, code: str) -> dict[VendorDay, str]:
-    feeds = {name: feed.model_dump(mode="json", include=CLEANING_KEYS) for name, feed in settings.feeds.items()}
-    rules = [(rule, fingerprint(rule.model_dump(exclude={"order", "starts", "until"}))) for rule in settings.rules]
-
-    @cache
-    def rules_of(key: str, feed: str, kind: str) -> str:
-        vendor, day = VendorDay.of(key)
-        return fingerprint([digest for rule, digest in rules if rule.may_touch(day, vendor, feed, kind)])
-
-    batches = defaultdict(list)
-    for row in ledger.execute("""
-        select d.day || '/' || coalesce(d.vendor, '') as key, batch_id, b.feed, b.kind, b.file, b.sha256, b.reading
-        from batch_days as d join batches as b using (batch_id)
-        where b.status = 'loaded' order by batch_id"""):
-        batches[row["key"]].append((*row, feeds.get(row["feed"]), rules_of(row["key"], row["feed"], row["kind"])))
-    return {VendorDay.of(key): fingerprint(code, settings.country, rows) for key, rows in batches.items()}
-
-
-def reconcile_fingerprints(
-    settings: Settings, ledger: sqlite3.Connection, code: str, clean: dict[VendorDay, str]
-) -> dict[VendorDay, str]:
-    updates = {name: feed.deck_update for name, feed in settings.feeds.items()}
-    decks = ledger.execute("""
-        select vendor, coalesce(first_at, '') as first_at, feed, batch_id, sha256, reading
-        from batches where kind = 'rate_deck' and status = 'loaded' order by batch_id""").fetchall()
-
-    def of_day(day: VendorDay) -> str:
-        days = sorted(around([day], REACH_DAYS))
-        records = [(clean.get(near), clean.get(VendorDay("", near.day))) for near in days]
-        vendor = settings.vendors.get(day.vendor)
-        if vendor is None:
-            return fingerprint(code, records)
-        in_force = [
-            (*deck, updates.get(deck["feed"]))
-            for deck in decks
-            if deck["vendor"] == day.vendor and deck["first_at"][:10] <= str(days[-1].day)
-        ]
-        terms = [vendor.terms_on(near.day) for near in sorted(around([day], REACH_DAYS + 1))]
-        return fingerprint(code, records, in_force, terms, vendor.model_dump(mode="json", include=CALENDAR_KEYS))
-
-    return {day: of_day(day) for day in clean}

@@ -1,5 +1,6 @@
 """The dbt-duckdb plugin. It gives dbt's hooks the functions that load files and publish marts."""
 
+import json
 import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -14,7 +15,7 @@ from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from reconciler.build.manifest import Files
+from reconciler.build.kept import KeptModels
 from reconciler.build.resources import memory_limit
 from reconciler.build.session import Build
 from reconciler.build.shards import Shard
@@ -47,7 +48,7 @@ class Job:
 
     workspace: Workspace
     shard: Shard | None = None
-    written: Files = field(default_factory=dict)
+    kept: KeptModels = field(init=False)  # once dbt has begun
 
 
 class Plugin(BasePlugin):
@@ -80,7 +81,8 @@ class Plugin(BasePlugin):
         self.db = conn.cursor()
         functions: list[Callable[..., str]] = [
             self.prepare,
-            self.new_folder,
+            self.narrow,
+            self.targets,
             self.all_days,
             self.publish,
             self.record_failure,
@@ -95,12 +97,15 @@ class Plugin(BasePlugin):
             take_in(job.workspace, settings, log.info)
         project = Path(get_flags().PROJECT_DIR).resolve()  # type: ignore[no-untyped-call]
         self.build = Build(self.db, job.workspace, settings, project, full_refresh=full_refresh, shard=job.shard)
-        job.written = self.build.kept.written
-        log.info(f"Vendor-days to rebuild: {len(self.build.plan.rebuilt['reconcile']):,}")
+        job.kept = self.build.kept
         return "prepared"
 
-    def new_folder(self, model: str) -> str:
-        return literal(self.build.kept.new_folder(model))
+    def narrow(self, stage: str, relation: str) -> str:
+        log.info(f"Vendor-days to {stage}: {self.build.narrow(stage, relation):,}")
+        return "narrowed"
+
+    def targets(self, model: str, stage: str, is_heavy: bool) -> str:
+        return json.dumps(self.build.kept.targets(model, stage, is_heavy))
 
     def all_days(self, model: str, stage: str, columns: str) -> str:
         return self.build.kept.add(model, stage, columns)

@@ -16,6 +16,8 @@ STORAGE_VERSION = "v1.0.0"
 IF_FOR_OLD_READERS = 'create macro "if"(test, chosen, otherwise) as case when test then chosen else otherwise end'
 UNPUBLISHED = re.compile(r'"?\b(?:raw|ledger|settings|build|reference|staging|intermediate)"?\.(\w+)')
 MARTS = "database_name = 'work' and schema_name = 'main'"
+# Small tables that published views join to the kept files.
+INTERNAL = "database_name = 'work' and schema_name = 'internal'"
 
 
 def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, marts: list[str]) -> None:
@@ -36,7 +38,7 @@ def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, 
 
 
 def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> Iterator[str]:
-    """A view of kept models and other marts stays a view, over their files, so publishing does not copy history."""
+    """A view of kept models, internal tables and marts stays a view, so publishing does not copy history."""
     # In order of creation, a view follows those that it selects from.
     listed = db.execute(f"select view_name, sql from duckdb_views() where {MARTS} order by view_oid").fetchall()
     views = {
@@ -46,6 +48,9 @@ def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> I
     for mart in marts:
         if mart not in views:
             yield f"create table {identifier(mart)} as from work.main.{identifier(mart)}"
+    yield "create schema internal"
+    for (table,) in db.execute(f"select table_name from duckdb_tables() where {INTERNAL}").fetchall():
+        yield f"create table internal.{identifier(table)} as from work.internal.{identifier(table)}"
     yield IF_FOR_OLD_READERS
     for sql in views.values():
         yield UNPUBLISHED.sub(lambda found: kept.relation(found[1]), sql)

@@ -16,7 +16,7 @@ from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.artifacts.schemas.run import RunExecutionResult
 from dbt.cli.main import dbtRunner
 
-from reconciler.build.manifest import Files
+from reconciler.build.manifest import Built
 from reconciler.build.plugin import Job, Plugin
 from reconciler.build.project import PROJECT
 from reconciler.build.shards import Shard
@@ -33,10 +33,10 @@ def run_dbt(workspace: Workspace, progress: Callable[[str], None]) -> None:
     _invoke(Job(workspace), [], [_reporter(progress)])
 
 
-def run_shard(workspace: Workspace, shard: Shard) -> Files:
+def run_shard(workspace: Workspace, shard: Shard) -> Built:
     job = Job(workspace, shard)
     _invoke(job, ["--select", shard.selection, "--indirect-selection", "cautious"], [])
-    return job.written
+    return job.kept.of_due_days(shard.stage)
 
 
 def _invoke(job: Job, selection: list[str], callbacks: list[Callable[[Any], None]]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from reconciler.build import runner
-from reconciler.build.manifest import Files, Manifest, VendorDay
+from reconciler.build.manifest import Built, Manifest, VendorDay
 from reconciler.build.plan import Plan, make_plan
 from reconciler.build.project import PROJECT
 from reconciler.build.resources import records_per_build
@@ -18,17 +18,17 @@ from reconciler.workspace import Workspace
 class Workers(Protocol):
     def count(self) -> int: ...
 
-    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[tuple[Shard, Files]]:
-        """Yields each shard, with the files that it wrote, as it finishes."""
+    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[Built]:
+        """Yields what each shard built, as it finishes."""
 
 
 class ThisProcess:
     def count(self) -> int:
         return 1
 
-    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[tuple[Shard, Files]]:
+    def build(self, workspace: Workspace, shards: list[Shard]) -> Iterator[Built]:
         for shard in shards:
-            yield shard, runner.run_shard(workspace, shard)
+            yield runner.run_shard(workspace, shard)
 
 
 def build(
@@ -69,9 +69,9 @@ def _build_stage(
     for shard in cut(stage, days, sizes, min(limit, fair_share)):
         if split := pieces(shard, sizes, limit):
             progress(f"Reconciling {shard.days[0].key} in {len(split)} pieces")
-            shard = shard.gathering([files for _, files in workers.build(workspace, split)])
+            shard = shard.gathering([built.files for built in workers.build(workspace, split)])
         shards.append(shard)
-    for done, (shard, files) in enumerate(workers.build(workspace, shards), 1):
-        manifest.take(stage, {day.key: plan.fingerprints[stage][day.key] for day in shard.days}, files)
+    for done, built in enumerate(workers.build(workspace, shards), 1):
+        manifest.take(stage, built)
         manifest.write(workspace)
         progress(f"{'Cleaned' if stage == 'clean' else 'Reconciled'} slice {done} of {len(shards)}")

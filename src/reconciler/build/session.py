@@ -6,11 +6,11 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from reconciler.build.kept import KeptModels
-from reconciler.build.manifest import Manifest
+from reconciler.build.manifest import Manifest, VendorDay
 from reconciler.build.plan import everything, is_published, make_plan
 from reconciler.build.publish import write_marts
-from reconciler.build.shards import WHOLE, Shard
-from reconciler.build.sources import copy_ledger_table, create_sources
+from reconciler.build.shards import WHOLE, Shard, day_sizes
+from reconciler.build.sources import copy_ledger_table, create_sources, limit_nearby
 from reconciler.ledger import now, open_ledger
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
@@ -33,18 +33,29 @@ class Build:
         self.earlier = Manifest.read(workspace)
         reusable = Manifest() if full_refresh else self.earlier
         with open_ledger(workspace) as ledger:
-            self.plan = make_plan(workspace, settings, ledger, project, reusable)
+            plan = make_plan(workspace, settings, ledger, project, reusable)
             if shard:
-                self.plan = self.plan.only(shard.stage, shard.days)
-            create_sources(db, workspace, settings, ledger, project, self.plan, shard.piece if shard else WHOLE)
-        self.kept = KeptModels(workspace, self.plan, reusable, shard.adopted if shard else {})
+                plan = plan.only(shard.stage, shard.days)
+            create_sources(db, workspace, settings, ledger, project, plan, shard.piece if shard else WHOLE)
+            self.kept = KeptModels(workspace, plan, reusable, shard.adopted if shard else {}, day_sizes(ledger))
+
+    def narrow(self, stage: str, relation: str) -> int:
+        """Limits a stage to the days in this table, and says how many they are."""
+        with self.db.cursor() as db:
+            rows = db.execute(f"select coalesce(vendor, ''), day, basis from {relation}").fetchall()
+            if stage == "reconcile":
+                reach = f"select min(day - reach_days), max(day + reach_days) from {relation}"
+                limit_nearby(db, *db.execute(reach).fetchall()[0])
+        bases = {VendorDay(vendor, day): basis for vendor, day, basis in rows}
+        self.kept.plan = self.kept.plan.narrowed(stage, bases)
+        return len(bases)
 
     def publish(self, marts: list[str]) -> bool:
         """Says whether anything changed. At every moment the manifest protects the files of the standing marts."""
         with open_ledger(self.workspace) as ledger:
             if not self.full_refresh and is_published(self.workspace, self.settings, ledger, self.project):
                 return False
-            manifest = self.kept.manifest
+            manifest = self.kept.manifest()
             manifest.follow(self.earlier)
             manifest.write(self.workspace)
             with ledger:

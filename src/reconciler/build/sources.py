@@ -10,12 +10,15 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from reconciler.archive import outdated
-from reconciler.build.plan import Plan, around, source_tables
+from reconciler.build.inputs import REACH_DAYS, around
+from reconciler.build.plan import Due, Plan, source_tables
 from reconciler.build.shards import WHOLE, Piece
 from reconciler.records import RAW_COLUMNS
 from reconciler.settings.file import Settings
 from reconciler.sql import identifier, read_parquet
 from reconciler.workspace import Workspace
+
+WRITTEN = "(getvariable('written')::struct(vendor varchar, day date))"
 
 
 def create_sources(
@@ -74,13 +77,31 @@ def _create_settings(db: DuckDBPyConnection, settings: Settings) -> None:
 
 
 def _create_plan(db: DuckDBPyConnection, plan: Plan) -> None:
-    clean, reconcile = plan.rebuilt["clean"], plan.rebuilt["reconcile"]
-    clocked = around(reconcile, 1)
-    rows = [
-        (day.vendor or None, day.day, day in clean, day in reconcile, day in clocked) for day in clean | plan.nearby
+    clean, clocked = plan.rebuilt["clean"], around(plan.due["reconcile"], 1)
+    vendor_day = {"vendor": "varchar", "day": "date"}
+    rows = [(day.vendor or None, day.day, day in clean, day in clocked) for day in clean | plan.nearby]
+    _create_table(db, "build.days", vendor_day | dict.fromkeys(("is_cleaned", "is_clocked"), "boolean"), rows)
+    due = [
+        (vendor or None, day, stage, *digests)
+        for stage in ("reconcile", "judge")
+        for (vendor, day), digests in plan.due[stage].items()
     ]
-    flags = dict.fromkeys(("is_cleaned", "is_reconciled", "is_clocked"), "boolean")
-    _create_table(db, "build.days", {"vendor": "varchar", "day": "date"} | flags, rows)
+    _create_table(db, "build.due_days", vendor_day | dict.fromkeys(("stage", *Due._fields), "varchar"), due)
+    # The variable is set while a heavy model writes one vendor-day. As constants, these tests prune files.
+    db.execute(f"""
+        create or replace macro build.is_written(its_vendor, its_day) as {WRITTEN} is null
+        or its_day = {WRITTEN}['day'] and its_vendor is not distinct from {WRITTEN}['vendor']""")
+    limit_nearby(db, date.min, date.max)
+
+
+def limit_nearby(db: DuckDBPyConnection, first_day: date | None, last_day: date | None) -> None:
+    is_in_reach = f"its_day between date '{first_day}' and date '{last_day}'" if first_day else "false"
+    db.execute(f"""
+        create or replace macro build.is_nearby(its_vendor, its_day) as {is_in_reach} and (
+            {WRITTEN} is null
+            or its_day between {WRITTEN}['day'] - {REACH_DAYS} and {WRITTEN}['day'] + {REACH_DAYS}
+            and (its_vendor is null or its_vendor = {WRITTEN}['vendor'])
+        )""")
 
 
 def _create_piece(db: DuckDBPyConnection, piece: Piece) -> None:

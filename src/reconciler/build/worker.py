@@ -1,4 +1,4 @@
-"""Builds one shard for a Dask worker: the task comes on standard input, and the files written go to standard output."""
+"""Builds one shard for a Dask worker: the task comes on standard input, and what was built goes to standard output."""
 
 import pickle
 import sys
@@ -10,7 +10,7 @@ from reconciler.errors import ReconcilerError
 if __name__ == "__main__":
     try:
         with redirect_stdout(sys.stderr):
-            written = run_shard(*pickle.load(sys.stdin.buffer))
+            built = run_shard(*pickle.load(sys.stdin.buffer))
     except ReconcilerError as error:
         sys.exit(str(error))
-    pickle.dump(written, sys.stdout.buffer)
+    pickle.dump(built, sys.stdout.buffer)

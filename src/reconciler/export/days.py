@@ -13,8 +13,9 @@ from reconciler.workspace import Workspace
 def changed_days(workspace: Workspace, ledger: sqlite3.Connection) -> dict[date, str]:
     """Each with what it is now built from. An archived day is missing from the marts, but has not lost its records."""
     built = defaultdict(list)
-    for stage, days in Manifest.read(workspace).days.items():
-        for key, value in days.items():
+    days = Manifest.read(workspace).days
+    for stage in ("clean", "reconcile"):
+        for key, value in days.get(stage, {}).items():
             built[VendorDay.of(key).day].append((stage, key, value))
     exported = {date.fromisoformat(day): value for day, value in ledger.execute("select * from local_exported_days")}
     now = {day: fingerprint(sorted(built[day])) for day in sorted({*built, *exported} - days_in(ledger, "away"))}

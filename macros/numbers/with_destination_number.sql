@@ -1,0 +1,7 @@
+{# Every column of `calls`, plus the destination of its called number. Seven digits outrank four. #}
+{% macro with_destination_number(calls, prefixes) %}
+    select calls.*, coalesce(by_seven.destination_number, by_four.destination_number) as destination_number
+    from (select *, callee_e164::varchar as dialled_digits from {{ calls }}) as calls
+    left join {{ prefixes }} as by_four on left(calls.dialled_digits, 4) = by_four.digits
+    left join {{ prefixes }} as by_seven on left(calls.dialled_digits, 7) = by_seven.digits
+{% endmacro %}

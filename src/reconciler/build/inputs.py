@@ -1,0 +1,108 @@
+"""Fingerprints of the files and settings that each vendor-day is built from."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+from functools import cache
+from typing import NamedTuple
+
+from reconciler.build.manifest import VendorDay
+from reconciler.build.project import fingerprint
+from reconciler.settings.file import Settings
+
+# A day's calls compete for records with the days beside it, whose clocks are learnt from the days beside them.
+REACH_DAYS = 2
+# Given those clocks, a day reads no record further than this from it, unless int_days_to_reconcile says so.
+NEAR = timedelta(hours=18)
+CLEANING_KEYS = {"timezone", "country", "strip_prefixes", "trust"}
+CALENDAR_KEYS = {"currency", "timezone", "cycle_start_day"}
+
+
+class _Share(NamedTuple):
+    """A batch's rows of one vendor-day."""
+
+    made_from: tuple[object, ...]
+    first_at: str
+    last_at: str
+    has_parts: bool
+
+
+def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
+    return {VendorDay(vendor, day + timedelta(step)) for vendor, day in days for step in range(-reach, reach + 1)}
+
+
+class Inputs:
+    """An archived cycle stores the fingerprints of `cleaned` and `reconciled`, so what they cover cannot change."""
+
+    def __init__(self, settings: Settings, ledger: sqlite3.Connection) -> None:
+        self._settings = settings
+        self._shares = _shares(settings, ledger)
+        self._decks = ledger.execute("""
+            select vendor, coalesce(first_at, '') as first_at, feed, batch_id, sha256, reading
+            from batches where kind = 'rate_deck' and status = 'loaded' order by batch_id""").fetchall()
+
+    def cleaned(self, code: str) -> dict[VendorDay, str]:
+        return {
+            day: fingerprint(code, self._settings.country, [share.made_from for share in shares])
+            for day, shares in self._shares.items()
+        }
+
+    def reconciled(self, code: str, clean: dict[VendorDay, str]) -> dict[VendorDay, str]:
+        """All that could change a day's pairs or prices."""
+
+        def records(day: VendorDay) -> list[tuple[str | None, str | None]]:
+            return [(clean.get(near), clean.get(VendorDay("", near.day))) for near in sorted(around([day], REACH_DAYS))]
+
+        return {day: fingerprint(code, records(day), *self._contract(day)) for day in clean}
+
+    def near(self, code: str, day: VendorDay) -> str | None:
+        """The same, without the batches that can matter only through a clock. None where calls come in parts,
+        since a part can be a day from the next."""
+        days = sorted(around([day, VendorDay("", day.day)], REACH_DAYS))
+        shares = [share for near in days for share in self._shares.get(near, [])]
+        if any(share.has_parts for share in shares):
+            return None
+        midnight = datetime.combine(day.day, time())
+        begins, ends = str(midnight - NEAR), str(midnight + timedelta(1) + NEAR)
+        made_from = [
+            share.made_from
+            for near in sorted(around([day, VendorDay("", day.day)], 1))
+            for share in self._shares.get(near, [])
+            if share.first_at < ends and share.last_at >= begins
+        ]
+        return fingerprint(code, self._settings.country, made_from, *self._contract(day))
+
+    def _contract(self, day: VendorDay) -> tuple[object, ...]:
+        vendor = self._settings.vendors.get(day.vendor)
+        if vendor is None:
+            return ()
+        feeds = self._settings.feeds
+        in_force = [
+            (*deck, feeds[deck["feed"]].deck_update if deck["feed"] in feeds else None)
+            for deck in self._decks
+            if deck["vendor"] == day.vendor and deck["first_at"][:10] <= str(day.day + timedelta(REACH_DAYS))
+        ]
+        terms = [vendor.terms_on(near.day) for near in sorted(around([day], REACH_DAYS + 1))]
+        return in_force, terms, vendor.model_dump(mode="json", include=CALENDAR_KEYS)
+
+
+def _shares(settings: Settings, ledger: sqlite3.Connection) -> dict[VendorDay, list[_Share]]:
+    feeds = {name: feed.model_dump(mode="json", include=CLEANING_KEYS) for name, feed in settings.feeds.items()}
+    rules = [(rule, fingerprint(rule.model_dump(exclude={"order", "starts", "until"}))) for rule in settings.rules]
+
+    @cache
+    def rules_of(day: VendorDay, feed: str, kind: str) -> str:
+        return fingerprint([digest for rule, digest in rules if rule.may_touch(day.day, day.vendor, feed, kind)])
+
+    shares = defaultdict(list)
+    for key, batch_id, feed, kind, *file, first_at, last_at, parts in ledger.execute("""
+        select
+            d.day || '/' || coalesce(d.vendor, ''), batch_id, b.feed, b.kind, b.file, b.sha256, b.reading,
+            b.first_at, b.last_at, d.partial_records
+        from batch_days as d join batches as b using (batch_id)
+        where b.status = 'loaded' order by batch_id"""):
+        day = VendorDay.of(key)
+        made_from = (key, batch_id, feed, kind, *file, feeds.get(feed), rules_of(day, feed, kind))
+        shares[day].append(_Share(made_from, first_at or str(date.min), last_at or str(date.max), parts > 0))
+    return dict(shares)
