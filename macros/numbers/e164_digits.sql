@@ -55,9 +55,13 @@ case when {{ length }} <= 14 then
 end
 {%- endmacro %}
 
-{# An international number if its length is possible, less the trunk zero of +44 020…. Italy's zero stays. #}
+{#
+  An international number if its length is possible, less the trunk zero of +44 020…. Italy's zero stays.
+  North American numbers have one length and no such zero, so they need no look-up.
+#}
 {% macro e164_abroad(number, length) -%}
 case
+    when {{ length }} = 11 and {{ number }} between 10000000000 and 19999999999 then {{ number }}
     {%- for place in (3, 4) %}
     {%- set rest = e164_power(length ~ ' - ' ~ place) %}
     when

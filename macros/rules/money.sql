@@ -115,10 +115,10 @@
 {# The decimal places that an amount needs, and at least the two of a cent. #}
 {% macro decimals_shown(amount) -%}
     case
-        {% for places in range(2, 8) -%}
-        when {{ amount }} = round({{ amount }}, {{ places }}) then {{ places }}
+        {% for places in range(8, 2, -1) -%}
+        when {{ amount }} % 0.{{ '0' * (places - 2) }}1 <> 0 then {{ places }}
         {% endfor -%}
-        when {{ amount }} is not null then 8
+        when {{ amount }} is not null then 2
     end
 {%- endmacro %}
 

@@ -30,7 +30,7 @@ def measure(*command: object, **environment: str) -> Measured:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-                process.wait(0.05)
+                process.wait(0.05 if time.perf_counter() - began < 5 else 0.25)  # looking takes time from it
         seconds = time.perf_counter() - began
         output.seek(0)
         said = output.read()

@@ -4,12 +4,6 @@ with near_peak as (
     inner join {{ ref('int_clock_peaks') }} as peaks
         on votes.vendor = peaks.vendor and votes.feed = peaks.feed and votes.day = peaks.day
     where abs(votes.gap_ms - peaks.peak_s * 1000) <= 180000
-    -- A busy day's first 18 hours are enough. Its clock then stands when the evening's records come a day late.
-    qualify
-        votes.connected_at < votes.day + interval 18 hour
-        or count(*) filter (where votes.connected_at < votes.day + interval 18 hour) over (
-            partition by votes.vendor, votes.feed, votes.day, peaks.peak_s
-        ) < 1500
 ),
 
 -- Times cut to a step, such as whole minutes, show it by all being multiples of it.
@@ -35,7 +29,7 @@ steps as (
 ),
 
 -- Only a call with one possible partner says for certain how long connecting took.
-samples as (
+certain as (
     select
         near_peak.vendor,
         near_peak.feed,
@@ -43,6 +37,7 @@ samples as (
         near_peak.peak_s,
         near_peak.knows_answer,
         steps.step_s,
+        near_peak.connected_at < near_peak.day + interval 21 hour as is_before_evening,
         epoch(near_peak.anchor_at - near_peak.day::timestamp) / 86400 - 0.5 as days_from_noon,
         near_peak.gap_ms / 1000 + steps.step_s as gap_s
     from near_peak
@@ -54,6 +49,13 @@ samples as (
     qualify
         count(*) over (partition by near_peak.call_key, near_peak.peak_s) = 1
         and count(*) over (partition by near_peak.record_key, near_peak.feed, near_peak.day, near_peak.peak_s) = 1
+),
+
+-- A busy day can spare its last hours. Its clock then stands when their records come in the next day's file.
+samples as (
+    select * from certain
+    qualify
+        is_before_evening or count(*) filter (where is_before_evening) over (partition by vendor, feed, day, peak_s) < 2000
 ),
 
 -- The quickest connections vary least, so drift is read from how they move through the day.

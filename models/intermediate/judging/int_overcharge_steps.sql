@@ -1,6 +1,9 @@
 with overcharged as (
     select
-        * exclude (expected_seconds),
+        * exclude (
+            expected_seconds, row_key, match_method, is_ambiguous, caller_e164, caller_text, other_caller, other_callee,
+            account, trunk, own_call_id, own_batch_id, own_file, own_line, vendor_batch_id, destination
+        ),
         {{ net_amount() }} as net_amount,
         {{ fair_amount() }} as fair_amount,
         coalesce(expected_seconds, 0) as expected_seconds

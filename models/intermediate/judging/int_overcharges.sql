@@ -1,6 +1,6 @@
 {{ config(materialized='vendor_days', meta={'stage': 'reconcile'}) }}
 
-with steps as (
+with steps as not materialized (
     select * from {{ ref('int_overcharge_steps') }}
 ),
 
@@ -19,7 +19,7 @@ clocks as (
 ),
 
 -- When, by our clock, a call behind the record would have been dialled and would have ended.
-timed as (
+timed as not materialized (
     select
         steps.*,
         clocks.basis,
@@ -70,7 +70,7 @@ withheld as (
 )
 
 select
-    timed.* exclude (latest_dial_at),
+    timed.* exclude (latest_dial_at, own_initiated_at, own_answered_at, tolerance_ms),
     case
         when notes.is_repeated then 'duplicate_charge'
         when timed.call_key is null then 'phantom_call'

@@ -81,6 +81,11 @@ models:
     data_tests:
       - unique_key: {arguments: {column: record_key}}
 
+  - name: int_lone_records
+    description: One row per vendor record that is reconciled without a call, be it unpaired, a reversal or cancelled.
+    data_tests:
+      - unique_key: {arguments: {column: record_key}}
+
   - name: int_repeated_charges
     description: One row per unpaired record that bills the same call as another.
     data_tests:

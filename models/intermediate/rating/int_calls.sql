@@ -38,14 +38,7 @@ records_alone as (
     select records.*
     from records
     semi join days on records.vendor = days.vendor and records.day = days.day
-    where
-        records.charge < 0
-        or records.record_key in (
-            select record_key from {{ ref('int_unpaired_records') }}
-            union all
-            select record_key from {{ ref('int_reversals') }}
-            where is_whole
-        )
+    where records.record_key in (select record_key from {{ ref('int_lone_records') }})
 ),
 
 ours as (

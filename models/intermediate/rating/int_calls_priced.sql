@@ -70,8 +70,8 @@ with_deck_row as (
     from placed
     left join {{ ref('int_stem_rates') }} as stems
         on
-            placed.vendor = stems.vendor and placed.direction = stems.direction and placed.stem = stems.stem
-            and placed.band_number = stems.band_number
+            hash(placed.vendor, placed.direction, placed.stem, placed.band_number)
+            = hash(stems.vendor, stems.direction, stems.stem, stems.band_number)
             and placed.rated_at >= stems.valid_from and placed.rated_at < stems.valid_until
 ),
 

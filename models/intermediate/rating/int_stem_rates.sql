@@ -1,14 +1,20 @@
+-- A call is rated on our number for it. The vendor's counts only for a record that was not paired by that number.
 with numbers as (
-    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    select vendor, callee_e164::varchar as digits from {{ ref('stg_own_calls') }}
     where is_nearby
     union all
-    select vendor, day, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }}
-    where is_nearby
+    select vendor, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    where
+        is_nearby and record_key in (
+            select record_key from {{ ref('int_lone_records') }}
+            union all
+            select record_key from {{ ref('int_pairs_by_id') }}
+        )
     union all
-    select vendor, day, lrn_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    select vendor, lrn_e164::varchar as digits from {{ ref('stg_own_calls') }}
     where is_nearby and lrn_e164 is not null
     union all
-    select vendor, day, lrn_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    select vendor, lrn_e164::varchar as digits from {{ ref('stg_vendor_records') }}
     where is_nearby and lrn_e164 is not null
 ),
 

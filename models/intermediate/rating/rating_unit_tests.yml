@@ -162,8 +162,9 @@ unit_tests:
           vendor,callee_e164,is_nearby
           v,18765550123,true
           v,442079460123,true
-      - input: ref('stg_vendor_records')
-        rows: []
+      - {input: ref('stg_vendor_records'), rows: []}
+      - {input: ref('int_lone_records'), rows: []}
+      - {input: ref('int_pairs_by_id'), rows: []}
       - input: ref('int_stem_lengths')
         format: csv
         rows: |

@@ -71,6 +71,7 @@ class Plugin(BasePlugin):
         config.update(
             autoinstall_known_extensions=False,
             memory_limit=f"{memory_limit()}B",
+            block_allocator_memory=f"{memory_limit()}B",  # reuses memory between queries, where it would be given back
             preserve_insertion_order=False,
             temp_directory=str(database.parent.resolve() / "spill"),
         )

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from reconciler.collect.originals import seal
 from reconciler.load.placing import CALL_KINDS, MAIN_TIME, cycle_of, cycle_start_day, time_zone, vendor_of
-from reconciler.read.typing import filled_fields, typed_sql
+from reconciler.read.typing import typed_sql
 from reconciler.records import RAW_COLUMNS
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
@@ -85,7 +85,7 @@ class RawWriter:
         if fields.num_rows < 2048 * fields.column(0).num_chunks:
             fields = fields.combine_chunks()  # DuckDB pays for each chunk, however few its rows
         self._database.register("fields", fields)
-        typed = typed_sql(self._feed, "fields", filled_fields(fields))
+        typed = typed_sql(self._feed, "fields", fields)
         self._database.execute(f"""
             create or replace temp table typed as
             select * replace (if(reason is null, null, raw_text) as raw_text) from ({typed})

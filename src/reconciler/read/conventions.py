@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.read.controls import Controls, sum_of
-from reconciler.read.fields import AMOUNTS, CALL_TIMES, DATES, DECK_TIMES, DURATIONS, with_columns
+from reconciler.read.fields import AMOUNTS, CALL_TIMES, DATES, DECK_TIMES, DURATIONS, common_start, with_columns
 from reconciler.settings.reading import Reading, span
 
 Rereader = Callable[[Controls], Iterator[pa.Table]]
@@ -106,7 +106,9 @@ class Conventions:
 
     def _learn_dates(self, table: pa.Table) -> None:
         question = _DAY_FIRST
-        if not _count(table, question.fields, _WEEKDAY + r"\d\d?[-/. ]+\d\d?[-/. ]"):
+        filled = (name for name in question.fields if name in table.column_names)
+        not_year_first = tuple(name for name in filled if not re.match(r"\d{3}", common_start(table[name])))
+        if not _count(table, not_year_first, _WEEKDAY + r"\d\d?[-/. ]+\d\d?[-/. ]"):
             return
         unclear = _example(table, question.fields, question.unclear, but=_SAME_BOTH_WAYS)
         if not unclear:

@@ -62,6 +62,12 @@ def _whole_rows(blocks: Iterable[Lines]) -> Iterator[Lines]:
         yield held
 
 
+def _all_start_as_numbers(column: pa.Array) -> bool:
+    """The least and the greatest value show it, far sooner than a pattern in each."""
+    ends = [end or "" for end in pc.min_max(column).as_py().values()]
+    return not column.null_count and any(all(re.match(start, end) for end in ends) for start in ("[0-9]", r"\+[0-9]"))
+
+
 class _Table:
     def __init__(self, layout: Layout, wanted: Wanted, reading: Reading, controls: Controls) -> None:
         self.layout, self.wanted, self.reading, self.controls = layout, wanted, reading, controls
@@ -146,7 +152,10 @@ class _Table:
             is_filled = pc.not_equal(joined([columns[index] for index in spare]), "")
             table = table.append_column("problem", pc.if_else(is_filled, self._problem(["x"] * width), None))
 
-        is_plain = pc.match_substring_regex(fields[self.wanted.required[0]], r"^[^a-zA-Z]*\d|\d:\d\d")
+        telling = fields[self.wanted.required[0]]
+        if "line_type" not in fields and _all_start_as_numbers(telling):
+            return regular, table, odd
+        is_plain = pc.match_substring_regex(telling, r"^[^a-zA-Z]*\d|\d:\d\d")
         if "line_type" in fields:
             has_type = pc.match_substring_regex(fields["line_type"], r"(?i)^(usage|rental|surcharge|tax|credit)")
             is_plain = pc.and_(is_plain, has_type)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from os.path import commonprefix
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -46,6 +47,12 @@ def joined(columns: list[pa.Array]) -> pa.Array:
     if len(trimmed) == 1:
         return trimmed[0]
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*trimmed, text(" "), null_handling="replace"))
+
+
+def common_start(column: pa.Array | pa.ChunkedArray) -> str:
+    """What every value begins with. It is far quicker to find than a pattern in each."""
+    ends = pc.min_max(column).as_py()
+    return commonprefix([ends["min"], ends["max"]]) if len(column) and not column.null_count else ""
 
 
 def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:

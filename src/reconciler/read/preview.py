@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from reconciler.read.fields import text_schema
 from reconciler.read.files import FileReader
-from reconciler.read.typing import filled_fields, typed_sql
+from reconciler.read.typing import typed_sql
 from reconciler.settings.reading import Reading
 
 
@@ -31,7 +31,7 @@ def preview(path: Path, reading: Reading, limit: int, database: duckdb.DuckDBPyC
     database = database or duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
     database.register("texts", texts.slice(0, limit))
     typed = (
-        database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)", filled_fields(texts)))
+        database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)", texts))
         .to_arrow_table()
         .to_pylist()
     )

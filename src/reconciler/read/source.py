@@ -40,6 +40,7 @@ class Lines:
 
     numbers: pa.Array
     texts: pa.Array
+    data: bytes | None = None  # the same lines as they were read, where nothing has been taken out
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -48,13 +49,16 @@ class Lines:
         return Lines(self.numbers.filter(wanted), self.texts.filter(wanted))
 
     def slice(self, start: int, length: int | None = None) -> "Lines":
-        return Lines(self.numbers.slice(start, length), self.texts.slice(start, length))
+        texts = self.texts.slice(start, length)
+        return self if len(texts) == len(self) else Lines(self.numbers.slice(start, length), texts)
 
     def pairs(self) -> list[tuple[int, str]]:
         return list(zip(self.numbers.to_pylist(), self.texts.to_pylist(), strict=True))
 
     def as_bytes(self) -> pa.Buffer:
         """The lines as one text, for Arrow's parsers."""
+        if self.data is not None:
+            return pa.py_buffer(self.data)
         whole = pa.ListArray.from_arrays(pa.array([0, len(self)], pa.int32()), self.texts)
         return pc.binary_join(whole, pa.scalar("\n", pa.string()))[0].as_buffer()
 
@@ -180,7 +184,7 @@ def _split(data: bytes, first_number: int) -> tuple[Lines, int]:
     offsets = np.concatenate([[0], ends]).astype(np.int32)
     texts = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(data))
     numbers = pa.array(np.arange(first_number, first_number + len(ends), dtype=np.int32))
-    lines, blank = Lines(numbers, pc.ascii_rtrim(texts, "\n")), pc.ascii_is_space(texts)
+    lines, blank = Lines(numbers, pc.ascii_rtrim(texts, "\n"), data), pc.ascii_is_space(texts)
     return lines.where(pc.invert(blank)) if blank.true_count else lines, len(ends)
 
 

@@ -31,24 +31,33 @@ _LINE_TYPES = {
 }
 
 
-def typed_sql(reading: Reading, relation: str, filled: Collection[str] | None = None) -> str:
+def typed_sql(reading: Reading, relation: str, table: pa.Table | None = None) -> str:
     """A select over tables from `FileReader` that have been given a `batch_id`. It never raises on a bad value.
 
-    Naming the `filled` fields, those that are not all null, makes the query quicker to plan and to run.
+    Given the relation's `table`, it leaves out the steps that no value in it needs, and so is quicker.
     Store its result before filtering it: DuckDB would repeat the whole reading in a filter on `reason`.
     """
-    return _Select(reading, FIELDS[reading.kind] if filled is None else filled).sql(relation)
+    if table is None:
+        return _Select(reading, FIELDS[reading.kind], ()).sql(relation)
+    filled = [name for name in table.column_names if table[name].null_count < table.num_rows]
+    plain = [name for name in fields.PHONE_NUMBERS + fields.IDS if name in filled and not _is_marked(table[name])]
+    return _Select(reading, filled, plain).sql(relation)
 
 
-def filled_fields(table: pa.Table) -> list[str]:
-    return [name for name in table.column_names if table[name].null_count < table.num_rows]
+def _is_marked(column: pa.ChunkedArray) -> bool:
+    """Whether any value may bear a mark of a spreadsheet or a database export. It searches all their bytes at once."""
+    buffers = (chunk.buffers()[2] for chunk in column.chunks)
+    texts = (buffer.to_pybytes() for buffer in buffers if buffer)
+    return any(
+        any(mark in text for mark in b"='.,\\U") or (b"+" in text and (b"e" in text or b"E" in text)) for text in texts
+    )
 
 
 class _Select:
     """Each step adds columns that later steps use. The first check that fails gives the row's reason."""
 
-    def __init__(self, reading: Reading, filled: Collection[str]) -> None:
-        self.reading, self.filled = reading, filled
+    def __init__(self, reading: Reading, filled: Collection[str], plain: Collection[str]) -> None:
+        self.reading, self.filled, self.plain = reading, filled, plain
         self.steps: list[dict[str, str]] = []
         self.checks: list[tuple[str, str]] = []
         self.output: dict[str, str] = {"stated_vendor": "vendor", "trunk": "vendor"}
@@ -74,6 +83,8 @@ class _Select:
     def _text(self, field: str) -> str:
         if field not in self.filled:
             return "null::varchar"
+        if field in self.plain:
+            return f"nullif({field}, '')"
         if field in fields.PHONE_NUMBERS + fields.IDS:
             # Spreadsheets guard digits as ="0123" or '0123, and data frames write whole numbers as 123.0.
             tail = r"|^(\+?\d+)\.0$" if field in fields.PHONE_NUMBERS else "()"
@@ -88,7 +99,7 @@ class _Select:
         empty: tuple[str, ...] = ("", "\\N")
         if field in fields.CALL_TIMES + fields.DECK_TIMES + fields.DATES:
             empty = _NOTHING if field in REQUIRED[self.reading.kind] else _NOTHING + _NEVER + _EPOCH_ZERO
-            return f"if(strlen({field}) in (0, 1, 2, 3, 4) or {field} < '1971', {_unless(field, empty)}, {field})"
+            return f"if(strlen({field}) <= 4 or {field} < '1971', {_unless(field, empty)}, {field})"
         if field in fields.AMOUNTS + fields.DURATIONS or "increment" in field:
             # A deck writes N/A for a rate that does not apply. In a call's figures it means that one was lost.
             empty = _NOTHING if self.reading.kind in ("rate_deck", "inventory") else _BLANK
@@ -112,6 +123,8 @@ class _Select:
 
     def _read(self, field: str) -> None:
         reading = self.reading
+        if field in self.plain:
+            return
         if field in fields.PHONE_NUMBERS + fields.IDS:
             is_mangled = rf"contains({field}, '+') and regexp_full_match({field}, '\+?\d([.,]\d+)?[eE]\+\d+')"
             is_mangled = f"(contains({field}, 'E+') or contains({field}, 'e+')) and {is_mangled}"
