@@ -16,10 +16,10 @@ models:
   reconciler:
     staging:
       +schema: staging
-      +materialized: table
+      +materialized: working_table
     intermediate:
       +schema: intermediate
-      +materialized: table
+      +materialized: working_table
     marts:
       +materialized: table
       +contract: {enforced: true}

@@ -6,6 +6,8 @@ sources:
     tables:
       - {name: call_log, description: One row per record in our switches' logs.}
       - {name: vendor_cdr, description: One row per call record from a vendor.}
+      - {name: whole_call_log, description: "All the rows of each file that has a row in call_log, whatever their days."}
+      - {name: whole_vendor_cdr, description: The same for vendor_cdr.}
       - {name: rate_deck, description: One row per prefix on a line of a rate deck.}
       - {name: invoice, description: One row per invoice line.}
       - {name: inventory, description: One row per number and period for which we held it.}

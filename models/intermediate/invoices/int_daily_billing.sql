@@ -24,7 +24,7 @@ select
     -- Kept by the second up to a minute, so that the contract's idea of a short call can change without a rebuild.
     if(is_connected, least((coalesce(shortest_ms, 0) + 999) // 1000, 61), null)::integer as connected_seconds,
     count(*) as calls,
-    coalesce(sum(if(billed_amount >= 0 and fair_amount > net_amount, fair_amount - net_amount, null)), 0)
+    sum(case when billed_amount >= 0 then if(fair_amount > net_amount, fair_amount - net_amount, 0) end)
         as undercharged_amount,
     -- A reversal and its charge cancel out, unless they are on different invoices or the charge is unknown.
     coalesce(sum(if(billed_amount < 0, billed_amount, reversed_amount)), 0) as reversal_balance,

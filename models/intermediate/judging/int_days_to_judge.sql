@@ -82,14 +82,14 @@ digests as (
     from days
 ),
 
--- One charge cannot show a habit. A busy day is evidence enough, and a month's quiet days are judged together.
+-- One charge cannot show a habit. A busy day is evidence enough, and a vendor's quiet days are judged together.
 pooled as (
     select
         days.vendor,
         days.day,
         days.inputs,
         days.built_basis,
-        if(days.records < 1000 and days.has_mispriced, strftime(days.day, '%Y-%m'), days.day::varchar) as pool,
+        if(days.records < 1000 and days.has_mispriced, 'quiet', days.day::varchar) as pool,
         sum(digests.digest) as digest
     from days
     inner join digests on days.vendor = digests.vendor and days.day = digests.day

@@ -1,9 +1,9 @@
 -- Ten digits can be a North American number, or a Danish or Singaporean one with its country code.
 -- A file shows that it means the second by writing American numbers with their 1, and others with no prefix.
 with numbers as (
-    select batch_id, caller, callee from {{ source('raw', 'call_log') }}
+    select batch_id, caller, callee from {{ source('raw', 'whole_call_log') }}
     union all
-    select batch_id, caller, callee from {{ source('raw', 'vendor_cdr') }}
+    select batch_id, caller, callee from {{ source('raw', 'whole_vendor_cdr') }}
 ),
 
 counted as (

@@ -3,7 +3,7 @@
 -- A blank talk time means "not answered" only in a file that gives talk times at all.
 with batches_with_talk as (
     select distinct batch_id
-    from {{ source('raw', 'call_log') }}
+    from {{ source('raw', 'whole_call_log') }}
     where duration_ms is not null or answered_at is not null
 ),
 

@@ -42,7 +42,9 @@ class Plan:
         return days | {VendorDay("", day) for _, day in days}
 
     def only(self, stage: str, days: Iterable[VendorDay]) -> "Plan":
-        due = {each: {} for each in STAGES} | {stage: {day: self.due[stage][day] for day in self.due[stage].keys() & days}}
+        due = {each: {} for each in STAGES} | {
+            stage: {day: self.due[stage][day] for day in self.due[stage].keys() & days}
+        }
         return replace(self, due=due, rebuilt={each: set(due[each]) for each in STAGES})
 
     def narrowed(self, stage: str, bases: dict[VendorDay, str]) -> "Plan":

@@ -12,10 +12,10 @@ from duckdb import DuckDBPyConnection
 from reconciler.archive import outdated
 from reconciler.build.inputs import REACH_DAYS, around
 from reconciler.build.plan import Due, Plan, source_tables
+from reconciler.build.raw_views import create_raw_views
 from reconciler.build.shards import WHOLE, Piece
-from reconciler.records import RAW_COLUMNS
 from reconciler.settings.file import Settings
-from reconciler.sql import identifier, read_parquet
+from reconciler.sql import identifier
 from reconciler.workspace import Workspace
 
 WRITTEN = "(getvariable('written')::struct(vendor varchar, day date))"
@@ -40,7 +40,7 @@ def create_sources(
     cycles = {"cycle": "varchar", "first_day": "date", "last_day": "date"}
     flags = {"has_other_inputs": "boolean", "has_other_code": "boolean"}
     _create_table(db, "build.archived_cycles", cycles | flags, outdated.changes(settings, ledger, project))
-    _create_raw(db, workspace, ledger, plan)
+    create_raw_views(db, workspace, ledger, plan.rebuilt["clean"])
 
 
 def copy_ledger_table(db: DuckDBPyConnection, ledger: sqlite3.Connection, table: str) -> None:
@@ -109,33 +109,3 @@ def _create_piece(db: DuckDBPyConnection, piece: Piece) -> None:
     is_in = f"route_key % {piece.of} = {piece.number}" if piece.of > 1 else str(piece == WHOLE)
     db.execute(f"create or replace macro build.is_in_piece(route_key) as {is_in}")
     db.execute(f"create or replace macro build.is_split() as {piece.of > 1}")
-
-
-def _create_raw(db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, plan: Plan) -> None:
-    """Calls are limited to the vendor-days being cleaned, so that a build opens no other day's files."""
-    days = {str(day) for _, day in plan.rebuilt["clean"]}
-    stale = dict(ledger.execute("select load_id, group_concat(batch_id) from local_stale_rows group by load_id"))
-    for dataset, columns in RAW_COLUMNS.items():
-        files: dict[str | None, list[Path]] = {None: []}  # by the batches whose rows in them are stale
-        listed = ledger.execute("select path, day, load_id from raw_files where dataset = ? order by path", [dataset])
-        for path, day, load_id in listed:
-            if day is None or day in days:
-                files.setdefault(stale.get(load_id), []).append(workspace.root / path)
-        rows = " union all ".join(
-            f"from {_files_or_nothing(paths, columns)}" + (f" where batch_id not in ({batches})" if batches else "")
-            for batches, paths in files.items()
-        )
-        query = f"""
-            select * from ({rows}) as raw
-            where batch_id in (select batch_id from ledger.batches where status = 'loaded')"""
-        if "day" in columns:
-            query += """ and exists (
-                from build.days as wanted
-                where wanted.is_cleaned and wanted.day = raw.day and wanted.vendor is not distinct from raw.vendor)"""
-        db.execute(f"create or replace view raw.{dataset} as {query}")
-
-
-def _files_or_nothing(files: list[Path], columns: dict[str, str]) -> str:
-    if files:
-        return read_parquet(files)
-    return "(select " + ", ".join(f"null::{kind} as {identifier(name)}" for name, kind in columns.items()) + " limit 0)"

@@ -86,15 +86,13 @@ class RawWriter:
             fields = fields.combine_chunks()  # DuckDB pays for each chunk, however few its rows
         self._database.register("fields", fields)
         typed = typed_sql(self._feed, "fields", fields)
-        self._database.execute(f"""
-            create or replace temp table typed as
-            select * replace (if(reason is null, null, raw_text) as raw_text) from ({typed})
-        """)
+        rows = self._database.sql(f"select * replace (if(reason is null, null, raw_text) as raw_text) from ({typed})")
+        self._database.register("typed", rows.to_arrow_table())  # half the work of filling a DuckDB table
         self._database.unregister("fields")
-        del fields
+        del fields, rows
         self._summarise()
         self._write(self._tally())
-        self._database.execute("drop table typed")
+        self._database.unregister("typed")
 
     def _utc(self, time: str) -> str:
         if self._zone == "UTC":

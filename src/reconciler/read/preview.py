@@ -30,10 +30,6 @@ def preview(path: Path, reading: Reading, limit: int, database: duckdb.DuckDBPyC
             break
     database = database or duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
     database.register("texts", texts.slice(0, limit))
-    typed = (
-        database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)", texts))
-        .to_arrow_table()
-        .to_pylist()
-    )
+    typed = database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)", texts)).to_arrow_table().to_pylist()
     rows, rejected = [row for row in typed if not row["reason"]], [row for row in typed if row["reason"]]
     return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number)

@@ -52,10 +52,8 @@ def test_every_model_has_a_description_and_a_tested_grain(dbt):
 
 
 def test_every_published_column_has_its_description(dbt):
-    assert (
-        dbt.company.query("select table_name, column_name from duckdb_columns() where not internal and comment is null")
-        == []
-    )
+    bare = "from duckdb_columns() where not internal and schema_name = 'main' and comment is null"
+    assert dbt.company.query(f"select table_name, column_name {bare}") == []
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,9 @@ class Desk:
 
     def change_marts(self, sql, *parameters):
         with duckdb.connect(self.root / "marts.duckdb") as published:
+            if published.sql("from duckdb_views() where view_name = 'fct_vendor_errors'").fetchall():
+                published.execute("create table errors as from fct_vendor_errors; drop view fct_vendor_errors")
+                published.execute("alter table errors rename to fct_vendor_errors")
             published.execute(sql, parameters)
 
 

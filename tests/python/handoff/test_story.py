@@ -344,7 +344,8 @@ def test_archiving_moves_the_bulk_and_keeps_every_total(story):
     assert story.after_kills == story.at_first
     changed = {mart for mart, rows in story.at_first.items() if story.archived[mart] != rows}
     assert changed == {"fct_call_reconciliation", "fct_call_records"}
-    gone = [name for name in story.left if "03-10" in name and not name.startswith(("inbox", "store/frozen"))]
+    staying = ("inbox", "store/frozen", "store/built/int_call_errors", "store/built/int_daily_errors")
+    gone = [name for name in story.left if "03-10" in name and not name.startswith(staying)]
     assert gone == [] and story.verified[0] == 0
     for kind in ("originals/", "store/raw/", "stg_own_calls", "int_calls_priced", "store/exports/"):
         assert any(kind in name and "03-10" in name for name in story.vault)

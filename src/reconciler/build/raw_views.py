@@ -1,0 +1,60 @@
+"""Shows dbt the raw store, opening only the files of calls that a build needs."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from reconciler.archive.catalogue import days_in
+from reconciler.build.manifest import VendorDay
+from reconciler.records import RAW_COLUMNS
+from reconciler.sql import identifier, read_parquet
+from reconciler.workspace import Workspace
+
+
+def create_raw_views(
+    db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, cleaned: set[VendorDay]
+) -> None:
+    shares = ledger.execute("""
+        select d.day || '/' || coalesce(d.vendor, ''), batch_id, b.load_id, d.day
+        from batch_days as d join batches as b using (batch_id) where b.status = 'loaded'""").fetchall()
+    touched = {batch_id for key, batch_id, _, _ in shares if VendorDay.of(key) in cleaned}
+    days, away = {str(day) for _, day in cleaned}, {str(day) for day in days_in(ledger, "away")}
+    of_touched = {(load_id, day) for _, batch_id, load_id, day in shares if batch_id in touched and day not in away}
+
+    for dataset, columns in RAW_COLUMNS.items():
+        rows = _rows(workspace, ledger, dataset, lambda _, day: day is None or day in days)
+        query = f"{rows} where batch_id in (select batch_id from ledger.batches where status = 'loaded')"
+        if "day" in columns:
+            query += """ and exists (
+                from build.days as wanted
+                where wanted.is_cleaned and wanted.day = raw.day and wanted.vendor is not distinct from raw.vendor)"""
+            rows = _rows(workspace, ledger, dataset, lambda load_id, day: (load_id, day) in of_touched)
+            whole = f"{rows} where batch_id in (select unnest({sorted(touched)}::integer[]))"
+            db.execute(f"create or replace view raw.whole_{dataset} as {whole}")
+        db.execute(f"create or replace view raw.{dataset} as {query}")
+
+
+def _rows(
+    workspace: Workspace, ledger: sqlite3.Connection, dataset: str, is_wanted: Callable[[str, str | None], bool]
+) -> str:
+    """A select of the files that are wanted by their load and day."""
+    stale = dict(ledger.execute("select load_id, group_concat(batch_id) from local_stale_rows group by load_id"))
+    files: dict[str | None, list[Path]] = {None: []}  # by the batches whose rows in them are stale
+    listed = ledger.execute("select path, day, load_id from raw_files where dataset = ? order by path", [dataset])
+    for path, day, load_id in listed:
+        if is_wanted(load_id, day):
+            files.setdefault(stale.get(load_id), []).append(workspace.root / path)
+    rows = " union all ".join(
+        f"from {_files_or_nothing(paths, RAW_COLUMNS[dataset])}"
+        + (f" where batch_id not in ({batches})" if batches else "")
+        for batches, paths in files.items()
+    )
+    return f"select * from ({rows}) as raw"
+
+
+def _files_or_nothing(files: list[Path], columns: dict[str, str]) -> str:
+    if files:
+        return read_parquet(files)
+    return "(select " + ", ".join(f"null::{kind} as {identifier(name)}" for name, kind in columns.items()) + " limit 0)"
