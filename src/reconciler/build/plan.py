@@ -42,9 +42,8 @@ class Plan:
         return days | {VendorDay("", day) for _, day in days}
 
     def only(self, stage: str, days: Iterable[VendorDay]) -> "Plan":
-        due = {each: {} for each in STAGES} | {
-            stage: {day: self.due[stage][day] for day in self.due[stage].keys() & days}
-        }
+        wanted = {(stage, day) for day in days}
+        due = {each: {day: why for day, why in self.due[each].items() if (each, day) in wanted} for each in STAGES}
         return replace(self, due=due, rebuilt={each: set(due[each]) for each in STAGES})
 
     def narrowed(self, stage: str, bases: dict[VendorDay, str]) -> "Plan":

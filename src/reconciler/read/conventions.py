@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.read.controls import Controls, sum_of
-from reconciler.read.fields import AMOUNTS, CALL_TIMES, DATES, DECK_TIMES, DURATIONS, common_start, with_columns
+from reconciler.read.fields import AMOUNTS, CALL_TIMES, DATES, DECK_TIMES, DURATIONS, extremes, with_columns
 from reconciler.settings.reading import Reading, span
 
 Rereader = Callable[[Controls], Iterator[pa.Table]]
@@ -69,6 +69,11 @@ def _example(table: pa.Table, fields: tuple[str, ...], pattern: str, but: str = 
     return None
 
 
+def _is_year_first(column: pa.ChunkedArray) -> bool:
+    least, greatest = extremes(column)
+    return least[:3] == greatest[:3] and bool(re.match("[0-9]{3}", least))
+
+
 class Conventions:
     """Learns from each chunk in turn, and reads ahead only when a value needs an answer that none has given yet."""
 
@@ -106,8 +111,7 @@ class Conventions:
 
     def _learn_dates(self, table: pa.Table) -> None:
         question = _DAY_FIRST
-        filled = (name for name in question.fields if name in table.column_names)
-        not_year_first = tuple(name for name in filled if not re.match(r"\d{3}", common_start(table[name])))
+        not_year_first = tuple(n for n in question.fields if n in table.column_names and not _is_year_first(table[n]))
         if not _count(table, not_year_first, _WEEKDAY + r"\d\d?[-/. ]+\d\d?[-/. ]"):
             return
         unclear = _example(table, question.fields, question.unclear, but=_SAME_BOTH_WAYS)

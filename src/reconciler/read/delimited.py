@@ -12,7 +12,7 @@ from reconciler.errors import UnreadableFileError
 from reconciler.read import asides
 from reconciler.read.cells import MAX_LINES_IN_A_CELL, OddRow, cells_of, odd_rows, parse, split
 from reconciler.read.controls import Controls
-from reconciler.read.fields import in_line_order, joined, simplified, table_of
+from reconciler.read.fields import extremes, in_line_order, joined, simplified, table_of
 from reconciler.read.layout import DELIMITERS, HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
 from reconciler.read.source import MAX_LINE_BYTES, Lines, Source
 from reconciler.settings.reading import Reading
@@ -63,9 +63,8 @@ def _whole_rows(blocks: Iterable[Lines]) -> Iterator[Lines]:
 
 
 def _all_start_as_numbers(column: pa.Array) -> bool:
-    """The least and the greatest value show it, far sooner than a pattern in each."""
-    ends = [end or "" for end in pc.min_max(column).as_py().values()]
-    return not column.null_count and any(all(re.match(start, end) for end in ends) for start in ("[0-9]", r"\+[0-9]"))
+    ends = extremes(column)
+    return any(all(re.match(start, end) for end in ends) for start in ("[0-9]", r"\+[0-9]"))
 
 
 class _Table:

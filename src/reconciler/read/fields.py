@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from os.path import commonprefix
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -49,10 +48,10 @@ def joined(columns: list[pa.Array]) -> pa.Array:
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*trimmed, text(" "), null_handling="replace"))
 
 
-def common_start(column: pa.Array | pa.ChunkedArray) -> str:
-    """What every value begins with. It is far quicker to find than a pattern in each."""
-    ends = pc.min_max(column).as_py()
-    return commonprefix([ends["min"], ends["max"]]) if len(column) and not column.null_count else ""
+def extremes(column: pa.Array | pa.ChunkedArray) -> tuple[str, str]:
+    """The least and the greatest value, which show how all of them begin far sooner than a pattern does."""
+    found = pc.min_max(column).as_py()
+    return ("", "") if column.null_count or not len(column) else (found["min"], found["max"])
 
 
 def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
