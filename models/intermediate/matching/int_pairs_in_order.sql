@@ -1,13 +1,25 @@
--- A burst is the calls from one number to another in one hour, answered and unanswered apart.
--- Most bursts are a single call.
-with records as not materialized (
-    select *, hash(route_key, caller_e164, stamp_ms // 3600000, is_billed) as burst_key
+-- A burst is the calls from one number to another in one hour, answered and unanswered apart. Most are a single call.
+-- In an hour in which the vendor shows some call to a number without its caller, all calls to it are one burst.
+with anonymous as (
+    select hash(route_key, stamp_ms // 3600000) as hour_key
+    from {{ ref('int_records_to_match') }}
+    where caller_e164 is null
+),
+
+records as not materialized (
+    select
+        *,
+        hash(route_key, stamp_ms // 3600000) as hour_key,
+        hash(hour_key, is_billed, if(hour_key in (select hour_key from anonymous), null, caller_e164)) as burst_key
     from {{ ref('int_records_to_match') }}
     where record_key not in (select record_key from {{ ref('int_pairs_by_id') }})
 ),
 
 calls as (
-    select *, hash(route_key, caller_e164, due_ms // 3600000, is_answered) as burst_key
+    select
+        *,
+        hash(route_key, due_ms // 3600000) as hour_key,
+        hash(hour_key, is_answered, if(hour_key in (select hour_key from anonymous), null, caller_e164)) as burst_key
     from {{ ref('int_calls_to_match') }}
     where not is_failed and call_key not in (select call_key from {{ ref('int_pairs_by_id') }})
 ),
@@ -18,6 +30,7 @@ calls_in_order as (
         call_key,
         day_key,
         burst_key,
+        caller_e164,
         due_ms,
         talk_ms,
         least_seconds,
@@ -40,6 +53,7 @@ records_in_order as (
     select
         record_key,
         burst_key,
+        caller_e164,
         stamp_ms,
         seconds,
         duration_ms,
@@ -59,6 +73,7 @@ side_by_side as materialized (
         coalesce(
             -- Both sides run out together.
             (calls.next_dialled_ms is null) = records.is_last
+            and coalesce(calls.caller_e164 = records.caller_e164, true)
             and records.stamp_ms - calls.due_ms between -calls.step_ms - calls.early_ms and calls.late_ms
             and {{ durations_agree('calls', 'records') }}
             and not {{ outlasts_redial('calls', 'records') }}
