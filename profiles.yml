@@ -6,6 +6,6 @@ reconciler:
     workspace:
       type: duckdb
       path: "{{ env_var('RECONCILER_WORKSPACE', 'target') }}/store/scratch/work.duckdb"
-      threads: 2
+      threads: 3
       plugins:
         - module: reconciler.build.plugin

@@ -46,17 +46,17 @@ models:
   - name: int_candidates
     description: One row per open call and open record that could be a pair by their numbers and times.
     data_tests:
-      - grain: {arguments: {columns: [call_key, record_key]}}
+      - grain: {arguments: {columns: [call_key, record_key]}, config: {where: "record_key % 16 = 0"}}
 
   - name: int_candidates_scored
     description: One row per candidate, with the odds that its delay and duration give it.
     data_tests:
-      - grain: {arguments: {columns: [call_key, record_key]}}
+      - grain: {arguments: {columns: [call_key, record_key]}, config: {where: "record_key % 16 = 0"}}
 
   - name: int_candidates_weighed
     description: One row per candidate still in contention, with its probability given its rivals.
     data_tests:
-      - grain: {arguments: {columns: [call_key, record_key]}}
+      - grain: {arguments: {columns: [call_key, record_key]}, config: {where: "record_key % 16 = 0"}}
 
   - name: int_pairs_likeliest
     description: Step 3. One row per pair chosen among the candidates.

@@ -8,6 +8,16 @@ with calls as (
     from {{ ref('int_calls') }}
 ),
 
+stems as (
+    select * from {{ ref('int_stem_rates') }}
+    where build.is_vendor_written(vendor)
+),
+
+rates as (
+    select * from {{ ref('int_rates') }}
+    where build.is_vendor_written(vendor)
+),
+
 -- A term that nobody stated is taken at its finest. Claims that rest on it are held later.
 with_terms as (
     select
@@ -68,7 +78,7 @@ with_deck_row as (
             )
         end as rate_key
     from placed
-    left join {{ ref('int_stem_rates') }} as stems
+    left join stems
         on
             hash(placed.vendor, placed.direction, placed.stem, placed.band_number)
             = hash(stems.vendor, stems.direction, stems.stem, stems.band_number)
@@ -89,7 +99,7 @@ with_rate as (
         rates.fee_units,
         {{ rate_for('calls.jurisdiction', 'rates') }} as rate_units
     from with_deck_row as calls
-    left join {{ ref('int_rates') }} as rates on calls.rate_key = rates.rate_key
+    left join rates on calls.rate_key = rates.rate_key
 ),
 
 with_minimum as (

@@ -89,8 +89,10 @@ def _create_plan(db: DuckDBPyConnection, plan: Plan) -> None:
     _create_table(db, "build.due_days", vendor_day | dict.fromkeys(("stage", *Due._fields), "varchar"), due)
     # The variable is set while a heavy model writes one vendor-day. As constants, these tests prune files.
     db.execute(f"""
-        create or replace macro build.is_written(its_vendor, its_day) as {WRITTEN} is null
-        or its_day = {WRITTEN}['day'] and its_vendor is not distinct from {WRITTEN}['vendor']""")
+        create or replace macro build.is_vendor_written(its_vendor) as
+            {WRITTEN} is null or its_vendor is not distinct from {WRITTEN}['vendor'];
+        create or replace macro build.is_written(its_vendor, its_day) as
+            build.is_vendor_written(its_vendor) and ({WRITTEN} is null or its_day = {WRITTEN}['day'])""")
     limit_nearby(db, date.min, date.max)
 
 
