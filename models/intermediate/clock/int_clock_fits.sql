@@ -52,10 +52,21 @@ certain as (
 ),
 
 -- A busy day can spare its last hours. Its clock then stands when their records come in the next day's file.
+busy as (
+    select vendor, feed, day, peak_s
+    from certain
+    where is_before_evening
+    group by all
+    having count(*) >= 2000
+),
+
 samples as (
-    select * from certain
-    qualify
-        is_before_evening or count(*) filter (where is_before_evening) over (partition by vendor, feed, day, peak_s) < 2000
+    select certain.*
+    from certain
+    anti join busy
+        on
+            certain.vendor = busy.vendor and certain.feed = busy.feed and certain.day = busy.day
+            and certain.peak_s = busy.peak_s and not certain.is_before_evening
 ),
 
 -- The quickest connections vary least, so drift is read from how they move through the day.

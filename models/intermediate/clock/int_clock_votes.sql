@@ -14,7 +14,7 @@ answered as not materialized (
 
 -- A few thousand called numbers a day show a clock as well as millions do.
 sampling as (
-    select vendor, feed, day, (1 + approx_count_distinct(route_key) // 8000)::ubigint as one_in
+    select vendor, feed, day, (1 + approx_count_distinct(route_key) // 6000)::ubigint as one_in
     from answered
     group by all
 ),

@@ -10,6 +10,8 @@ with overcharges as (
         count(*) as records,
         bool_or(pricing_amount > 0) as has_mispriced,
         bool_or(direction = 'inbound') as has_inbound,
+        min(vendor_date) as first_date,
+        max(vendor_date) as last_date,
         min(earliest_at) as earliest_at,
         max(latest_at) as latest_at
     from {{ ref('int_overcharges') }}
@@ -45,7 +47,7 @@ digests as (
     select days.vendor, days.day, hash(invoiced) as digest
     from days
     inner join {{ ref('int_invoice_days') }} as invoiced
-        on days.vendor = invoiced.vendor and invoiced.vendor_date between days.day - 2 and days.day + 2
+        on days.vendor = invoiced.vendor and invoiced.vendor_date between days.first_date and days.last_date
 
     union all
 

@@ -14,15 +14,26 @@ sampled as (
     semi join recent_days on days.vendor = recent_days.vendor and days.day = recent_days.day
 ),
 
+-- A busy month is sampled again, down to 8,000 calls. A call that stands only for itself is always kept.
+thinning as (
+    select vendor, 1 + count(*) // 8000 as one_in
+    from sampled
+    where sampled_call.weight > 1
+    group by vendor
+),
+
 calls as materialized (
     select
-        vendor,
+        sampled.vendor,
         day,
         destination,
-        sampled_call.*,
+        sampled_call.* exclude (weight),
+        sampled_call.weight * if(sampled_call.weight > 1, one_in, 1) as weight,
         {{ quarter_hour('sampled_call.rated_at') }} as utc_quarter,
-        row_number() over (order by vendor, day, sampled_call) as call_number
+        row_number() over (order by sampled.vendor, day, sampled_call) as call_number
     from sampled
+    left join thinning on sampled.vendor = thinning.vendor
+    where sampled_call.weight = 1 or hash(sampled_call) % one_in::ubigint = 0
 ),
 
 quarters as (
