@@ -39,13 +39,18 @@ def load_seconds(workspace: Path) -> float:
     return (ended - began).total_seconds()
 
 
+def floor_seconds(options: argparse.Namespace, source: Path) -> float:
+    return float(measure(sys.executable, options.scenario / "floor.py", source).output.split()[-1])
+
+
 def day(options: argparse.Namespace) -> None:
     """One day, files to published marts with tests, beside DuckDB merely loading the files and beside Polars."""
     out = scenario(options.scenario, options.folder, options.calls, 1)
     source = out / "workspace"
-    floor = float(measure(sys.executable, options.scenario / "floor.py", source).output.split()[-1])
     workspace = fresh_workspace(source, options.folder / "day")
-    run = reconciler("run", workspace)
+    # Timed on both sides of the run, since a shared machine's speed drifts.
+    before, run, after = floor_seconds(options, source), reconciler("run", workspace), floor_seconds(options, source)
+    floor = (before + after) / 2
     calls = count_calls(workspace)
     print(f"{calls:,} calls: {run.seconds:.1f} s, {run.seconds / floor:.1f} times the floor of {floor:.1f} s")
     print(f"peak memory {run.peak_gib:.2f} GiB")
@@ -78,8 +83,8 @@ def day(options: argparse.Namespace) -> None:
 
 
 def history(options: argparse.Namespace) -> None:
-    """Adding a day to 30, beside the first day."""
-    source = scenario(options.scenario, options.folder, options.calls, 31) / "workspace"
+    """Adding a day to a history, beside the first day."""
+    source = scenario(options.scenario, options.folder, options.calls, options.days + 1) / "workspace"
 
     def date_in(file: Path) -> str:
         found = re.search(r"20\d{6}", file.name)
@@ -88,10 +93,11 @@ def history(options: argparse.Namespace) -> None:
     days = sorted({date_in(file) for file in (source / "inbox/switch").iterdir()})
     workspace = fresh_workspace(source, options.folder / "history", lambda file: date_in(file) <= days[0])
     first = reconciler("run", workspace)
-    deliver(source, workspace, lambda file: date_in(file) <= days[29])
+    deliver(source, workspace, lambda file: date_in(file) <= days[-2])
     backfill = reconciler("run", workspace)
-    print(f"the first day: {first.seconds:.1f} s; 29 more: {backfill.seconds:.1f} s, peak {backfill.peak_gib:.2f} GiB")
-    deliver(source, workspace, lambda file: date_in(file) <= days[30])
+    print(f"the first day: {first.seconds:.1f} s")
+    print(f"{options.days - 1} more: {backfill.seconds:.1f} s, peak {backfill.peak_gib:.2f} GiB")
+    deliver(source, workspace, lambda file: date_in(file) <= days[-1])
     added = reconciler("run", workspace)
     print(f"one more day: {added.seconds:.1f} s, {added.seconds / first.seconds:.2f} times the first")
     print("seconds by stage:", ", ".join(f"{name} {s:.1f}" for name, s in stage_seconds(workspace).most_common()))
@@ -145,6 +151,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", nargs="?", choices=benchmarks, default="day")
     parser.add_argument("--calls", type=int, help="calls a day (default: 5 million for day, else 1 million)")
+    parser.add_argument("--days", type=int, default=30, help="history: the days before the one that is added")
     parser.add_argument("--memory", action="append", default=[], help="day: run again under this limit, such as 2GiB")
     parser.add_argument("--growth", action="store_true", help="day: also run a tenth of the calls")
     parser.add_argument("--scenario", type=Path, default=Path(__file__).resolve().parents[2] / "shared/scenario")

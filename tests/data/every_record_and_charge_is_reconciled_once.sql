@@ -14,13 +14,20 @@ with movements as (
 outdated as (
     select * from {{ source('build', 'archived_cycles') }}
     where has_other_inputs or has_other_code
+),
+
+-- The parts of a call across such a cycle's edge take their charges with them. Then only records can be counted.
+with_parts_at_an_edge as (
+    select parts.vendor
+    from {{ ref('int_absorbed_parts') }} as parts
+    inner join outdated
+        on parts.day in (outdated.first_day, outdated.last_day + 1) and parts.call_charge is not null
 )
 
 select movements.vendor, sum(movements.records) as records_lost, sum(movements.charge) as money_lost
 from movements
 anti join outdated on movements.day between outdated.first_day and outdated.last_day
 group by movements.vendor
--- The parts of a call across such a cycle's last midnight take their charges with them, so only records are counted.
 having
     sum(movements.records) <> 0
-    or sum(movements.charge) <> 0 and not exists (select others.first_day from outdated as others)
+    or sum(movements.charge) <> 0 and movements.vendor not in (select edge.vendor from with_parts_at_an_edge as edge)

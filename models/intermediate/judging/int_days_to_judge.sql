@@ -26,8 +26,14 @@ days as (
 ),
 
 decks as (
-    select vendor, sum(hash(rates)) as digest from {{ ref('int_deck_rows') }} as rates
+    select vendor, sum(hash(*columns(*))) as digest from {{ ref('int_deck_rows') }}
     group by vendor
+),
+
+rejected as (
+    select first_at - interval 1 day as from_at, last_at + interval 1 day as until_at, sum(hash(*columns(*))) as digest
+    from {{ ref('int_rejected_calls') }}
+    group by first_at, last_at
 ),
 
 digests as (
@@ -60,11 +66,7 @@ digests as (
 
     select days.vendor, days.day, hash(rejected.digest) as digest
     from days
-    inner join (
-        select first_at, last_at, sum(hash(refused)) as digest from {{ ref('int_rejected_calls') }} as refused
-        group by all
-    ) as rejected
-        on days.latest_at >= rejected.first_at - interval 1 day and days.earliest_at <= rejected.last_at + interval 1 day
+    inner join rejected on days.latest_at >= rejected.from_at and days.earliest_at <= rejected.until_at
 
     union all
 
@@ -78,8 +80,8 @@ digests as (
         vendor,
         day,
         hash(
-            (select sum(hash(decisions)) from {{ ref('int_claim_decisions') }} as decisions),
-            if(has_inbound, (select sum(hash(held)) from {{ ref('int_numbers_held') }} as held), null)
+            (select sum(hash(*columns(*))) from {{ ref('int_claim_decisions') }}),
+            if(has_inbound, (select sum(hash(*columns(*))) from {{ ref('int_numbers_held') }}), null)
         ) as digest
     from days
 ),

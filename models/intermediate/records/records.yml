@@ -28,13 +28,9 @@ models:
     description: >
       One row per call of ours near the days being reconciled, with repeats dropped and parts joined. route_key stands
       for the vendor and the called number.
-    data_tests:
-      - unique_key: {arguments: {column: call_key}}
 
   - name: int_vendor_records
     description: One row per vendor record near the days being reconciled, with repeats dropped and parts joined.
-    data_tests:
-      - unique_key: {arguments: {column: record_key}}
 
   - name: int_reversals
     description: One row per negative vendor record that cancels or reduces an earlier charge for the same call.

@@ -45,8 +45,9 @@ def test_the_unit_tests_ran(dbt):
 
 def test_every_model_has_a_description_and_a_tested_grain(dbt):
     tests = [node for node in dbt.nodes if node.get("test_metadata", {}).get("name") in ("grain", "unique_key")]
-    # Testing these views would run them twice, so the kept models that hold their rows are tested instead.
-    tested = {test["attached_node"] for test in tests} | {f"model.reconciler.int_{v}" for v in ("calls", "call_causes")}
+    # Testing these views would run them again, so the models that hold their rows are tested instead.
+    views = ("int_own_calls", "int_vendor_records", "int_calls", "int_call_causes")
+    tested = {test["attached_node"] for test in tests} | {f"model.reconciler.{view}" for view in views}
     models = [node for node in dbt.nodes if node["resource_type"] == "model"]
     assert [model["name"] for model in models if not model["description"] or model["unique_id"] not in tested] == []
 
