@@ -9,7 +9,7 @@ from reconciler.errors import UsageError
 from reconciler.ledger.batches import pinned_batches
 from reconciler.workspace import Workspace
 
-# Totals and errors stay in the workspace, but away from the built files, which any build may replace.
+# Totals and overcharges stay in the workspace, but away from the built files, which any build may replace.
 SUMMARIES = "store/frozen"
 
 
@@ -63,7 +63,7 @@ def locate(workspace: Workspace, ledger: sqlite3.Connection, path: str) -> Path:
 
 
 def frozen_files(workspace: Workspace, ledger: sqlite3.Connection) -> dict[str, list[Path]]:
-    """By model, the totals and errors of archived days."""
+    """By model, the totals and overcharges of archived days."""
     files: dict[str, list[Path]] = {}
     query = "select model, path from local_archived_files where folder = ? order by path"
     for model, path in ledger.execute(query, [SUMMARIES]):

@@ -87,13 +87,13 @@ def _start(row: Row, offsets: dict[tuple[str, date], timedelta]) -> datetime:
 
 def _once_each(db: DuckDBPyConnection, calls: list[Call]) -> list[Call]:
     """A second charge, a credit or a cancelled charge is another record of a call, and not another call."""
-    unpaired = [call.row["row_key"] for call in calls if call.row["match_status"] == "vendor_only"]
+    unpaired = {call.row["row_key"]: call.row["call_date"] for call in calls if not call.row["own_row_key"]}
     if not unpaired:
         return calls
-    query = (
-        "select row_key from fct_vendor_errors where error_type = 'duplicate_charge' and row_key in (from unnest(?))"
-    )
-    duplicates = {key for (key,) in db.execute(query, [unpaired]).fetchall()}
+    days = ", ".join(literal(str(day)) for day in set(unpaired.values()))
+    query = f"""select row_key from fct_vendor_errors
+        where error_type = 'duplicate_charge' and call_date in ({days}) and row_key in (from unnest(?))"""
+    duplicates = {key for (key,) in db.execute(query, [list(unpaired)]).fetchall()}
 
     def rank(call: Call) -> int:
         row, charge = call.row, call.row["billed_amount"] or 0
