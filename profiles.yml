@@ -6,6 +6,6 @@ reconciler:
     workspace:
       type: duckdb
       path: "{{ env_var('RECONCILER_WORKSPACE', 'target') }}/store/scratch/work.duckdb"
-      threads: 3
+      threads: 2
       plugins:
         - module: reconciler.build.plugin

@@ -31,8 +31,8 @@
             ) to {{ target }} (
                 format parquet,
                 {{ 'write_empty_file false' if vendor_day else 'partition_by (day, vendor), write_partition_columns' }},
-                -- Small pages let a look-up skip most of a file. Building a large dictionary costs more than it saves.
-                parquet_version v2, data_page_size_limit 65536, dictionary_size_limit 2048, write_bloom_filter false
+                -- Small pages let a look-up skip most of a file.
+                parquet_version v2, data_page_size_limit 65536
             );
             reset variable written
         {% endcall %}

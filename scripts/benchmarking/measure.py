@@ -44,7 +44,7 @@ def reconciler(*words: object, **environment: str) -> Measured:
 
 
 def stage_seconds(workspace: Path) -> Counter[str]:
-    """By folder of models, from dbt's log of the last build. Three steps run at a time, so these overlap."""
+    """By folder of models, from dbt's log of the last build. Two steps run at a time, so these overlap."""
     folders = {file.stem: file.relative_to(MODELS).parts for file in MODELS.rglob("*.sql")}
     seconds: Counter[str] = Counter()
     for line in (workspace / "store/scratch/dbt.log").read_text().splitlines():
