@@ -49,6 +49,7 @@ def story(tmp_path_factory):
     for number in range(7):
         add_day(steady, number)
     lost = [add_day(patchy, number, has_log=number != 1) for number in range(7)][1]
+    steady.call("busy", 0, 0, file="_0")
     steady.invoice("March", "99.00")
 
     # Two equal records with no id, whose calls were dialled on either side of midnight.
