@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
@@ -115,6 +116,7 @@ def test_all_that_judging_reads_is_part_of_a_days_basis():
     def inputs(model):
         return set(re.findall(r"(?:ref|source)\((?:'\w+', )?'(\w+)'", sql.get(model, "")))
 
+    @cache
     def is_judging(model):
         return model == "int_days_to_judge" or any(map(is_judging, inputs(model)))
 
