@@ -5,11 +5,11 @@ its final name. So after a crash every batch has its original and every original
 """
 
 import hashlib
-import os
 import sqlite3
 from pathlib import Path, PurePosixPath
 
 from reconciler.collect.names import path_safe
+from reconciler.durable import sync
 from reconciler.workspace import Workspace
 
 
@@ -30,8 +30,7 @@ def sha256_of(path: Path) -> str:
 
 def seal(path: Path) -> None:
     """Makes a finished file read-only, and safe from a power cut."""
-    with path.open("rb+") as content:
-        os.fsync(content.fileno())
+    sync(path)
     path.chmod(path.stat().st_mode & 0o444)
 
 
