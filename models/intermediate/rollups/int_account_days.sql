@@ -21,14 +21,10 @@ with summed as (
     group by all
 ),
 
-names as (
-    select distinct destination_number, destination from {{ ref('int_destination_prefixes') }}
+named as (
+    {{ with_destination_name('summed', ref('int_destination_prefixes')) }}
 )
 
-select
-    summed.* exclude (destination_number),
-    coalesce(names.destination, 'Other numbers') as destination,
-    vendors.currency
-from summed
-left join names on summed.destination_number = names.destination_number
-left join {{ ref('stg_vendors') }} as vendors on summed.vendor = vendors.vendor
+select named.*, vendors.currency
+from named
+left join {{ ref('stg_vendors') }} as vendors on named.vendor = vendors.vendor

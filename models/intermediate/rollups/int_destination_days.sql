@@ -37,7 +37,7 @@ day_totals as (
 -- A call is drawn once in `weight` times and then stands for that many. The dearer it is, the likelier it is drawn.
 drawn as (
     select
-        calls.*,
+        calls.* exclude (destination),  -- the deck's name for it, which the roll-ups do not use
         greatest(
             least(
                 day_totals.answered_calls // 500,
@@ -53,8 +53,8 @@ drawn as (
         and hash(calls.own_initiated_at, calls.callee_e164, calls.own_talk_ms) % weight::ubigint = 0
 ),
 
-names as (
-    select distinct destination_number, destination from {{ ref('int_destination_prefixes') }}
+placed as (
+    {{ with_destination_number('drawn', ref('int_destination_prefixes')) }}
 ),
 
 samples as (
@@ -63,7 +63,7 @@ samples as (
         calls.day,
         calls.billing_cycle,
         calls.direction,
-        coalesce(names.destination, 'Other numbers') as destination,
+        calls.destination,
         list_sort(list({
             'weight': calls.weight,
             'callee_e164': calls.callee_e164,
@@ -72,8 +72,7 @@ samples as (
             'rated_at': coalesce(calls.vendor_connected_at, calls.own_answered_at, calls.own_initiated_at),
             'talk_ms': calls.own_talk_ms
         })) as sampled_calls
-    from ({{ with_destination_number('drawn', ref('int_destination_prefixes')) }}) as calls
-    left join names on calls.destination_number = names.destination_number
+    from ({{ with_destination_name('placed', ref('int_destination_prefixes')) }}) as calls
     group by all
 )
 

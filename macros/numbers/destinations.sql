@@ -5,3 +5,12 @@
     left join {{ prefixes }} as by_four on left(calls.dialled_digits, 4) = by_four.digits
     left join {{ prefixes }} as by_seven on left(calls.dialled_digits, 7) = by_seven.digits
 {% endmacro %}
+
+
+{# Every column of `numbered`, with the destination's name in place of its number. #}
+{% macro with_destination_name(numbered, prefixes) %}
+    select numbered.* exclude (destination_number), coalesce(names.destination, 'Other numbers') as destination
+    from {{ numbered }} as numbered
+    left join (select distinct destination_number, destination from {{ prefixes }}) as names
+        on numbered.destination_number = names.destination_number
+{% endmacro %}
