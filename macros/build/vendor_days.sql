@@ -1,13 +1,16 @@
 {#
-    Keeps a model's rows between builds, as one immutable Parquet file per `vendor` and `day`.
+    Keeps a model's rows between builds, as immutable Parquet files by `vendor` and `day`.
 
     The model selects only the vendor-days that its stage (`clean`, `reconcile` or `judge`) is rebuilding.
     The relation is a view of all days, old and new, with two more columns that prune whole files:
         is_rebuilt  this build wrote the row
         is_nearby   reconciling the rebuilt days may need the row
 
-    Where days are big, a model whose meta says `is_heavy` runs once for each, and both columns narrow to that day.
-    Its hash tables are then smaller, and its rows need no sorting into files.
+    Three more keys of `meta` change only its speed:
+        is_heavy     each big vendor-day gets a query of its own, in which both columns narrow to that day.
+                     Its hash tables are then smaller, and its rows need no sorting into files
+        split_by     columns whose values each get a file. Later models are quicker on long runs of like rows
+        is_searched  people look for single rows in it
 #}
 {% materialization vendor_days, adapter='duckdb' %}
     {% set view = this.incorporate(type='view') %}
@@ -21,18 +24,26 @@
     {% set targets = run_query(
         'select reconciler_targets(' ~ model_and_stage ~ ', ' ~ meta.get('is_heavy', false) ~ ')'
     )[0][0] %}
-    {% for vendor_day, target in fromjson(targets) %}
+    {% set folders = ['day', 'vendor'] + meta.get('split_by', []) %}
+    {% for written, path, only_vendor in fromjson(targets) %}
         {% call statement('main') %}
-            set variable written = {{ vendor_day or 'null' }};
+            set variable written = {{ written }};
             copy (
-                select * from (
+                -- An enum is written many times faster than text, and is read back as text.
+                select * {% if only_vendor %} replace ({{ only_vendor }}::enum({{ only_vendor }}) as vendor) {% endif %}
+                from (
                     {{ sql }}
                 ) where build.is_written(vendor, day)
-            ) to {{ target }} (
+            ) to {{ path }} (
                 format parquet,
-                {{ 'write_empty_file false' if vendor_day else 'partition_by (day, vendor), write_partition_columns' }},
+                {% if only_vendor %}
+                    write_empty_file false,
+                {% else %}
+                    partition_by ({{ folders | join(', ') }}), write_partition_columns, overwrite_or_ignore,
+                {% endif %}
                 -- Small pages let a look-up skip most of a file.
-                parquet_version v2, data_page_size_limit 65536
+                {{ 'data_page_size_limit 65536,' if meta.get('is_searched') }}
+                parquet_version v2, dictionary_size_limit 2048
             );
             reset variable written
         {% endcall %}

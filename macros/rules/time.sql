@@ -1,6 +1,6 @@
 {# Clocks change, and days begin, on a quarter hour everywhere. Joining on it spares a time zone look-up per row. #}
 {% macro quarter_hour(moment) -%}
-    epoch_ms({{ moment }}) // 900000
+    epoch_us({{ moment }}) // 900000000
 {%- endmacro %}
 
 

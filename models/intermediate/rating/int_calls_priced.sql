@@ -1,4 +1,6 @@
-{{ config(materialized='vendor_days', meta={'stage': 'reconcile', 'is_heavy': true}, tags='by_number') }}
+{{ config(
+    materialized='vendor_days', meta={'stage': 'reconcile', 'is_heavy': true, 'is_searched': true}, tags='by_number'
+) }}
 
 -- Cycles, terms and decks go by the vendor's timestamp. A call that it did not list goes by ours.
 with calls as (

@@ -1,4 +1,4 @@
-{{ config(materialized='vendor_days', meta={'stage': 'clean'}) }}
+{{ config(materialized='vendor_days', meta={'stage': 'clean', 'split_by': ['outcome']}) }}
 
 -- A blank talk time means "not answered" only in a file that gives talk times at all.
 with batches_with_talk as (

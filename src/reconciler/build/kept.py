@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 from uuid import uuid4
 
@@ -15,6 +16,14 @@ from reconciler.sql import literal, read_parquet
 from reconciler.workspace import Workspace
 
 NO_VENDOR_FOLDER = "__HIVE_DEFAULT_PARTITION__"
+
+
+class Target(NamedTuple):
+    """What one query of a model writes, as SQL literals."""
+
+    written: str
+    path: str
+    only_vendor: str | None = None  # given where the path is that vendor's file, and not a folder of files
 
 
 class KeptModels:
@@ -45,19 +54,22 @@ class KeptModels:
         }
         return Built({key: self.plan.fingerprints[stage][key] for key in keys}, files)
 
-    def targets(self, model: str, stage: str, is_heavy: bool) -> list[tuple[str | None, str]]:
-        """As SQL literals, each vendor-day that gets a query of its own and its file. Or else None and a folder."""
+    def targets(self, model: str, stage: str, is_heavy: bool) -> list[Target]:
+        """One query writes all the days, unless some are big. Each of those then has its own, and the rest one a day."""
         folder, days = self._folder(model), sorted(self.plan.rebuilt[stage])
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        if not (is_heavy and sum(self.sizes[day] for day in days) > BIG_DAY_RECORDS * len(days)):
-            return [(None, literal(folder))]
-        targets: list[tuple[str | None, str]] = []
+        folder.mkdir(parents=True, exist_ok=True)
+        big = [day for day in days if is_heavy and day.vendor and self.sizes[day] > BIG_DAY_RECORDS]
+        if not big:
+            return [Target("null", literal(folder))]
+        targets, small = [], defaultdict(list)
         for vendor, day in days:
-            place = folder / f"day={day}" / f"vendor={quote(vendor, safe='') or NO_VENDOR_FOLDER}"
-            place.mkdir(parents=True)
-            name = literal(vendor) if vendor else "null::varchar"
-            targets.append((f"{{'vendor': {name}, 'day': date '{day}'}}", literal(place / "data_0.parquet")))
-        return targets
+            if (vendor, day) in big:
+                place = folder / f"day={day}" / f"vendor={quote(vendor, safe='')}"
+                place.mkdir(parents=True)
+                targets.append(Target(_written([vendor], day), literal(place / "data_0.parquet"), literal(vendor)))
+            else:
+                small[day].append(vendor)
+        return targets + [Target(_written(vendors, day), literal(folder)) for day, vendors in small.items()]
 
     def add(self, model: str, stage: str, columns: str) -> str:
         """Takes in the files that a model just wrote, and returns a select of all its days."""
@@ -65,7 +77,7 @@ class KeptModels:
         adopted = self.adopted.get(model, {})
         written = {key: sorted(paths) for key, paths in adopted.items() if VendorDay.of(key) in rebuilt}
         for file in sorted(self._folder(model).rglob("*.parquet")):
-            day = _day_of(file)
+            day = _day_of(file.relative_to(self._folder(model)))
             if day not in rebuilt:
                 raise ReconcilerError(f"{model} wrote rows for {day.key}, which the {stage} stage is not rebuilding.")
             written.setdefault(day.key, []).append(file.relative_to(self.workspace.built).as_posix())
@@ -111,7 +123,10 @@ class KeptModels:
         return read_parquet(self.workspace.built / path for path in paths)
 
 
+def _written(vendors: list[str], day: date) -> str:
+    return f"{{'vendors': [{', '.join(map(literal, vendors))}], 'day': date '{day}'}}"
+
+
 def _day_of(file: Path) -> VendorDay:
-    vendor = file.parent.name.removeprefix("vendor=")
-    day = date.fromisoformat(file.parent.parent.name.removeprefix("day="))
-    return VendorDay("" if vendor == NO_VENDOR_FOLDER else unquote(vendor), day)
+    day, vendor = (folder.partition("=")[2] for folder in file.parts[:2])
+    return VendorDay("" if vendor == NO_VENDOR_FOLDER else unquote(vendor), date.fromisoformat(day))

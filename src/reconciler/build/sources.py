@@ -18,7 +18,7 @@ from reconciler.settings.file import Settings
 from reconciler.sql import identifier
 from reconciler.workspace import Workspace
 
-WRITTEN = "(getvariable('written')::struct(vendor varchar, day date))"
+WRITTEN = "(getvariable('written')::struct(vendors varchar[], day date))"
 
 
 def create_sources(
@@ -87,10 +87,11 @@ def _create_plan(db: DuckDBPyConnection, plan: Plan) -> None:
         for (vendor, day), digests in plan.due[stage].items()
     ]
     _create_table(db, "build.due_days", vendor_day | dict.fromkeys(("stage", *Due._fields), "varchar"), due)
-    # The variable is set while a heavy model writes one vendor-day. As constants, these tests prune files.
+    # The variable is set while a heavy model writes some vendors of one day. As constants, these tests prune files.
     db.execute(f"""
         create or replace macro build.is_vendor_written(its_vendor) as
-            {WRITTEN} is null or its_vendor is not distinct from {WRITTEN}['vendor'];
+            {WRITTEN} is null or list_contains({WRITTEN}['vendors'], its_vendor)
+            or its_vendor is null and list_contains({WRITTEN}['vendors'], '');
         create or replace macro build.is_written(its_vendor, its_day) as
             build.is_vendor_written(its_vendor) and ({WRITTEN} is null or its_day = {WRITTEN}['day'])""")
     limit_nearby(db, date.min, date.max)
@@ -102,7 +103,7 @@ def limit_nearby(db: DuckDBPyConnection, first_day: date | None, last_day: date 
         create or replace macro build.is_nearby(its_vendor, its_day) as {is_in_reach} and (
             {WRITTEN} is null
             or its_day between {WRITTEN}['day'] - {REACH_DAYS} and {WRITTEN}['day'] + {REACH_DAYS}
-            and (its_vendor is null or its_vendor = {WRITTEN}['vendor'])
+            and (its_vendor is null or list_contains({WRITTEN}['vendors'], its_vendor))
         )""")
 
 
