@@ -3,27 +3,24 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from reconciler.collect.originals import seal
 from reconciler.load.placing import CALL_KINDS, MAIN_TIME, cycle_of, cycle_start_day, time_zone, vendor_of
-from reconciler.read.typing import typed_sql
+from reconciler.load.raw_files import write_raw_file
+from reconciler.read.fields import with_batch_id, with_columns
+from reconciler.read.typing import typed_rows
 from reconciler.records import RAW_COLUMNS
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
-from reconciler.sql import identifier, literal
+from reconciler.sql import literal
 from reconciler.workspace import Workspace
 
 FLUSH_BYTES = 96 << 20
-
-# Half the size of DuckDB's defaults, and quicker too: it gives up early on a dictionary of ids or phone numbers.
-_PARQUET = "format parquet, parquet_version v2, compression zstd, compression_level 1, dictionary_size_limit 2048"
 
 
 class RawFile(NamedTuple):
@@ -67,8 +64,7 @@ class RawWriter:
 
     def add(self, batch_id: int, fields: pa.Table) -> None:
         if fields.num_rows:
-            numbers = pa.repeat(pa.scalar(batch_id, pa.int32()), fields.num_rows)
-            self._waiting.append((batch_id, fields.append_column("batch_id", numbers)))
+            self._waiting.append((batch_id, with_batch_id(fields, batch_id)))
             self._waiting_bytes += fields.nbytes
         if self._waiting_bytes >= FLUSH_BYTES:
             self.flush()
@@ -84,14 +80,11 @@ class RawWriter:
         self._waiting, self._waiting_bytes = [], 0
         if fields.num_rows < 2048 * fields.column(0).num_chunks:
             fields = fields.combine_chunks()  # DuckDB pays for each chunk, however few its rows
-        self._database.register("fields", fields)
-        typed = typed_sql(self._feed, "fields", fields)
-        rows = self._database.sql(f"select * replace (if(reason is null, null, raw_text) as raw_text) from ({typed})")
-        self._database.register("typed", rows.to_arrow_table())  # half the work of filling a DuckDB table
-        self._database.unregister("fields")
-        del fields, rows
+        typed = typed_rows(self._database, self._feed, fields)
+        del fields
+        self._database.register("typed", typed)
         self._summarise()
-        self._write(self._tally())
+        self._write(typed, self._tally())
         self._database.unregister("typed")
 
     def _utc(self, time: str) -> str:
@@ -104,7 +97,9 @@ class RawWriter:
 
     @property
     def _quarter(self) -> str:
-        return f"epoch_us({MAIN_TIME.get(self._feed.kind, 'null::timestamp')}) // 900000000"
+        """A number for a row's quarter hour, which is odd where that is already in UTC."""
+        time, is_utc = MAIN_TIME.get(self._feed.kind, "null::timestamp"), self._column("is_utc", "true")
+        return f"epoch_us({time}) // 900000000 * 2 + if({is_utc}, 1, 0)"
 
     def _summarise(self) -> None:
         """Zone rules and trunk patterns are slow, so they are applied to groups of rows and joined back.
@@ -166,56 +161,41 @@ class RawWriter:
                 tally.partial_records[contents.vendors[stated], day] += partial
         return contents
 
-    def _write(self, contents: _Contents) -> None:
-        kind = self._feed.kind
+    def _write(self, typed: pa.Table, contents: _Contents) -> None:
         if contents.has_rejected:
-            self._copy(_select("rejected", {}) + " from typed where reason is not null", "rejected", None)
+            self._store(typed.filter(pc.is_valid(typed["reason"])), "rejected", None)
         if not contents.vendors:
             return
-        stated, vendors = list(contents.vendors), list(contents.vendors.values())
-        self._database.execute(
-            "create or replace temp table trunks (stated, name) as select unnest(?::varchar[]), unnest(?::varchar[])",
-            [stated, vendors],
-        )
-        computed = {"vendor": "trunks.name"}
-        rows = "from typed left join trunks on typed.stated_vendor is not distinct from trunks.stated"
-        if len(contents.days) > 1:
-            computed["day"] = "days.day"
-            rows += f"""
-                left join (select distinct is_utc as in_utc, quarter, day from summary where not is_rejected) as days
-                on days.quarter = {self._quarter} and days.in_utc is not distinct from typed.is_utc
-            """
-            self._copy_by_day(f"{_select(kind, computed)} {rows} where reason is null")
-        else:
-            day = next(iter(contents.days), None)
-            computed["day"] = literal(str(day))
-            self._copy(f"{_select(kind, computed)} {rows} where reason is null", kind, day)
+        names = pa.array(contents.vendors.values(), pa.string()).dictionary_encode()
+        vendor = _looked_up(typed["stated_vendor"], pa.array(contents.vendors, pa.string()), names)
+        rows = with_columns(typed.drop_columns("raw_text"), vendor=vendor, day=self._days(typed.num_rows, contents))
+        if contents.has_rejected:
+            rows = rows.filter(pc.is_null(rows["reason"]))
+        if len(contents.days) < 2:
+            self._store(rows, self._feed.kind, next(iter(contents.days), None))
+            return
+        rows, start = rows.sort_by("day"), 0
+        for day in rows["day"].value_counts().to_pylist():
+            self._store(rows.slice(start, day["counts"]), self._feed.kind, day["values"])
+            start += day["counts"]
 
-    def _target(self, dataset: str, day: date | None) -> Path:
+    def _days(self, count: int, contents: _Contents) -> pa.Array:
+        """The UTC day of each row."""
+        if len(contents.days) < 2:
+            return pa.repeat(pa.scalar(next(iter(contents.days), None), pa.date32()), count)
+        days = self._database.sql("select distinct quarter, day from summary where not is_rejected").to_arrow_table()
+        quarters = self._database.sql(f"select {self._quarter} from typed").to_arrow_table()[0]
+        return _looked_up(quarters, days["quarter"].combine_chunks(), days["day"])
+
+    def _store(self, rows: pa.Table, dataset: str, day: date | None) -> None:
         folder = self._workspace.raw / dataset
         if day:
             folder /= f"cycle={cycle_of(day, cycle_start_day(self._settings, self._feed))}/day={day}"
         folder.mkdir(parents=True, exist_ok=True)
         path = folder / f"{self.load_id}-{len(self.files)}.parquet"
         self.files.append(RawFile(path.relative_to(self._workspace.root).as_posix(), dataset, day))
-        return path
-
-    def _copy(self, query: str, dataset: str, day: date | None) -> None:
-        target = self._target(dataset, day)
-        self._database.execute(f"copy ({query}) to {literal(target)} ({_PARQUET})")
-        seal(target)
-
-    def _copy_by_day(self, query: str) -> None:
-        with TemporaryDirectory(dir=self._workspace.scratch, prefix="load-") as folder:
-            options = f"{_PARQUET}, partition_by (day), write_partition_columns true"
-            self._database.execute(f"copy ({query}) to {literal(folder)} ({options})")
-            for path in sorted(Path(folder).glob("day=*/*.parquet")):
-                day = date.fromisoformat(path.parent.name.removeprefix("day="))
-                seal(path.rename(self._target(self._feed.kind, day)))
+        write_raw_file(rows.select(list(RAW_COLUMNS[dataset])), path)
 
 
-def _select(dataset: str, computed: dict[str, str]) -> str:
-    return "select " + ", ".join(
-        f"cast({computed.get(name, 'typed.' + identifier(name))} as {data_type}) as {identifier(name)}"
-        for name, data_type in RAW_COLUMNS[dataset].items()
-    )
+def _looked_up(column: pa.ChunkedArray, keys: pa.Array, values: pa.Array) -> pa.Array:
+    return pc.take(values, pc.index_in(column, keys))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -40,9 +41,15 @@ def text(value: str) -> pa.Scalar:
     return pa.scalar(value, pa.string())
 
 
+def _trimmed(column: pa.Array) -> pa.Array:
+    """As signed bytes, all white space and all that is not ASCII is 32 or less. Most columns have neither."""
+    is_bare = np.frombuffer(column.buffers()[2] or b"", np.int8).min(initial=127) > 32
+    return column if is_bare else pc.utf8_trim_whitespace(column)
+
+
 def joined(columns: list[pa.Array]) -> pa.Array:
     """One field from its columns: each trimmed, with a space between them."""
-    trimmed = [pc.utf8_trim_whitespace(column) for column in columns]
+    trimmed = [_trimmed(column) for column in columns]
     if len(trimmed) == 1:
         return trimmed[0]
     return pc.utf8_trim_whitespace(pc.binary_join_element_wise(*trimmed, text(" "), null_handling="replace"))
@@ -56,6 +63,10 @@ def extremes(column: pa.Array | pa.ChunkedArray) -> tuple[str, str]:
 
 def with_columns(table: pa.Table, **columns: pa.Array) -> pa.Table:
     return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
+
+
+def with_batch_id(table: pa.Table, batch_id: int) -> pa.Table:
+    return table.append_column("batch_id", pa.repeat(pa.scalar(batch_id, pa.int32()), table.num_rows))
 
 
 def table_of(rows: list[dict[str, object]]) -> pa.Table:

@@ -7,9 +7,9 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
-from reconciler.read.fields import text_schema
+from reconciler.read.fields import text_schema, with_batch_id
 from reconciler.read.files import FileReader
-from reconciler.read.typing import typed_sql
+from reconciler.read.typing import typed_rows
 from reconciler.settings.reading import Reading
 
 
@@ -29,7 +29,6 @@ def preview(path: Path, reading: Reading, limit: int, database: duckdb.DuckDBPyC
         if texts.num_rows > limit:
             break
     database = database or duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
-    database.register("texts", texts.slice(0, limit))
-    typed = database.sql(typed_sql(reading, "(select *, 0 as batch_id from texts)", texts)).to_arrow_table().to_pylist()
+    typed = typed_rows(database, reading, with_batch_id(texts.slice(0, limit), 0)).to_pylist()
     rows, rejected = [row for row in typed if not row["reason"]], [row for row in typed if row["reason"]]
     return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number)

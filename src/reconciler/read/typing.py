@@ -2,18 +2,21 @@
 
 from collections.abc import Collection
 
+import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from reconciler.read import fields
 from reconciler.read.number_sql import milliseconds_sql, money_sql
 from reconciler.read.time_sql import LATEST, time_steps
-from reconciler.records import RAW_COLUMNS
+from reconciler.records import ORIGIN, RAW_COLUMNS
 from reconciler.settings.reading import FIELDS, REQUIRED, Reading
 from reconciler.sql import literal
 
 MAX_CALL_DAYS = 7
 MAX_CALL_MS = MAX_CALL_DAYS * 86_400_000
 
+_KEPT_AS_TEXT = (*fields.PHONE_NUMBERS, *fields.IDS, "vendor", "account", "status")
 _BLANK = ("", "-", "NULL", "null", "\\N")
 _NOTHING = (*_BLANK, "N/A", "n/a", "NA", "None", "nan", "NaN")
 _NEVER = ("0", "0.0", "0.000", "0.000000", "0000-00-00", "0000-00-00 00:00:00", "00000000000000", "00000000")
@@ -31,17 +34,31 @@ _LINE_TYPES = {
 }
 
 
-def typed_sql(reading: Reading, relation: str, table: pa.Table | None = None) -> str:
-    """A select over tables from `FileReader` that have been given a `batch_id`. It never raises on a bad value.
+def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.Table) -> pa.Table:
+    """Types a table from `FileReader` that has been given a `batch_id`. It never raises on a bad value.
 
-    Given the relation's `table`, it leaves out the steps that no value in it needs, and so is quicker.
-    Store its result before filtering it: DuckDB would repeat the whole reading in a filter on `reason`.
+    A row that is refused has a `reason`. The SQL leaves out the steps that no value in the table needs, and
+    columns that it would not change bypass it. DuckDB keeps the order of rows, so the two parts line up.
     """
-    if table is None:
-        return _Select(reading, FIELDS[reading.kind], ()).sql(relation)
     filled = [name for name in table.column_names if table[name].null_count < table.num_rows]
-    plain = [name for name in fields.PHONE_NUMBERS + fields.IDS if name in filled and not _is_marked(table[name])]
-    return _Select(reading, filled, plain).sql(relation)
+    texts = [name for name in FIELDS[reading.kind] if name in _KEPT_AS_TEXT]
+    plain = [name for name in texts if name in filled and not _is_marked(table[name])]
+    unchanged = {*ORIGIN, "raw_text"} | {
+        name for name in texts if name not in filled or (name in plain and not _has_blanks(table[name]))
+    }
+    select = _Select(reading, filled, plain)
+    values = select.values()
+    database.register("fields", table)
+    try:
+        changed = {name: value for name, value in values.items() if value not in unchanged}
+        typed = database.sql(select.sql("fields", changed)).to_arrow_table()
+    finally:
+        database.unregister("fields")
+    return pa.table({name: typed[name] if name in changed else table[value] for name, value in values.items()})
+
+
+def _has_blanks(column: pa.ChunkedArray) -> bool:
+    return bool(pc.min(pc.binary_length(column)).as_py() == 0)
 
 
 def _is_marked(column: pa.ChunkedArray) -> bool:
@@ -60,7 +77,7 @@ class _Select:
         self.reading, self.filled, self.plain = reading, filled, plain
         self.steps: list[dict[str, str]] = []
         self.checks: list[tuple[str, str]] = []
-        self.output: dict[str, str] = {"stated_vendor": "vendor", "trunk": "vendor"}
+        self.output: dict[str, str] = {"trunk": "vendor"}
         for field in REQUIRED[reading.kind]:
             is_closing_part = " and coalesce(part_value, 1) = 1" if field == "callee" else ""
             self.checks.append((f"{field} is null{is_closing_part}", literal(f"{field} is empty")))
@@ -68,17 +85,22 @@ class _Select:
             self._read(field)
         getattr(self, f"_{reading.kind}")()
 
-    def sql(self, relation: str) -> str:
-        kind = self.reading.kind
-        texts = ", ".join(f"{self._text(field)} as {field}" for field in FIELDS[kind])
-        query = f"select batch_id, position, line, raw_text, problem, decimal_comma, day_first, {texts} from {relation}"
-        for step in self.steps:
-            query = f"select *, {', '.join(f'{value} as {name}' for name, value in step.items())}\nfrom ({query})"
-        types = {name: sql_type for name, sql_type in RAW_COLUMNS[kind].items() if name not in ("day", "vendor")}
-        columns = [f"({self.output.get(name, name)})::{sql_type} as {name}" for name, sql_type in types.items()]
+    def values(self) -> dict[str, str]:
+        """The SQL of each column of the result."""
+        names = [name for name in RAW_COLUMNS[self.reading.kind] if name not in ("day", "vendor")]
         checks = "\n".join(f"when {failure} then {reason}" for failure, reason in self.checks)
         reason = f"case when problem is not null then problem\n{checks} end"
-        return f"select {', '.join(columns)}, vendor as stated_vendor, {reason} as reason, raw_text\nfrom ({query})"
+        values = {name: self.output.get(name, name) for name in names}
+        return values | {"stated_vendor": "vendor", "reason": reason, "raw_text": "raw_text"}
+
+    def sql(self, relation: str, values: dict[str, str]) -> str:
+        texts = ", ".join(f"{self._text(field)} as {field}" for field in FIELDS[self.reading.kind])
+        query = f"select problem, decimal_comma, day_first, {texts} from {relation}"
+        for step in self.steps:
+            query = f"select *, {', '.join(f'{value} as {name}' for name, value in step.items())}\nfrom ({query})"
+        types = RAW_COLUMNS[self.reading.kind]
+        columns = (f"({value})::{types.get(name, 'varchar')} as {name}" for name, value in values.items())
+        return f"select {', '.join(columns)}\nfrom ({query})"
 
     def _text(self, field: str) -> str:
         if field not in self.filled:

@@ -9,7 +9,7 @@ import pytest
 from loading_dock import Dock, cdrs
 
 from reconciler.collect import originals
-from reconciler.load import raw_writer
+from reconciler.load import raw_files
 
 # Kills itself at the given write: a rename, a removal, a change of mode, or either end of a transaction.
 DYING_RUN = """
@@ -71,7 +71,7 @@ def test_after_a_kill_the_next_run_ends_as_an_undisturbed_one(dock, tmp_path):
         assert state(killed) == state(undisturbed)
 
 
-@pytest.mark.parametrize("module", [originals, raw_writer])
+@pytest.mark.parametrize("module", [originals, raw_files])
 def test_a_full_disk_stops_the_run_and_fails_no_batch(dock, monkeypatch, module):
     def no_space(_):
         raise OSError(errno.ENOSPC, "No space left on device")

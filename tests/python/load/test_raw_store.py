@@ -150,9 +150,13 @@ def test_a_log_needs_a_vendor_or_a_column_for_one(dock):
 
 
 def test_a_file_whose_values_break_a_shared_query_fails_alone(dock, monkeypatch):
-    typed_sql = raw_writer.typed_sql
-    brittle = "select * from ({}) where if(record_id = 'r3', record_id, '0')::integer = 0"
-    monkeypatch.setattr(raw_writer, "typed_sql", lambda *given: brittle.format(typed_sql(*given)))
+    typed_rows = raw_writer.typed_rows
+
+    def brittle(database, feed, fields):
+        database.from_arrow(fields).select("if(record_id = 'r3', record_id, '0')::integer").fetchall()
+        return typed_rows(database, feed, fields)
+
+    monkeypatch.setattr(raw_writer, "typed_rows", brittle)
     for number in range(1, 6):
         dock.put(f"cdr_{number}.csv", cdrs([number]))
     dock.take_in()
