@@ -1,12 +1,3 @@
-{# A number's first four digits. Most numbers have eleven, and are spared the trip through text. #}
-{% macro number_stem(e164) -%}
-    case
-        when {{ e164 }} between 10000000000 and 99999999999 then ({{ e164 }} // 10000000)::integer
-        else left({{ e164 }}::varchar, 4)::integer
-    end
-{%- endmacro %}
-
-
 {# The ten thousand numbers around one, such as +2327612xxxx. #}
 {% macro number_range(e164) -%}
     ('+' || {{ e164 }} // 10000 || 'xxxx')

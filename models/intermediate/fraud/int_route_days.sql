@@ -12,13 +12,13 @@ calls as (
         calls.vendor,
         calls.day,
         calls.currency,
-        {{ number_stem('calls.callee_e164') }} as stem,
+        {{ leading_digits('calls.callee_e164', 4) }} as stem,
         calls.own_initiated_at,
         calls.own_outcome = 'answered' as is_answered,
         calls.own_talk_ms as talk_ms,
         coalesce(
-            epoch_ms(calls.own_answered_at), epoch_ms(calls.vendor_connected_at) - clocks.offset_ms
-        ) - epoch_ms(calls.own_initiated_at) as ring_ms,
+            {{ unix_ms('calls.own_answered_at') }}, {{ unix_ms('calls.vendor_connected_at') }} - clocks.offset_ms
+        ) - {{ unix_ms('calls.own_initiated_at') }} as ring_ms,
         is_answered and ring_ms <= 2000 as is_instant,
         is_answered and talk_ms <= 20000 as is_short,
         coalesce(calls.billed_amount, calls.expected_amount) as amount
@@ -26,7 +26,7 @@ calls as (
     left join clocks
         on
             calls.vendor = clocks.vendor and calls.own_feed = clocks.feed
-            and epoch_ms(calls.own_initiated_at) // 3600000 = clocks.utc_hour
+            and {{ unix_ms('calls.own_initiated_at') }} // 3600000 = clocks.utc_hour
     where calls.is_rebuilt and calls.own_initiated_at is not null and calls.direction <> 'inbound'
 ),
 

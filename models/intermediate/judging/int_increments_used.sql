@@ -1,7 +1,7 @@
 with overbilled as (
     select
         *,
-        left(callee_e164::varchar, 4) as area,
+        {{ leading_digits('callee_e164', 4) }} as area,
         count(*) over (partition by vendor, day, area) as overbilled_in_area,
         count(*) filter (where fits_ring_time) over (partition by vendor, day, area) as ringing_in_area
     from {{ ref('int_overcharge_steps') }}
@@ -29,7 +29,7 @@ fits as (
 ),
 
 areas as (
-    select vendor, day, left(callee_e164::varchar, 4) as area, count(*) as answered
+    select vendor, day, {{ leading_digits('callee_e164', 4) }} as area, count(*) as answered
     from {{ ref('int_calls_priced') }}
     where is_rebuilt and own_outcome = 'answered' and record_key is not null
     group by all

@@ -8,7 +8,7 @@ with overcharged as (
         {{ fair_amount() }} as fair_amount,
         coalesce(expected_seconds, 0) as expected_seconds
     from {{ ref('int_calls_priced') }}
-    where is_rebuilt and {{ net_amount() }} > {{ fair_amount() }}
+    where is_rebuilt and billed_amount > 0 and {{ net_amount() }} > {{ fair_amount() }}
 ),
 
 shown as (

@@ -1,8 +1,8 @@
 with calls as (
     select
         calls.*,
-        epoch_ms(calls.initiated_at) + coalesce(repeated.later_s, 0) * 1000 as utc_ms,
-        coalesce(epoch_ms({{ known_answer('calls') }}) - epoch_ms(calls.initiated_at), 0) as ring_ms
+        {{ unix_ms('calls.initiated_at') }} + coalesce(repeated.later_s, 0) * 1000 as utc_ms,
+        coalesce({{ unix_ms(known_answer('calls')) }} - {{ unix_ms('calls.initiated_at') }}, 0) as ring_ms
     from {{ ref('int_own_calls') }} as calls
     left join {{ ref('int_repeated_hour') }} as repeated on calls.call_key = repeated.row_key
 ),

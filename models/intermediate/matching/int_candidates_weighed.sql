@@ -24,19 +24,30 @@ rounds (round_number, call_key, record_key, odds, record_is_free) as (
 
     union all
 
-    select
-        round_number + 1 as round_number,
-        call_key,
-        record_key,
-        odds,
-        1 / (1 + sum(offer) over (partition by record_key) - offer) as record_is_free
-    from (
+    (
+        with calls as (
+            select call_key, sum(odds * record_is_free) as demand
+            from rounds
+            where round_number < 16
+            group by call_key
+        ),
+
+        offers as (
+            select rounds.*, odds / (1 + calls.demand - odds * record_is_free) as offer
+            from rounds
+            inner join calls on rounds.call_key = calls.call_key
+        )
+
         select
-            *,
-            odds / (1 + sum(odds * record_is_free) over (partition by call_key) - odds * record_is_free) as offer
-        from rounds
-        where round_number < 16
-    ) as offers
+            offers.round_number + 1 as round_number,
+            offers.call_key,
+            offers.record_key,
+            offers.odds,
+            1 / (1 + records.offered - offers.offer) as record_is_free
+        from offers
+        inner join (select record_key, sum(offer) as offered from offers group by record_key) as records
+            on offers.record_key = records.record_key
+    )
 ),
 
 settled as (

@@ -1,7 +1,7 @@
 with records as (
     select
         records.*,
-        epoch_ms(records.connected_at) + coalesce(repeated.later_s, 0) * 1000 as stamp_ms
+        {{ unix_ms('records.connected_at') }} + coalesce(repeated.later_s, 0) * 1000 as stamp_ms
     from {{ ref('int_vendor_records') }} as records
     left join {{ ref('int_repeated_hour') }} as repeated on records.record_key = repeated.row_key
     anti join {{ ref('int_reversals') }} as reversals

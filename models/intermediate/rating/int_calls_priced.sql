@@ -40,7 +40,7 @@ with_terms as (
         coalesce(calendar.decimals, 8) as decimals,
         coalesce(calendar.rounding, if(calendar.decimals is null, 'up', 'half_up')) as rounding,
         if(calendar.rates_on_lrn, coalesce(calls.lrn_e164, calls.callee_e164), calls.callee_e164) as rated_e164,
-        rated_e164::varchar as rated_digits
+        {{ leading_digits('rated_e164', 1) }} as first_digit
     from calls
     left join {{ ref('int_vendor_calendar') }} as calendar
         on calls.vendor = calendar.vendor and {{ quarter_hour('calls.rated_at') }} = calendar.utc_quarter
@@ -49,9 +49,9 @@ with_terms as (
 placed as (
     select
         calls.*,
-        left(calls.rated_digits, lengths.stem_length) as stem,
+        {{ leading_digits('calls.rated_e164', 'lengths.stem_length') }} as stem,
         case
-            when not starts_with(calls.rated_digits, '1') or called.country <> 'US' then 'international'
+            when calls.first_digit <> 1 or called.country <> 'US' then 'international'
             when called.state = calling.state then 'intrastate'
             when called.state <> calling.state then 'interstate'
             when calls.rated_e164 is not null then 'indeterminate'
@@ -60,7 +60,7 @@ placed as (
         calling.area_code is not null or calls.caller_e164 not between 10000000000 and 19999999999 as has_valid_caller
     from with_terms as calls
     left join {{ ref('int_stem_lengths') }} as lengths
-        on calls.vendor = lengths.vendor and left(calls.rated_digits, 1) = lengths.first_digit
+        on calls.vendor = lengths.vendor and calls.first_digit = lengths.first_digit
     left join {{ ref('nanp_area_codes') }} as called on {{ area_code('calls.rated_e164') }} = called.area_code
     left join {{ ref('nanp_area_codes') }} as calling on {{ area_code('calls.caller_e164') }} = calling.area_code
 ),
@@ -162,7 +162,7 @@ reversed as (
 select
     coalesce(charged.record_key, charged.call_key) as row_key,
     charged.* exclude (
-        rated_at, rated_e164, rated_digits, stem, has_valid_caller, vendor_date, billing_cycle, band_number,
+        rated_at, rated_e164, first_digit, stem, has_valid_caller, vendor_date, billing_cycle, band_number,
         fraction_ms, minimum_s, free_under_ms, attempt_fee_units, agreed_first_s, agreed_next_s, listed_first_s,
         own_seconds, tolerated_seconds, owes_attempt_fee, ticks, caller_text, callee_text
     ),

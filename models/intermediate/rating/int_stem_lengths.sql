@@ -2,7 +2,7 @@
 -- Numbers with one stem share a rate, so the longest prefix is looked up once per stem, not once per call.
 select
     vendor,
-    left(prefix, 1) as first_digit,
+    left(prefix, 1)::bigint as first_digit,
     max(length(prefix)) as stem_length
 from {{ ref('int_rates') }}
 group by all

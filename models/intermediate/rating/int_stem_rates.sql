@@ -1,9 +1,9 @@
 -- A call is rated on our number for it. The vendor's counts only for a record that was not paired by that number.
 with numbers as (
-    select vendor, callee_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    select vendor, callee_e164 as e164 from {{ ref('stg_own_calls') }}
     where is_nearby
     union all
-    select vendor, callee_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    select vendor, callee_e164 as e164 from {{ ref('stg_vendor_records') }}
     where
         is_nearby and record_key in (
             select record_key from {{ ref('int_lone_records') }}
@@ -11,20 +11,20 @@ with numbers as (
             select record_key from {{ ref('int_pairs_by_id') }}
         )
     union all
-    select vendor, lrn_e164::varchar as digits from {{ ref('stg_own_calls') }}
+    select vendor, lrn_e164 as e164 from {{ ref('stg_own_calls') }}
     where is_nearby and lrn_e164 is not null
     union all
-    select vendor, lrn_e164::varchar as digits from {{ ref('stg_vendor_records') }}
+    select vendor, lrn_e164 as e164 from {{ ref('stg_vendor_records') }}
     where is_nearby and lrn_e164 is not null
 ),
 
 stems as (
     select distinct
         numbers.vendor,
-        left(numbers.digits, lengths.stem_length) as stem
+        {{ leading_digits('numbers.e164', 'lengths.stem_length') }} as stem
     from numbers
     inner join {{ ref('int_stem_lengths') }} as lengths
-        on numbers.vendor = lengths.vendor and left(numbers.digits, 1) = lengths.first_digit
+        on numbers.vendor = lengths.vendor and {{ leading_digits('numbers.e164', 1) }} = lengths.first_digit
 ),
 
 span as (
@@ -46,7 +46,7 @@ matching_rates as (
         rates.awaited_rate_key is not null as awaits_notice,
         rates.effective_from,
         rates.effective_to
-    from (select *, left(stem, unnest(range(1, length(stem) + 1))) as prefix from stems) as stems
+    from (select *, left(stem::varchar, unnest(range(1, length(stem::varchar) + 1))) as prefix from stems) as stems
     inner join {{ ref('int_rates') }} as rates on stems.vendor = rates.vendor and stems.prefix = rates.prefix
     inner join span on rates.effective_from < span.ends_at and rates.effective_to > span.begins_at
 ),

@@ -257,7 +257,7 @@ unit_tests:
               as band_number, timestamp '1900-01-01' as valid_from, timestamp '2100-01-01' as valid_until, 3 as
               dearest_rate_key, null::struct(origin_prefix varchar, rate_key bigint)[] as origin_rates
           from (values
-              (1, '1415')
+              (1, 1415::bigint)
           ) as given (rate_key, stem)
       - input: ref('int_rates')
         format: csv
@@ -330,7 +330,7 @@ unit_tests:
               as valid_from, timestamp '2100-01-01' as valid_until, 3 as dearest_rate_key,
               null::struct(origin_prefix varchar, rate_key bigint)[] as origin_rates
           from (values
-              (1, '1415')
+              (1, 1415::bigint)
           ) as given (rate_key, stem)
       - input: ref('int_rates')
         format: csv
@@ -402,8 +402,8 @@ unit_tests:
               timestamp '1900-01-01' as valid_from, timestamp '2100-01-01' as valid_until, 3 as dearest_rate_key,
               null::struct(origin_prefix varchar, rate_key bigint)[] as origin_rates
           from (values
-              (1, '1415'),
-              (2, '1628')
+              (1, 1415::bigint),
+              (2, 1628::bigint)
           ) as given (rate_key, stem)
       - input: ref('int_rates')
         format: csv
@@ -469,8 +469,8 @@ unit_tests:
               as valid_from, timestamp '2100-01-01' as valid_until, 3 as dearest_rate_key,
               null::struct(origin_prefix varchar, rate_key bigint)[] as origin_rates
           from (values
-              (1, '1415'),
-              (2, '1628')
+              (1, 1415::bigint),
+              (2, 1628::bigint)
           ) as given (rate_key, stem)
       - input: ref('int_rates')
         format: csv
@@ -530,7 +530,7 @@ unit_tests:
               valid_from, timestamp '2100-01-01' as valid_until, 3 as dearest_rate_key, [('44',
               2)]::struct(origin_prefix varchar, rate_key bigint)[] as origin_rates
           from (values
-              (1, '1415')
+              (1, 1415::bigint)
           ) as given (rate_key, stem)
       - input: ref('int_rates')
         format: csv

@@ -17,7 +17,7 @@ padded as (
 ),
 
 spelt_out as (
-    select *, (prefix::integer * endings + unnest(range(endings)))::varchar as digits
+    select *, prefix::integer * endings + unnest(range(endings)) as digits
     from padded
 )
 

@@ -55,7 +55,7 @@ class KeptModels:
         return Built({key: self.plan.fingerprints[stage][key] for key in keys}, files)
 
     def targets(self, model: str, stage: str, is_heavy: bool) -> list[Target]:
-        """One query writes all the days, unless some are big. Each of those then has its own, and the rest one a day."""
+        """One query writes all the days, unless some are big. Those then get one each, and the rest one a day."""
         folder, days = self._folder(model), sorted(self.plan.rebuilt[stage])
         folder.mkdir(parents=True, exist_ok=True)
         big = [day for day in days if is_heavy and day.vendor and self.sizes[day] > BIG_DAY_RECORDS]
