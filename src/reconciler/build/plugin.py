@@ -73,6 +73,7 @@ class Plugin(BasePlugin):
             memory_limit=f"{memory_limit()}B",
             block_allocator_memory=f"{memory_limit()}B",  # reuses memory between queries, where it would be given back
             preserve_insertion_order=False,
+            fsync_mode="none" if self.job else "standard",  # a job's database is thrown away, whatever happens
             temp_directory=str(database.parent.resolve() / "spill"),
         )
 
