@@ -43,16 +43,15 @@
 {%- endmacro %}
 
 
-{# Ticks as money, rounded once. #}
+{# Ticks as money, rounded once. Dividing in 128 bits is slow, and only a charge of many millions needs it. #}
 {% macro rounded_charge(ticks, decimals='decimals', rounding='rounding') -%}
     {% set steps = '[100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1][' ~ decimals ~ ' + 1]::bigint' %}
+    {% set raised %}
+        (({{ ticks }}) + case {{ rounding }} when 'up' then 6000 * {{ steps }} - 1 when 'half_up' then 3000 * {{ steps }} else 0 end)
+    {% endset %}
     (
-        (
-            (
-                ({{ ticks }})
-                + case {{ rounding }} when 'up' then 6000 * {{ steps }} - 1 when 'half_up' then 3000 * {{ steps }} else 0 end
-            ) // (6000 * {{ steps }})
-        )::bigint * {{ steps }} * 0.00000001
+        coalesce(try_cast({{ raised }} as bigint) // (6000 * {{ steps }}), ({{ raised }} // (6000 * {{ steps }}))::bigint)
+        * {{ steps }} * 0.00000001
     )::decimal(18, 8)
 {%- endmacro %}
 

@@ -13,20 +13,23 @@ _SELDOM_REPEATED = {
     **dict.fromkeys(("position", "line", "initiated_at", "answered_at", "ended_at"), "DELTA_BINARY_PACKED"),
     "connected_at": "DELTA_BINARY_PACKED",
 }
-_ROW_GROUP_ROWS = 122_880  # DuckDB reads each group on one core
+_ROW_GROUP_ROWS = 122_880  # DuckDB reads each group on one core, and quickest where it is one page
 
 
 def write_raw_file(rows: pa.Table, path: Path) -> None:
+    repeating = [name for name in rows.column_names if name not in _SELDOM_REPEATED]
     with path.open("wb") as file:
         pq.write_table(
             rows,
             file,
             row_group_size=_ROW_GROUP_ROWS,
+            max_rows_per_page=_ROW_GROUP_ROWS,
+            data_page_size=16 << 20,
             compression="zstd",
             compression_level=1,
-            use_dictionary=[name for name in rows.column_names if name not in _SELDOM_REPEATED],
+            use_dictionary=repeating,
             column_encoding={name: way for name, way in _SELDOM_REPEATED.items() if name in rows.column_names},
-            write_statistics=["batch_id", "day", "vendor"],
+            write_statistics=repeating,
             store_decimal_as_integer=True,
             store_schema=False,
         )
