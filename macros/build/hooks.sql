@@ -17,13 +17,14 @@
             | rejectattr('config.materialized', 'eq', 'ephemeral')
             | rejectattr('unique_id', 'in', passed) | list %}
         {% if failed %}
-            select reconciler_record_failure('{{ failed | join(", ") | replace("'", "''") }}')
+            select reconciler_record_failure('{{ failed | join(", ") | replace("'", "''") }}');
         {% elif not_run %}
             {% do log('Not published: ' ~ not_run | length ~ ' models and tests did not run.', info=true) %}
         {% else %}
             {% set marts = graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | selectattr('schema', 'eq', 'main') %}
-            select reconciler_publish('{{ marts | map(attribute="alias") | sort | join(" ") }}')
+            select reconciler_publish('{{ marts | map(attribute="alias") | sort | join(" ") }}');
         {% endif %}
+        select reconciler_finish()
     {% endif %}
 {% endmacro %}
 

@@ -88,6 +88,7 @@ class Plugin(BasePlugin):
             self.all_days,
             self.publish,
             self.record_failure,
+            self.finish,
         ]
         for function in functions:
             conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
@@ -122,6 +123,12 @@ class Plugin(BasePlugin):
             self.build.record_failure(f"Failed: {nodes}")
         log.info("Not published: the earlier marts stand.")
         return "recorded"
+
+    def finish(self) -> str:
+        """dbt ends by writing out every table, which takes seconds and is wasted on a job's database."""
+        if self.job:
+            self.db.execute("drop schema if exists intermediate cascade")
+        return "finished"
 
 
 def _keep_logs_private() -> None:
