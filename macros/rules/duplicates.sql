@@ -44,8 +44,9 @@
             vendor,
             day,
             trust,
-            min({'row_key': row_key, 'batch_id': batch_id, 'line': line}) over alike as first_anywhere,
-            min({'row_key': row_key, 'batch_id': batch_id, 'line': line}) over alike_in_batch as first_in_batch
+            min(batch_id) over alike as first_batch_id,
+            min(row_key) over alike as first_anywhere,
+            min(row_key) over alike_in_batch as first_in_batch
         from numbered
         window
             alike as (partition by vendor, {{ id }}, {{ compared | join(', ') }}, twin_number),
@@ -67,7 +68,7 @@
             on
                 compared.batch_id = probes.batch_id and compared.day = probes.day
                 and compared.vendor is not distinct from probes.vendor
-        where compared.row_key <= probes.last_probed and compared.first_anywhere.batch_id < compared.batch_id
+        where compared.row_key <= probes.last_probed and compared.first_batch_id < compared.batch_id
     ),
 
     decided as (
@@ -76,7 +77,7 @@
             if(
                 compared.trust = 'none' or failed_probes.batch_id is not null,
                 compared.first_anywhere, compared.first_in_batch
-            ) as original
+            ) as original_key
         from compared
         left join failed_probes
             on
@@ -85,13 +86,14 @@
     )
 
     select
-        row_key,
-        batch_id,
-        line,
-        vendor,
-        day,
-        original.batch_id as repeats_batch_id,
-        original.line as repeats_line
+        decided.row_key,
+        decided.batch_id,
+        decided.line,
+        decided.vendor,
+        decided.day,
+        originals.batch_id as repeats_batch_id,
+        originals.line as repeats_line
     from decided
-    where original.row_key < row_key
+    inner join compared as originals on decided.original_key = originals.row_key
+    where decided.original_key < decided.row_key
 {% endmacro %}
