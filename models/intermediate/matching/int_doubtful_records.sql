@@ -54,22 +54,39 @@ exchanges as (
 
 -- A number can be too busy, or a call too far off, for the two to have been compared at all.
 unpaired_calls as (
-    select route_key, caller_e164, due_ms
+    select route_key, caller_e164, due_ms, usual_seconds
     from {{ ref('int_open_calls') }}
     where is_answered and call_key not in (select call_key from holders)
 ),
 
+claimed_records as (
+    select record_key, route_key, caller_e164, stamp_ms, null as allowed_seconds
+    from {{ ref('int_unpaired_records') }}
+    union all
+    select
+        records.record_key,
+        records.route_key,
+        records.caller_e164,
+        records.stamp_ms,
+        standing.seconds - standing.claimed_seconds as allowed_seconds
+    from {{ ref('int_open_records') }} as records
+    inner join standing on records.record_key = standing.record_key
+    where standing.call_key is not null and standing.claimed_seconds > 0
+),
+
 beside_unpaired_call as (
     select records.record_key
-    from {{ ref('int_unpaired_records') }} as records
+    from claimed_records as records
     asof inner join (
-        select route_key, unnest([caller_e164, 0]) as caller_e164, due_ms - 120000 as opens_ms from unpaired_calls
+        select route_key, unnest([caller_e164, 0]) as caller_e164, due_ms - 120000 as opens_ms, usual_seconds
+        from unpaired_calls
     ) as calls
         on
             records.route_key = calls.route_key and coalesce(records.caller_e164, 0) = calls.caller_e164
             and records.stamp_ms >= calls.opens_ms
     where
         records.stamp_ms - calls.opens_ms <= 420000
+        and coalesce(calls.usual_seconds > records.allowed_seconds, true)
         and records.record_key not in (select record_key from {{ ref('int_repeated_ids') }})
 ),
 

@@ -126,6 +126,7 @@ unit_tests:
           6,32
       - {input: ref('int_pairs_leftover'), rows: []}
       - {input: ref('int_open_calls'), rows: []}
+      - {input: ref('int_open_records'), rows: []}
       - {input: ref('int_records_to_match'), rows: []}
       - {input: ref('int_unpaired_records'), rows: []}
       - {input: ref('int_repeated_ids'), rows: []}

@@ -381,6 +381,33 @@ def a_claim_that_another_pairing_lowers_is_held(vendor):
 
 
 @case
+def a_record_on_an_unanswered_call_is_held_while_its_answered_redial_is_unbilled(vendor):
+    vendor.ordinary_calls(count=100, every=80)
+    vendor.call("missed", 100, 0)
+    vendor.call("redial", 145, 60)
+    vendor.record("x", 105, 42)
+    return lambda found: found.errors() == [("x", "unanswered_billed", "ambiguous_match")]
+
+
+@case
+def a_record_too_long_for_its_call_is_held_while_a_longer_redial_is_unbilled(vendor):
+    vendor.ordinary_calls(count=100, every=80)
+    vendor.call("short", 100, 6)
+    vendor.call("redial", 145, 60)
+    vendor.record("x", 105, 42)
+    return lambda found: found.errors() == [("x", "duration_overbilled", "ambiguous_match")]
+
+
+@case
+def an_unbilled_redial_that_is_no_longer_holds_nothing(vendor):
+    vendor.ordinary_calls(count=100, every=80)
+    vendor.call("short", 100, 6)
+    vendor.call("redial", 145, 6)
+    vendor.record("x", 105, 42)
+    return lambda found: found.errors() == [("x", "duration_overbilled", "claimable")]
+
+
+@case
 def a_mere_rival_does_not_hold_a_claim(vendor):
     vendor.ordinary_calls()
     vendor.call("a", 100, 20)
