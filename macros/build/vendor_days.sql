@@ -41,8 +41,8 @@
                 {% else %}
                     partition_by ({{ folders | join(', ') }}), write_partition_columns, overwrite_or_ignore,
                 {% endif %}
-                -- Small pages let a look-up skip most of a file.
-                {{ 'data_page_size_limit 65536,' if meta.get('is_searched') }}
+                -- Small pages and Bloom filters let a look-up skip most of a file.
+                {{ 'data_page_size_limit 65536' if meta.get('is_searched') else 'write_bloom_filter false' }},
                 parquet_version v2, dictionary_size_limit 2048
             );
             reset variable written

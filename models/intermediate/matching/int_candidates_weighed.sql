@@ -65,7 +65,12 @@ settled as (
 )
 
 select
-    scored.*,
+    scored.call_key,
+    scored.record_key,
+    scored.due_ms,
+    scored.stamp_ms,
+    scored.call_id_key,
+    scored.precedence,
     -- Records that say the same thing are one choice. Rounding keeps the order of summing out of the result.
     round(sum(settled.probability) over (partition by scored.call_key, scored.twin_key), 5) as probability
 from {{ ref('int_candidates_scored') }} as scored

@@ -24,17 +24,31 @@ rounds (round_number, call_key, record_key, probability, choice, is_accepted) as
 
     union all
 
-    select round_number + 1 as round_number, call_key, record_key, probability, choice, is_mutual as is_accepted
-    from (
+    (
+        with waiting as (
+            select * from rounds
+            where not is_accepted and round_number < 24
+        ),
+
+        mutual as (
+            select call_key, record_key, choice
+            from waiting
+            where
+                choice in (select min(choice) from waiting group by call_key)
+                and choice in (select min(choice) from waiting group by record_key)
+        )
+
         select
-            *,
-            choice = min(choice) over (partition by call_key)
-            and choice = min(choice) over (partition by record_key) as is_mutual
-        from rounds
-        where not is_accepted and round_number < 24
-    ) as choices
-    qualify is_mutual or not (
-        bool_or(is_mutual) over (partition by call_key) or bool_or(is_mutual) over (partition by record_key)
+            round_number + 1 as round_number,
+            call_key,
+            record_key,
+            probability,
+            choice,
+            choice in (select choice from mutual) as is_accepted
+        from waiting
+        where
+            choice in (select choice from mutual)
+            or call_key not in (select call_key from mutual) and record_key not in (select record_key from mutual)
     )
 )
 

@@ -1,6 +1,7 @@
 """Load new files, build, test, publish and summarise."""
 
 import argparse
+import atexit
 import gc
 from contextlib import nullcontext
 
@@ -30,7 +31,9 @@ def run_workspace(workspace: Workspace, *, full_refresh: bool = False, scheduler
     from reconciler.settings.file import read_settings
     from reconciler.summary import print_summary
 
-    gc.set_threshold(200_000)  # dbt makes millions of objects, and searching them for cycles costs seconds
+    # dbt makes millions of objects. Searching them for cycles costs seconds, and more again as Python exits.
+    gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)
     settings = read_settings(workspace)
     records_per_build()  # a mistake in the environment is refused before anything changes
     with workspace.locked(), connect(scheduler, workspace, say) if scheduler else nullcontext() as cluster:
