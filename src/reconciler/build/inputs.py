@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from reconciler.build.batch_days import batch_days
 from reconciler.build.manifest import VendorDay
 from reconciler.build.project import fingerprint
 from reconciler.settings.file import Settings
@@ -96,13 +97,9 @@ def _shares(settings: Settings, ledger: sqlite3.Connection) -> dict[VendorDay, l
         return fingerprint([digest for rule, digest in rules if rule.may_touch(day.day, day.vendor, feed, kind)])
 
     shares = defaultdict(list)
-    for key, batch_id, feed, kind, *file, first_at, last_at, parts in ledger.execute("""
-        select
-            d.day || '/' || coalesce(d.vendor, ''), batch_id, b.feed, b.kind, b.file, b.sha256, b.reading,
-            b.first_at, b.last_at, d.partial_records
-        from batch_days as d join batches as b using (batch_id)
-        where b.status = 'loaded' order by batch_id"""):
-        day = VendorDay.of(key)
-        made_from = (key, batch_id, feed, kind, *file, feeds.get(feed), rules_of(day, feed, kind))
-        shares[day].append(_Share(made_from, first_at or str(date.min), last_at or str(date.max), parts > 0))
+    for day, batch in batch_days(ledger):
+        origin = (batch[name] for name in ("batch_id", "feed", "kind", "file", "sha256", "reading"))
+        made_from = (day.key, *origin, feeds.get(batch["feed"]), rules_of(day, batch["feed"], batch["kind"]))
+        first_at, last_at = batch["first_at"] or str(date.min), batch["last_at"] or str(date.max)
+        shares[day].append(_Share(made_from, first_at, last_at, batch["partial_records"] > 0))
     return dict(shares)

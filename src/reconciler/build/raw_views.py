@@ -7,6 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from reconciler.archive.catalogue import days_in
+from reconciler.build.batch_days import batch_days
 from reconciler.build.manifest import VendorDay
 from reconciler.records import RAW_COLUMNS
 from reconciler.sql import identifier, read_parquet
@@ -16,12 +17,12 @@ from reconciler.workspace import Workspace
 def create_raw_views(
     db: DuckDBPyConnection, workspace: Workspace, ledger: sqlite3.Connection, cleaned: set[VendorDay]
 ) -> None:
-    shares = ledger.execute("""
-        select d.day || '/' || coalesce(d.vendor, ''), batch_id, b.load_id, d.day
-        from batch_days as d join batches as b using (batch_id) where b.status = 'loaded'""").fetchall()
-    touched = {batch_id for key, batch_id, _, _ in shares if VendorDay.of(key) in cleaned}
-    days, away = {str(day) for _, day in cleaned}, {str(day) for day in days_in(ledger, "away")}
-    of_touched = {(load_id, day) for _, batch_id, load_id, day in shares if batch_id in touched and day not in away}
+    shares = batch_days(ledger)
+    touched = {batch["batch_id"] for day, batch in shares if day in cleaned}
+    days, away = {str(day) for _, day in cleaned}, days_in(ledger, "away")
+    of_touched = {
+        (batch["load_id"], str(day)) for (_, day), batch in shares if batch["batch_id"] in touched and day not in away
+    }
 
     for dataset, columns in RAW_COLUMNS.items():
         rows = _rows(workspace, ledger, dataset, lambda _, day: day is None or day in days)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from reconciler.build import runner
+from reconciler.build.batch_days import day_sizes
 from reconciler.build.manifest import Built, Manifest, VendorDay
 from reconciler.build.plan import Plan, make_plan
 from reconciler.build.project import PROJECT
 from reconciler.build.resources import records_per_build
-from reconciler.build.shards import Shard, cut, day_sizes, pieces
+from reconciler.build.shards import Shard, cut, pieces
 from reconciler.ledger import open_ledger
 from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.build.batch_days import day_sizes
 from reconciler.build.kept import KeptModels
 from reconciler.build.manifest import Manifest, VendorDay
 from reconciler.build.plan import everything, is_published, make_plan
 from reconciler.build.publish import write_marts
-from reconciler.build.shards import WHOLE, Shard, day_sizes
+from reconciler.build.shards import WHOLE, Shard
 from reconciler.build.sources import copy_ledger_table, create_sources, limit_nearby
 from reconciler.ledger import now, open_ledger
 from reconciler.settings.file import Settings

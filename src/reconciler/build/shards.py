@@ -1,6 +1,5 @@
 """Cuts a build that is too big for one process into shards, each a few vendor-days of one stage."""
 
-import sqlite3
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -38,14 +37,6 @@ class Shard:
                 for day, paths in days.items():
                     adopted.setdefault(model, {}).setdefault(day, []).extend(paths)
         return replace(self, piece=NO_CALLS, adopted=adopted)
-
-
-def day_sizes(ledger: sqlite3.Connection) -> Counter[VendorDay]:
-    query = """
-        select d.day || '/' || coalesce(d.vendor, ''), sum(d.records)
-        from batch_days as d join batches as b using (batch_id)
-        where b.status = 'loaded' group by 1"""
-    return Counter({VendorDay.of(key): records for key, records in ledger.execute(query)})
 
 
 def cut(stage: str, days: set[VendorDay], sizes: Counter[VendorDay], most_records: int) -> list[Shard]:
