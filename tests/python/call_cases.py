@@ -53,6 +53,14 @@ def hung_call(c):
 
 
 @case
+def a_charge_of_many_millions(c):
+    c.sign(rate(1, "90000.00000001"), increments="1/1")
+    c.pair("dear", 12000, 12000, "18000000.000002")
+    c.pair("dearer", 12000, 12000, "18000000.000003", "+12065550111")
+    return [("dearer", "wrong_rate", "0.000001")]
+
+
+@case
 def timers_straddle_an_increment(c):
     c.sign(increments="60/60")
     c.pair("straddles", "59.98", 120, theirs={"duration_seconds": 61})

@@ -74,7 +74,7 @@ def story(tmp_path_factory):
     more = state(company)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(kept, "BIG_DAY_RECORDS", 0)
+        patch.setattr(kept, "BIG_DAY_RECORDS", 5)  # terse's days and the unknown trunk's stay small
         assert company.run("--full-refresh") == 0
     return SimpleNamespace(company=company, week=week, more=more, afresh=state(company))
 
@@ -85,7 +85,7 @@ def redone(story, model, vendor):
     return sorted((day.day - date(2026, 3, 10)).days for day in days)
 
 
-def test_the_result_is_that_of_a_full_build_made_one_day_at_a_time(story):
+def test_the_result_is_that_of_a_full_build_with_a_query_for_each_big_day(story):
     assert story.week.marts != story.more.marts == story.afresh.marts
 
 

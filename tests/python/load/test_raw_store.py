@@ -1,4 +1,5 @@
 import gzip
+from collections import Counter
 from datetime import date
 
 import duckdb
@@ -96,6 +97,17 @@ def test_files_without_records_are_never_duplicates(dock, content):
     dock.deliver("cdr_08.csv", content)
     dock.deliver("cdr_09.csv", content)
     assert dock.batches("status, records_read, sequence_number") == [("loaded", 0, number) for number in (7, 8, 9)]
+
+
+def test_typed_and_untouched_columns_stay_in_step_in_a_long_file_of_many_days(dock):
+    lines = cdrs(range(300_000)).splitlines()
+    for number in range(7, 300_000, 1000):
+        lines[number + 1] = f"r{number},1,2,never,60,0.01"
+    dock.deliver("cdr.csv", "\n".join(lines) + "\n")
+    number = "record_id[2:]::integer"
+    in_step = f"connected_at = timestamp '2026-03-01' + to_minutes({number}) and line = {number} + 2"
+    assert Counter(dock.rows(f"{in_step} and day = connected_at::date")) == {True: 299_700}
+    assert dock.rows("line, raw_text", "rejected") == [(n + 2, lines[n + 1]) for n in range(7, 300_000, 1000)]
 
 
 @pytest.mark.parametrize("flush_bytes", [1, raw_writer.FLUSH_BYTES])
