@@ -24,4 +24,4 @@ select
 from {{ ref('int_calls_priced') }} as calls
 left join {{ ref('int_doubtful_records') }} as doubtful on calls.record_key = doubtful.record_key
 left join repeated on calls.record_key = repeated.record_key
-where calls.is_rebuilt and calls.record_key is not null and (doubtful.record_key is not null or repeated.record_key is not null)
+where calls.is_rebuilt and (doubtful.record_key is not null or repeated.record_key is not null)

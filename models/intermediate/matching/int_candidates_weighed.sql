@@ -36,6 +36,11 @@ rounds (round_number, call_key, record_key, odds, record_is_free) as (
             select rounds.*, odds / (1 + calls.demand - odds * record_is_free) as offer
             from rounds
             inner join calls on rounds.call_key = calls.call_key
+        ),
+
+        records as (
+            select record_key, sum(offer) as offered from offers
+            group by record_key
         )
 
         select
@@ -45,8 +50,7 @@ rounds (round_number, call_key, record_key, odds, record_is_free) as (
             offers.odds,
             1 / (1 + records.offered - offers.offer) as record_is_free
         from offers
-        inner join (select record_key, sum(offer) as offered from offers group by record_key) as records
-            on offers.record_key = records.record_key
+        inner join records on offers.record_key = records.record_key
     )
 ),
 

@@ -30,12 +30,19 @@ rounds (round_number, call_key, record_key, probability, choice, is_accepted) as
             where not is_accepted and round_number < 24
         ),
 
+        calls_choose as (
+            select min(choice) as choice from waiting
+            group by call_key
+        ),
+
+        records_choose as (
+            select min(choice) as choice from waiting
+            group by record_key
+        ),
+
         mutual as (
-            select call_key, record_key, choice
-            from waiting
-            where
-                choice in (select min(choice) from waiting group by call_key)
-                and choice in (select min(choice) from waiting group by record_key)
+            select call_key, record_key, choice from waiting
+            where choice in (select choice from calls_choose) and choice in (select choice from records_choose)
         )
 
         select
