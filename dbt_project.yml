@@ -23,7 +23,6 @@ models:
     marts:
       +materialized: table
       +contract: {enforced: true}
-      +persist_docs: {relation: true, columns: true}
 
 seeds:
   reconciler:

@@ -21,11 +21,20 @@
         {% elif not_run %}
             {% do log('Not published: ' ~ not_run | length ~ ' models and tests did not run.', info=true) %}
         {% else %}
-            {% set marts = graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | selectattr('schema', 'eq', 'main') %}
-            select reconciler_publish('{{ marts | map(attribute="alias") | sort | join(" ") }}');
+            select reconciler_publish('{{ tojson(described_marts()) | replace("'", "''") }}');
         {% endif %}
         select reconciler_finish()
     {% endif %}
+{% endmacro %}
+
+
+{# The published marts carry their descriptions as comments. The working database needs none, so persist_docs is off. #}
+{% macro described_marts() %}
+    {% set marts = {} %}
+    {% for mart in graph.nodes.values() | selectattr('resource_type', 'eq', 'model') | selectattr('schema', 'eq', 'main') %}
+        {% do marts.update({mart.alias: {'description': mart.description, 'columns': mart.columns}}) %}
+    {% endfor %}
+    {{ return(marts) }}
 {% endmacro %}
 
 

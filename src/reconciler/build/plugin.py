@@ -114,7 +114,7 @@ class Plugin(BasePlugin):
         return self.build.kept.add(model, stage, columns)
 
     def publish(self, marts: str) -> str:
-        changed = self.build.publish(marts.split())
+        changed = self.build.publish(json.loads(marts))
         log.info(f"Published {self.build.workspace.marts}" if changed else "Nothing new: the marts stand.")
         return "published"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -19,8 +20,10 @@ MARTS = "database_name = 'work' and schema_name = 'main'"
 # Small tables that published views join to the kept files.
 INTERNAL = "database_name = 'work' and schema_name = 'internal'"
 
+Marts = dict[str, dict[str, Any]]  # each mart's `description` and `columns`, as in dbt's graph
 
-def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, marts: list[str]) -> None:
+
+def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, marts: Marts) -> None:
     draft = workspace.scratch / "marts.duckdb"
     for leftover in workspace.scratch.glob("marts.duckdb*"):
         leftover.unlink()
@@ -37,15 +40,14 @@ def write_marts(db: DuckDBPyConnection, workspace: Workspace, kept: KeptModels, 
     replace_durably(draft, workspace.marts)
 
 
-def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> Iterator[str]:
+def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: Marts) -> Iterator[str]:
     """A view of kept models, internal tables and marts stays a view, so publishing does not copy history."""
     # In order of creation, a view follows those that it selects from.
     listed = db.execute(f"select view_name, sql from duckdb_views() where {MARTS} order by view_oid").fetchall()
     views = {
         name: sql for name, sql in listed if name in marts and set(UNPUBLISHED.findall(sql)) <= kept.columns.keys()
     }
-    kinds = {mart: "view" if mart in views else "table" for mart in marts}
-    for mart in marts:
+    for mart in sorted(marts):
         if mart not in views:
             yield f"create table {identifier(mart)} as from work.main.{identifier(mart)}"
     yield "create schema internal"
@@ -55,12 +57,10 @@ def _statements(db: DuckDBPyConnection, kept: KeptModels, marts: list[str]) -> I
     for sql in views.values():
         yield UNPUBLISHED.sub(lambda found: kept.relation(found[1]), sql)
 
-    for mart, column, comment in db.execute(f"""
-        select table_name, null, comment from duckdb_tables() where {MARTS}
-        union all select view_name, null, comment from duckdb_views() where {MARTS}
-        union all select table_name, column_name, comment from duckdb_columns() where {MARTS}""").fetchall():
-        if comment and mart in kinds:
-            target = (
-                f"column {identifier(mart)}.{identifier(column)}" if column else f"{kinds[mart]} {identifier(mart)}"
-            )
-            yield f"comment on {target} is {literal(comment)}"
+    for mart, about in marts.items():
+        described = {f"{'view' if mart in views else 'table'} {identifier(mart)}": about} | {
+            f"column {identifier(mart)}.{identifier(name)}": column for name, column in about["columns"].items()
+        }
+        for target, entry in described.items():
+            if entry["description"]:
+                yield f"comment on {target} is {literal(entry['description'])}"

@@ -9,7 +9,7 @@ from reconciler.build.batch_days import day_sizes
 from reconciler.build.kept import KeptModels
 from reconciler.build.manifest import Manifest, VendorDay
 from reconciler.build.plan import everything, is_published, make_plan
-from reconciler.build.publish import write_marts
+from reconciler.build.publish import Marts, write_marts
 from reconciler.build.shards import WHOLE, Shard
 from reconciler.build.sources import copy_ledger_table, create_sources, limit_nearby
 from reconciler.ledger import now, open_ledger
@@ -51,7 +51,7 @@ class Build:
         self.kept.plan = self.kept.plan.narrowed(stage, bases)
         return len(bases)
 
-    def publish(self, marts: list[str]) -> bool:
+    def publish(self, marts: Marts) -> bool:
         """Says whether anything changed. At every moment the manifest protects the files of the standing marts."""
         with open_ledger(self.workspace) as ledger:
             if not self.full_refresh and is_published(self.workspace, self.settings, ledger, self.project):
