@@ -8,6 +8,7 @@ with overcharged as (
         {{ fair_amount() }} as fair_amount,
         coalesce(expected_seconds, 0) as expected_seconds
     from {{ ref('int_calls_priced') }}
+    -- The last test implies the one before it, which lets the scan skip the calls that nobody billed.
     where is_rebuilt and billed_amount > 0 and {{ net_amount() }} > {{ fair_amount() }}
 ),
 

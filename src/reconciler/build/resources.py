@@ -16,7 +16,7 @@ RESERVE = GIB // 2
 DUCKDB_SHARE = 0.8
 # Of DuckDB's part. A build of more records than that allows would spend its time spilling.
 BYTES_PER_RECORD = 160
-# Above this mean size, a query for each vendor-day is quicker than one for all.
+# A vendor-day above this size is quicker in a query of its own.
 BIG_DAY_RECORDS = 400_000
 
 

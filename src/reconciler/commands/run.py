@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
+    atexit.register(gc.freeze)  # Python would search all of dbt's objects for cycles as it exits
     workspace = Workspace.open(arguments.folder)
     return run_workspace(workspace, full_refresh=arguments.full_refresh, scheduler=arguments.scheduler)
 
@@ -31,9 +32,7 @@ def run_workspace(workspace: Workspace, *, full_refresh: bool = False, scheduler
     from reconciler.settings.file import read_settings
     from reconciler.summary import print_summary
 
-    # dbt makes millions of objects. Searching them for cycles costs seconds, and more again as Python exits.
-    gc.set_threshold(2_000_000)
-    atexit.register(gc.freeze)
+    gc.set_threshold(2_000_000)  # dbt makes millions of objects, and searching them for cycles costs seconds
     settings = read_settings(workspace)
     records_per_build()  # a mistake in the environment is refused before anything changes
     with workspace.locked(), connect(scheduler, workspace, say) if scheduler else nullcontext() as cluster:

@@ -102,7 +102,7 @@ class RawWriter:
         return f"epoch_us({time}) // 900000000 * 2 + if({is_utc}, 1, 0)"
 
     def _summarise(self) -> None:
-        """Zone rules and trunk patterns are slow, so they are applied to groups of rows and joined back.
+        """Zone rules and trunk patterns are slow, so they are applied to groups of rows and then looked up.
 
         Every zone is a whole number of quarter hours from UTC, so all the rows of a quarter share a UTC day.
         """
@@ -168,24 +168,26 @@ class RawWriter:
             return
         names = pa.array(contents.vendors.values(), pa.string()).dictionary_encode()
         vendor = _looked_up(typed["stated_vendor"], pa.array(contents.vendors, pa.string()), names)
-        rows = with_columns(typed.drop_columns("raw_text"), vendor=vendor, day=self._days(typed.num_rows, contents))
-        if contents.has_rejected:
-            rows = rows.filter(pc.is_null(rows["reason"]))
-        if len(contents.days) < 2:
-            self._store(rows, self._feed.kind, next(iter(contents.days), None))
-            return
+        rows = with_columns(typed.drop_columns("raw_text"), vendor=vendor)
+        is_good = pc.is_null(rows["reason"])
+        if len(contents.days) > 1:
+            self._store_by_day(with_columns(rows, day=self._days()).filter(is_good))
+        else:
+            day = next(iter(contents.days), None)
+            rows = with_columns(rows, day=pa.repeat(pa.scalar(day, pa.date32()), rows.num_rows))
+            self._store(rows.filter(is_good) if contents.has_rejected else rows, self._feed.kind, day)
+
+    def _days(self) -> pa.Array:
+        """The UTC day of each typed row."""
+        days = self._database.sql("select distinct quarter, day from summary where not is_rejected").to_arrow_table()
+        quarters = self._database.sql(f"select {self._quarter} from typed").to_arrow_table()[0]
+        return _looked_up(quarters, days["quarter"].combine_chunks(), days["day"])
+
+    def _store_by_day(self, rows: pa.Table) -> None:
         rows, start = rows.sort_by("day"), 0
         for day in rows["day"].value_counts().to_pylist():
             self._store(rows.slice(start, day["counts"]), self._feed.kind, day["values"])
             start += day["counts"]
-
-    def _days(self, count: int, contents: _Contents) -> pa.Array:
-        """The UTC day of each row."""
-        if len(contents.days) < 2:
-            return pa.repeat(pa.scalar(next(iter(contents.days), None), pa.date32()), count)
-        days = self._database.sql("select distinct quarter, day from summary where not is_rejected").to_arrow_table()
-        quarters = self._database.sql(f"select {self._quarter} from typed").to_arrow_table()[0]
-        return _looked_up(quarters, days["quarter"].combine_chunks(), days["day"])
 
     def _store(self, rows: pa.Table, dataset: str, day: date | None) -> None:
         folder = self._workspace.raw / dataset
