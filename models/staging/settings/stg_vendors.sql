@@ -1,9 +1,14 @@
 select
-    vendor,
-    settings ->> 'currency' as currency,
-    settings ->> 'timezone' as timezone,
-    (settings ->> 'states_timezone')::boolean as states_timezone,
-    (settings ->> 'cycle_start_day')::integer as cycle_start_day,
-    (settings ->> 'dispute_days')::integer as dispute_days,
-    (settings ->> 'dispute_minimum')::decimal(18, 8) as dispute_minimum
-from {{ source('settings', 'vendors') }}
+    vendors.vendor,
+    vendors.settings ->> 'currency' as currency,
+    vendors.settings ->> 'timezone' as timezone,
+    (vendors.settings ->> 'states_timezone')::boolean as states_timezone,
+    (vendors.settings ->> 'cycle_start_day')::integer as cycle_start_day,
+    (vendors.settings ->> 'dispute_days')::integer as dispute_days,
+    (vendors.settings ->> 'dispute_minimum')::decimal(18, 8) as dispute_minimum,
+    coalesce(vendors.settings ->> '$.confirmed.prices', general.settings ->> '$.confirmed.prices')::date
+        as prices_confirmed_until,
+    coalesce(vendors.settings ->> '$.confirmed.logs', general.settings ->> '$.confirmed.logs')::date
+        as logs_confirmed_until
+from {{ source('settings', 'vendors') }} as vendors
+cross join {{ source('settings', 'general') }} as general

@@ -6,6 +6,7 @@ from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from reconciler.errors import UsageError
+from reconciler.settings.confirmed import Confirmed
 from reconciler.settings.feeds import Feed
 from reconciler.settings.fraud import Fraud
 from reconciler.settings.rules import MOST_RULES, SIDES, Rule, rows_of
@@ -28,6 +29,7 @@ Checked = TypeVar("Checked", bound=Section)
 class Settings(Section):
     country: Country = "US"
     project: Annotated[str, Field(min_length=1)] | None = None
+    confirmed: Confirmed = Confirmed()
     vendors: dict[Name, Vendor] = Field(default_factory=dict)
     feeds: dict[Name, Feed] = Field(default_factory=dict)
     fraud: Fraud = Fraud()

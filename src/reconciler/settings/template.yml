@@ -4,6 +4,12 @@
 # The country by which national numbers, such as 020 7946 0123, are read. Change it if it is not yours.
 country: US
 
+# Once a month, say up to which day your own data is complete. Until then, many differences are held and not claimed.
+# - prices: every deck, rate notice and contract term is loaded or stated
+# - logs: your logs list every call on the vendors' trunks, with the trunk's own talk time
+# A vendor can have its own dates, under the same key.
+# confirmed: {prices: 2026-10-31, logs: 2026-10-31}
+
 vendors:
 #   acme:
 #     currency: USD              # of its decks and invoices

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, computed_field, field_validator
 
 from reconciler.settings.bands import TimeBands
+from reconciler.settings.confirmed import Confirmed
 from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
@@ -45,6 +46,7 @@ class Vendor(Terms, InvoiceTerms):
     trunks: TextList = Field(default_factory=list)
     dispute_days: Annotated[int, Field(ge=0, le=3650)] = 30
     dispute_minimum: Annotated[Decimal, Field(ge=0, lt=10**10)] = Decimal(0)
+    confirmed: Confirmed = Confirmed()
     changes: list[Change] = Field(default_factory=list)
 
     @field_validator("changes")
