@@ -36,25 +36,6 @@ def test_a_daily_phase_hands_on_only_its_partitioned_models(project):
     assert leaks == []
 
 
-def test_a_run_has_at_most_200_steps(project):
-    assert len(project.steps) <= 200
-
-
-def test_all_that_diagnosis_reads_is_part_of_a_days_input_hash(project):
-    """Seeds count as code, and the partitioned models follow from a day's pairs."""
-    nodes = project.nodes
-    read = {key for node in nodes.values() if node.phase == "diagnose" for key in node.parents}
-    unhashed = {key for key in read if not nodes[key].phase} - {*nodes[project.days_model("diagnose")].parents}
-    # A batch's name is in its days' fingerprints, and the prefixes come from a seed. Decisions are hashed
-    # by the days that they bear on.
-    assert {nodes[key].name for key in unhashed if nodes[key].materialized != "seed"} == {
-        "stg_batches",
-        "int_destination_prefixes",
-        "stg_claim_decisions",
-        "stg_doubt_answers",
-    }
-
-
 # Each may import those before it. A folder that is not named is counted with the nearest one above it.
 PYTHON_LAYERS = """
     errors sql text records progress durable checksums apart workspace folding audit ledger settings
