@@ -5,6 +5,7 @@ import io
 import pkgutil
 import sys
 from importlib import import_module
+from types import ModuleType
 
 from reconciler import __version__, commands
 from reconciler.errors import ExitStatus, ReconcilerError
@@ -12,17 +13,32 @@ from reconciler.workspace import keep_private
 
 
 def _parser(wanted: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="reconciler", description="Checks vendors' phone bills, call by call.")
-    parser.add_argument("--version", action="version", version=__version__, help="show the version and exit")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     # Importing only the command asked for keeps quick commands quick.
-    for name in [wanted] if wanted in names else names:
-        command = import_module(f"{commands.__name__}.{name}")
-        subparser = subparsers.add_parser(str(name), help=command.__doc__, description=command.__doc__)
+    modules = {name: import_module(f"{commands.__name__}.{name}") for name in ([wanted] if wanted in names else names)}
+    parser = argparse.ArgumentParser(
+        prog="reconciler",
+        usage="%(prog)s COMMAND ...",
+        description=_overview(modules),
+        epilog="For a command's options and an example: reconciler COMMAND --help",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=__version__, help="show the version and exit")
+    subparsers = parser.add_subparsers(prog=parser.prog, metavar="COMMAND", required=True, help=argparse.SUPPRESS)
+    for name, command in modules.items():
+        subparser = subparsers.add_parser(name, description=command.__doc__, formatter_class=parser.formatter_class)
         command.add_arguments(subparser)
         subparser.set_defaults(main=command.main)
     return parser
+
+
+def _overview(modules: dict[str, ModuleType]) -> str:
+    groups: dict[str, list[str]] = {group: [] for group in commands.GROUPS}
+    for name, command in modules.items():
+        summary = str(command.__doc__).partition("\n")[0]
+        groups.setdefault(getattr(command, "GROUP", "Other"), []).append(f"  {name:<10}{summary}")
+    sections = ["\n".join([f"{group}:", *lines]) for group, lines in groups.items() if lines]
+    return "\n\n".join(["Checks your vendors' phone bills, call by call.", *sections])
 
 
 def main(words: list[str] | None = None) -> int:
@@ -39,5 +55,5 @@ def main(words: list[str] | None = None) -> int:
     except OSError as error:
         print(f"reconciler: {error}", file=sys.stderr)
     except KeyboardInterrupt:
-        print("reconciler: interrupted. The earlier marts stand, and the next run carries on.", file=sys.stderr)
+        print("reconciler: interrupted. The marts are unchanged. The next run continues the work.", file=sys.stderr)
     return ExitStatus.FAILED

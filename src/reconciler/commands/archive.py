@@ -7,6 +7,8 @@ from reconciler.errors import ExitStatus
 from reconciler.progress import say
 from reconciler.workspace import Workspace
 
+GROUP = "Keep the records"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")

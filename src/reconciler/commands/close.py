@@ -1,4 +1,9 @@
-"""Close a billing cycle. Its figures are frozen, and what arrives later shows as an adjustment."""
+"""Freeze the figures of a billing cycle.
+
+If a file for a closed cycle arrives later, the change is booked as an adjustment in the next open cycle.
+
+Example: reconciler close my-company 2026-11
+"""
 
 import argparse
 
@@ -13,6 +18,7 @@ from reconciler.settings.file import read_settings
 from reconciler.text import money, print_table
 from reconciler.workspace import Workspace
 
+GROUP = "Dispute and close"
 FIGURES = ("invoiced", "billed", "expected", "accrued", "claimable", "held")
 
 

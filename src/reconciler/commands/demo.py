@@ -1,4 +1,9 @@
-"""Make a small simulated workspace, run it and print what it found."""
+"""Try Reconciler on simulated calls and invoices.
+
+Makes a workspace with planted billing errors, runs it, and prints what it found.
+
+Example: reconciler demo
+"""
 
 import argparse
 import shlex
@@ -9,6 +14,8 @@ from pathlib import Path
 from reconciler.commands.report import day
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
+
+GROUP = "Get started"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,9 @@
-"""Write a dispute pack for an invoice: a workbook, a covering letter and a manifest of hashes."""
+"""Write the letter and workbook that dispute an invoice.
+
+These files are the dispute pack. Send it to the vendor yourself, then record that with `reconciler track`.
+
+Example: reconciler dispute my-company acme INV-1042 --out packs/acme
+"""
 
 import argparse
 import shlex
@@ -20,20 +25,22 @@ from reconciler.settings.file import read_settings
 from reconciler.text import counted, money, printable
 from reconciler.workspace import Workspace
 
+GROUP = "Dispute and close"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("vendor", metavar="VENDOR", help="its name in reconciler.yml")
+    parser.add_argument("vendor", metavar="VENDOR", help="the vendor's name in reconciler.yml")
     parser.add_argument("invoice", metavar="INVOICE_ID", help="the vendor's id for the invoice")
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="where to write the pack")
     parser.add_argument("--from", dest="sender", metavar="NAME", help="who signs the letter")
-    parser.add_argument("--currency", type=str.upper, help="which claims to take, if they are in several currencies")
+    parser.add_argument("--currency", type=str.upper, help="the currency to claim, if the invoice has several")
     parser.add_argument(
         "--escalate",
         metavar="DISPUTE_ID",
         nargs="?",
         const="",
-        help="restate the claims that the vendor denied; name the dispute if the invoice has several",
+        help="claim again what the vendor denied. Name the dispute if the invoice has several",
     )
 
 
@@ -70,7 +77,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         f"{money(contents.total)} {currency}.",
         *(f"  {arguments.out / name}" for name in hashes),
         *(f"Left out: {words}." for words in left_out),
-        "Once you have sent it, record that, so that its money is not claimed again:",
+        "After you send the pack, record that, so that the same money is not claimed twice:",
         "  " + shlex.join(["reconciler", "track", arguments.folder, vendor, contents.reference, "sent"]),
     ]
     print(*map(printable, lines), sep="\n")

@@ -1,4 +1,7 @@
-"""Say why a record, call, error, finding or doubt has its price and its claim."""
+"""Show how one call was priced, or why a claim was made.
+
+Example: reconciler explain my-company H701112
+"""
 
 import argparse
 
@@ -11,15 +14,17 @@ from reconciler.outputs.explain.story import tell
 from reconciler.outputs.explain.subjects import CALL_IDS, CLAIM_IDS, Question
 from reconciler.workspace import Workspace
 
+GROUP = "Review the claims"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
+    parser.add_argument("id", metavar="ID", help="the id of a CDR, call, error, finding or doubt, or a row key")
     parser.add_argument(
-        "id", metavar="ID", help="a vendor's record id, our call id, a row key, or an error's, finding's or doubt's id"
+        "--as", dest="kind", choices=[*CALL_IDS, *CLAIM_IDS], help="the kind of id, if it could be several"
     )
-    parser.add_argument("--as", dest="kind", choices=[*CALL_IDS, *CLAIM_IDS], help="which of those it is")
     parser.add_argument("--vendor", help="look only among this vendor's calls")
-    parser.add_argument("--on", metavar="DATE", type=iso_date, help="look only within a day of this, archived or not")
+    parser.add_argument("--on", metavar="DATE", type=iso_date, help="the day of the call. Needed if it is archived")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

@@ -1,4 +1,9 @@
-"""Hand the clean, tagged records that are new to a downstream engine, each exactly once."""
+"""Export new, cleaned calls and CDRs to another system.
+
+Each record is exported once. If a record is corrected or withdrawn later, the next export retracts it.
+
+Example: reconciler export my-company --out handover
+"""
 
 import argparse
 import sys
@@ -8,10 +13,12 @@ from typing import Any
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
 
+GROUP = "Share the results"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="gets one folder per export")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="each export is a new folder in it")
     parser.add_argument("--format", choices=["csv", "parquet"], help="default: csv")
     parser.add_argument("--again", metavar="NUMBER", type=int, help="write this earlier export again, byte for byte")
     parser.add_argument("--by", metavar="NAME", help="who asked (default: your login name)")

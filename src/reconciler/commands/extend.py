@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reconciler.errors import ExitStatus, ReconcilerError, UsageError
 
+GROUP = "Share the results"
 FILES = {
     "dbt_project.yml": """\
 name: my_marts

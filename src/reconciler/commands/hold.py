@@ -8,6 +8,8 @@ from reconciler.errors import ExitStatus, UsageError
 from reconciler.text import escaped
 from reconciler.workspace import Workspace
 
+GROUP = "Keep the records"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)

@@ -1,4 +1,9 @@
-"""Make an empty workspace with a commented reconciler.yml."""
+"""Make an empty workspace for your own files.
+
+A workspace is a folder with your settings (reconciler.yml) and an inbox for your files.
+
+Example: reconciler init my-company
+"""
 
 import argparse
 import shlex
@@ -6,6 +11,8 @@ from importlib.resources import files
 
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
+
+GROUP = "Get started"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -9,6 +9,7 @@ from reconciler.errors import ExitStatus, UsageError
 from reconciler.records import Kind
 from reconciler.workspace import Workspace
 
+GROUP = "Get started"
 _HOW_TO_USE = "Paste this feed under `feeds:` in reconciler.yml, and name the vendor as it is under `vendors`:"
 _HOW_TO_WRITE = "Paste these into reconciler.yml, or have --write add them:"
 

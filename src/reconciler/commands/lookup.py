@@ -1,4 +1,9 @@
-"""List the calls that a number made or received, or write them as an evidence bundle."""
+"""List the calls that a phone number made or received.
+
+Every look-up is recorded in the audit log. For a legal request, add --bundle to write the evidence to a folder.
+
+Example: reconciler lookup my-company +12125550100 --from 2026-03-01 --to 2026-03-31
+"""
 
 import argparse
 import hashlib
@@ -10,19 +15,19 @@ from reconciler.errors import ExitStatus, UsageError
 from reconciler.outputs.lookup.formats import FORMATS, summary
 from reconciler.workspace import Workspace
 
+GROUP = "Share the results"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("number", metavar="NUMBER", nargs="?", help="in any usual spelling")
+    parser.add_argument("number", metavar="NUMBER", nargs="?", help="in national or international format")
     parser.add_argument("--numbers", metavar="FILE", type=Path, help="a file of numbers instead, one a line")
     parser.add_argument("--from", dest="first", metavar="T", required=True, help="2026-03-01 or 2026-03-01T14:30")
     parser.add_argument(
-        "--to", dest="last", metavar="T", required=True, help="inclusive: a bare date is that whole day"
+        "--to", dest="last", metavar="T", required=True, help="the last time to include. A date means the whole day"
     )
-    parser.add_argument("--timezone", default="UTC", metavar="ZONE", help="of the times typed and shown (default: UTC)")
-    parser.add_argument(
-        "--country", metavar="ISO", help="by which national numbers are read (default: the workspace's)"
-    )
+    parser.add_argument("--timezone", default="UTC", metavar="ZONE", help="the zone of all times (default: UTC)")
+    parser.add_argument("--country", metavar="ISO", help="the country of national numbers (default: the workspace's)")
     parser.add_argument("--format", choices=FORMATS, default="table")
     parser.add_argument("--bundle", metavar="FOLDER", type=Path, help="also write the evidence to this new folder")
     parser.add_argument("--reference", help="the request's reference, for the audit log")

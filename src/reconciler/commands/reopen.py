@@ -1,4 +1,9 @@
-"""Reopen a closed cycle. Its figures take in what has arrived since, and the closing stays on record."""
+"""Reopen a closed billing cycle.
+
+The cycle's figures then include the files that arrived after it was closed. The closing stays on record.
+
+Example: reconciler reopen my-company 2026-11 --reason "Late CDRs"
+"""
 
 import argparse
 
@@ -8,6 +13,8 @@ from reconciler.outputs.disputes.arguments import Author, add_author
 from reconciler.outputs.disputes.closing import add_cycle, reopen
 from reconciler.outputs.disputes.naming import run_needed
 from reconciler.workspace import Workspace
+
+GROUP = "Dispute and close"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,9 @@
-"""Write a report that opens offline and can be mailed."""
+"""Write an HTML report of the costs, claims and evidence.
+
+The report opens in a browser with no network. One of its files holds every page, for email or printing.
+
+Example: reconciler report my-company --out report
+"""
 
 import argparse
 from datetime import date
@@ -8,10 +13,12 @@ from reconciler.errors import ExitStatus
 from reconciler.progress import say
 from reconciler.workspace import Workspace
 
+GROUP = "Review the claims"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="an earlier report there is replaced")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="the folder for the report's files")
     parser.add_argument("--today", metavar="YYYY-MM-DD", type=day, help="count the days to deadlines from this day")
 
 

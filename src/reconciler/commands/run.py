@@ -1,4 +1,10 @@
-"""Load new files, build, test, publish and summarise."""
+"""Load new files, check the bills, and print a summary.
+
+The results are published in marts.duckdb, in the workspace, once they pass their tests.
+Exit status: 0 done; 1 failed; 2 wrong usage or settings; 3 done, but a file needs your attention.
+
+Example: reconciler run my-company
+"""
 
 import argparse
 import json
@@ -13,14 +19,16 @@ from reconciler.workspace import Workspace
 if TYPE_CHECKING:
     from reconciler.outputs.changes import Standing
 
+GROUP = "Load and check"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("--dry-run", action="store_true", help="publish nothing, and show how the claims would change")
     parser.add_argument("--json", action="store_true", help="print the summary as one JSON object")
-    parser.add_argument("--full-refresh", action="store_true", help="rebuild every day from the loaded data")
+    parser.add_argument("--full-refresh", action="store_true", help="rebuild all days, and not only those that changed")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="spread the work over this Dask scheduler's workers")
-    parser.add_argument("--retry-servers", action="store_true", help="also try servers that were lately too slow")
+    parser.add_argument("--retry-servers", action="store_true", help="also try servers that timed out recently")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

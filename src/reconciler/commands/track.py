@@ -1,4 +1,10 @@
-"""Record a dispute as sent, answered claim by claim, accepted, rejected, credited or withdrawn."""
+"""Record that a dispute was sent, answered or credited.
+
+Examples:
+  reconciler track my-company acme INV-1042-D1 sent
+  reconciler track my-company acme INV-1042-D1 answered --file returned.xlsx
+  reconciler track my-company acme INV-1042-D1 accepted --amount 120.50
+"""
 
 import argparse
 import re
@@ -17,6 +23,7 @@ from reconciler.settings.file import read_settings
 from reconciler.text import printable
 from reconciler.workspace import Workspace
 
+GROUP = "Dispute and close"
 AGREEING = ("accepted", "answered")
 ONLY_WITH = {
     "amount": ("accepted", "credited"),
@@ -29,13 +36,13 @@ ONLY_WITH = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("vendor", metavar="VENDOR", help="its name in reconciler.yml")
+    parser.add_argument("vendor", metavar="VENDOR", help="the vendor's name in reconciler.yml")
     parser.add_argument("dispute", metavar="DISPUTE_ID", help="the pack's reference, such as INV-1042-D1")
     parser.add_argument("state", metavar="STATE", choices=STATES, help=", ".join(STATES))
     parser.add_argument("--on", metavar="DATE", type=iso_date, help="the day it happened (default: today)")
-    parser.add_argument("--amount", type=_amount, help="the total agreed, or credited so far (default: all)")
+    parser.add_argument("--amount", type=_amount, help="the total accepted or credited so far (default: all)")
     parser.add_argument(
-        "--due", metavar="DATE", type=iso_date, help="the credit belongs on the first invoice from then"
+        "--due", metavar="DATE", type=iso_date, help="expect the credit on the first invoice issued from this day"
     )
     parser.add_argument("--pack", metavar="FOLDER", type=Path, help="the pack that was sent, if several were written")
     parser.add_argument("--file", type=Path, help="the workbook or CSV file that the vendor returned")
@@ -44,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="WORD=DECISION",
         type=_meaning,
         action="append",
-        help="how to read a word in that file: as accepted, partial, denied or pending; may be repeated",
+        help="what a word in the returned file means: accepted, partial, denied or pending. You can repeat this",
     )
     add_author(parser, needs_reason=False)
 
@@ -94,7 +101,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         outdated = discard_drafts(workspace, ledger, answered)
     lines = [sentence, *(f"The draft {each} is older than this answer. Write it again." for each in outdated)]
     if is_new:
-        lines += [f"What they agreed is due on the first invoice issued from {due_on}."] * bool(due_on)
+        lines += [f"The accepted amount should be credited on the first invoice issued from {due_on}."] * bool(due_on)
         lines.append(run_needed(workspace))
     print(*map(printable, lines), sep="\n")
     return ExitStatus.DONE

@@ -5,6 +5,8 @@ import argparse
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
 
+GROUP = "Keep the records"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")

@@ -10,6 +10,8 @@ from reconciler.errors import ExitStatus, ReconcilerError
 from reconciler.settings.types import parse_interval
 from reconciler.workspace import Workspace
 
+GROUP = "Load and check"
+
 
 def _interval(text: str) -> timedelta:
     try:

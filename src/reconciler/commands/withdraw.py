@@ -12,6 +12,8 @@ from reconciler.ledger.archived import refuse_if_pinned
 from reconciler.ledger.decisions import find_batch, withdraw
 from reconciler.workspace import Workspace
 
+GROUP = "Load and check"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
