@@ -21,6 +21,7 @@ sources:
       - {name: whole_call_log, description: "All the rows of each file that has a row in call_log, whatever their days."}
       - {name: whole_vendor_cdr, description: The same for vendor_cdr.}
       - {name: rate_deck, description: One row per prefix on a line of a rate deck.}
+      - {name: destination_codes, description: One row per prefix on a line of a code list.}
       - name: invoice
         description: One row per invoice line.
         config:

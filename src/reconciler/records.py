@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-Kind = Literal["call_log", "vendor_cdr", "rate_deck", "invoice", "inventory", "usage_log"]
+Kind = Literal["call_log", "vendor_cdr", "rate_deck", "destination_codes", "invoice", "inventory", "usage_log"]
+TARIFF_KINDS = ("rate_deck", "destination_codes")
 
 MONEY = "decimal(18, 8)"
 RATE = "decimal(18, 10)"
@@ -61,7 +62,7 @@ RAW_COLUMNS: dict[str, dict[str, str]] = {
     "rate_deck": ORIGIN
     | {
         "vendor": "varchar",
-        "prefix": "varchar",  # E.164 digits, one prefix a row
+        "prefix": "varchar",  # E.164 digits, one prefix a row. Null where the row prices its destination by name
         "destination": "varchar",
         "rate": RATE,
         "interstate_rate": RATE,
@@ -70,7 +71,7 @@ RAW_COLUMNS: dict[str, dict[str, str]] = {
         "first_rate": RATE,
         "connect_fee": RATE,
         "first_increment": "integer",
-        "next_increment": "integer",
+        "next_increment": "integer",  # 0 where the first increment pays for the whole call
         "effective_from": "timestamp",
         "effective_to": "timestamp",  # exclusive: a bare date is stored as the midnight that ends it
         "is_utc": "boolean",
@@ -79,6 +80,23 @@ RAW_COLUMNS: dict[str, dict[str, str]] = {
         "time_band": "varchar",
         "direction": "varchar",
         "is_deleted": "boolean",  # the row ends its prefix, and needs no rate
+        "origin": "varchar",  # the name of the callers that the row is for
+        "from_second": "integer",
+        "minimum_charge": RATE,
+        "maximum_charge": RATE,
+        "sheet": "varchar",  # of a workbook, or the member of a zip archive
+    },
+    "destination_codes": ORIGIN
+    | {
+        "vendor": "varchar",
+        "prefix": "varchar",
+        "destination": "varchar",
+        "effective_from": "timestamp",
+        "effective_to": "timestamp",
+        "is_utc": "boolean",
+        "notified_on": "date",
+        "is_deleted": "boolean",
+        "sheet": "varchar",
     },
     "invoice": ORIGIN
     | {

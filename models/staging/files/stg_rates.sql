@@ -13,6 +13,7 @@ with rates as (
     left join {{ ref('dialling_plans') }} as plans on batches.country = plans.country
     left join {{ ref('short_codes') }} as codes
         on rates.prefix = codes.code and plans.dialling_code = coalesce(codes.dialling_code, plans.dialling_code)
+    where rates.prefix is not null
 )
 
 select
@@ -37,7 +38,7 @@ select
     coalesce(connect_fee, 0) as connect_fee,
     rates.connect_fee is not null as states_fee,
     coalesce(first_increment, next_increment) as first_increment_s,
-    coalesce(next_increment, first_increment) as next_increment_s,
+    coalesce(nullif(next_increment, 0), first_increment) as next_increment_s,
     coalesce(is_deleted, false) as is_deleted,
     effective_from is not null as is_dated,
     is_zone_stated,

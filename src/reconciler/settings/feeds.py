@@ -2,8 +2,9 @@
 
 import re
 from datetime import date
+from decimal import Decimal
 from pathlib import PurePosixPath
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, SecretStr, computed_field, field_validator, model_validator
 
@@ -11,7 +12,7 @@ from reconciler.settings import address, database_address
 from reconciler.settings.reading import DOCUMENT_FORMATS, Reading
 from reconciler.settings.types import Country, Interval, TextList, mistake
 
-KINDS_OF_ONE_VENDOR = ("vendor_cdr", "rate_deck", "invoice")
+KINDS_OF_ONE_VENDOR = ("vendor_cdr", "rate_deck", "destination_codes", "invoice")
 
 _SCHEMES_OF_KEY = {
     "endpoint": ["s3://"],
@@ -40,6 +41,10 @@ class Feed(Reading):
     strip_prefixes: TextList = Field(default_factory=list)
     trust: Literal["none", "verify", "full"] = "none"
     deck_update: Literal["replace", "amend"] | None = None
+    adds: bool = False
+    percent: Annotated[Decimal, Field(ge=-100, le=1000, decimal_places=4)] = Decimal(0)
+    when: dict[str, Annotated[TextList, Field(min_length=1)]] = Field(default_factory=dict)
+    priority: Annotated[int, Field(ge=-1000, le=1000)] = 0
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -89,6 +94,13 @@ class Feed(Reading):
         has_no_header = self.format == "fixed" or any(isinstance(first, int) for first, *_ in self.places().values())
         if self.vendor is None and self.kind == "call_log" and has_no_header and "vendor" not in self.columns:
             raise mistake("vendor", "name the vendor that carried these calls, or add vendor under columns")
+        return self
+
+    @model_validator(mode="after")
+    def _only_a_deck_has_prices(self) -> Self:
+        for key in ("adds", "percent", "when", "priority"):
+            if getattr(self, key) and self.kind != "rate_deck":
+                raise mistake(key, "is for a rate_deck")
         return self
 
     @model_validator(mode="after")

@@ -54,6 +54,14 @@ class Settings(Section):
                 raise mistake(f"feeds.{name}.vendor", f"{feed.vendor} is not under vendors; {hint}")
         return self
 
+    @model_validator(mode="after")
+    def _decks_know_of_code_lists(self) -> Self:
+        listed = {feed.vendor for feed in self.feeds.values() if feed.kind == "destination_codes"}
+        for name, feed in self.feeds.items():
+            if feed.kind == "rate_deck" and feed.vendor in listed:
+                self.feeds[name] = feed.model_copy(update={"has_code_list": True})
+        return self
+
 
 def _key(error: ErrorDetails, given: object) -> str:
     """The dotted path to the key, less the type names that pydantic puts in for a union."""

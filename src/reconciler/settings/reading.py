@@ -25,7 +25,9 @@ FIELDS: dict[str, tuple[str, ...]] = {
         *("prefix", "destination", "rate", "interstate_rate", "intrastate_rate", "indeterminate_rate", "first_rate"),
         *("connect_fee", "increments", "first_increment", "next_increment", "effective_from", "effective_to"),
         *("notified_on", "origin_prefix", "time_band", "direction", "vendor", "status"),
+        *("origin", "from_second", "minimum_charge", "maximum_charge"),
     ),
+    "destination_codes": ("prefix", "destination", "effective_from", "effective_to", "notified_on", "vendor", "status"),
     "invoice": (
         *("invoice_id", "issued_on", "period_start", "period_end", "line_type", "description", "number", "amount"),
         *("currency", "reference", "vendor", "destination", "quantity", "unit_price"),
@@ -37,6 +39,7 @@ REQUIRED: dict[str, tuple[str, ...]] = {
     "call_log": ("initiated_at", "callee"),
     "vendor_cdr": ("connected_at", "callee"),
     "rate_deck": ("prefix",),
+    "destination_codes": ("prefix", "destination"),
     "invoice": ("period_start", "period_end", "invoice_id", "amount"),
     "inventory": ("number",),
     "usage_log": ("occurred_at", "unit"),
@@ -50,8 +53,9 @@ SWITCH_FORMATS = (
 PRESET_FORMATS = (*SWITCH_FORMATS, "twilio", "flowroute", "tap3")
 DOCUMENT_FORMATS = ("jsonl", "freeswitch_json", "freeswitch_xml", "tap3")
 # A list of places is joined into one value, except for these fields, where each column is a value of its own.
-LISTED_FIELDS = {"vendor_cdr": "fees", "rate_deck": "status"}
+LISTED_FIELDS = {"vendor_cdr": "fees", "rate_deck": "status", "destination_codes": "status"}
 EXTRA = "extra_columns."  # before the name of one, where it stands among the fields
+BAND = "rates_by_band."  # the same, for the column of one time band
 
 LineType = Literal["usage", "rental", "surcharge", "tax", "credit"]
 Place = str | int
@@ -149,6 +153,8 @@ class Reading(Section):
     members: str | None = None
     legs: Literal["a", "b", "both"] | None = None
     rate_per_seconds: Annotated[int, Field(ge=1, le=3600)] = 60
+    rates_by_band: dict[Annotated[Text, Field(min_length=1)], Place] = Field(default_factory=dict)
+    has_code_list: bool = False  # the settings set this on a deck whose vendor has a feed of destination_codes
     skip_rows: TextList = Field(default_factory=list)
     total: Annotated[Text, Field(pattern="[A-Za-z]")] | None = None
     line_types: dict[LineType, TextList] = Field(default_factory=dict)
@@ -169,6 +175,7 @@ class Reading(Section):
                 found |= {f"{field} {n}" if n > 1 else field: [each] for n, each in enumerate(place, 1)}
             elif place is not None:
                 found[field] = place if isinstance(place, list) else [place]
+        found |= {BAND + band: [place] for band, place in self.rates_by_band.items()}
         return found | {EXTRA + name: [place] for name, place in self.extra_columns.items()}
 
     def fills(self) -> dict[str, Fill]:
@@ -278,8 +285,10 @@ class Reading(Section):
             raise ValueError(f"{'total' if self.total else 'format pdf'} is for an invoice")
         if self.line_types and not self.is_printed:
             raise ValueError("line_types is for a printed invoice; in a table, use `words` under columns.line_type")
-        if self.rate_per_seconds != 60 and self.kind != "rate_deck":
-            raise ValueError("rate_per_seconds is for a rate_deck")
+        if (self.rate_per_seconds != 60 or self.rates_by_band) and self.kind != "rate_deck":
+            raise ValueError(f"{'rates_by_band' if self.rates_by_band else 'rate_per_seconds'} is for a rate_deck")
+        if self.rates_by_band and "time_band" in self.columns:
+            raise ValueError("give rates_by_band or columns.time_band, not both")
         for field in self.columns:
             if field not in FIELDS[self.kind]:
                 raise ValueError(
@@ -296,7 +305,7 @@ class Reading(Section):
             if not places:
                 raise ValueError(f"columns.{field}: the list is empty")
             for place in places:
-                self._check_place(field if field.startswith(EXTRA) else f"columns.{field}", place)
+                self._check_place(field if field.startswith((EXTRA, BAND)) else f"columns.{field}", place)
         for key, line in (("header", self.header), ("trailer", self.trailer)):
             for figure, place in line.places().items() if line else ():
                 self._check_place(f"{key}.{figure}", place)

@@ -8,12 +8,13 @@ from pydantic import Field, computed_field, field_validator
 
 from reconciler.settings.bands import TimeBands
 from reconciler.settings.confirmed import Confirmed
+from reconciler.settings.holidays import Holidays
 from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
 Fee = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=8)]
 # Archived cycles store a digest of their terms. These came later, so they are part of it only once stated.
-_LISTED_IF_STATED = ("connect_fee", "minimum_charge", "split_at_bands")
+_LISTED_IF_STATED = ("connect_fee", "minimum_charge", "split_at_bands", "maximum_charge", "holidays")
 
 
 class Terms(Section):
@@ -29,10 +30,12 @@ class Terms(Section):
     attempt_fee: Fee = Decimal(0)
     connect_fee: Fee | None = None
     minimum_charge: Fee | None = None
+    maximum_charge: Fee | None = None
     rate_on: Literal["dialled", "lrn"] | None = None
     notice_days: Annotated[int, Field(ge=0, le=366)] | None = None
     time_bands: TimeBands = Field(default_factory=list)
     split_at_bands: bool | None = None
+    holidays: Holidays | None = None
 
 
 class Change(Terms, InvoiceTerms):

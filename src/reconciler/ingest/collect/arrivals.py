@@ -64,12 +64,17 @@ def collect(
 
     def to_folder(source: Source, patterns: dict[str, str]) -> Visit:
         seen = ledger.execute(
-            """select seen.*, sha256, status from local_seen_files as seen join batches using (batch_id)
+            """select seen.*, sha256, status, (
+                select json_group_array(feed) from batches as same
+                where same.sha256 = batches.sha256 and same.file = seen.file
+            ) as feeds
+            from local_seen_files as seen join batches using (batch_id)
             where seen.location = ?""",
             [source.location],
         )
         files, folder = {row["file"]: row for row in seen}, originals.arriving(workspace)
-        return FolderVisit(source, patterns, files, folder, stopping, were_slow.get(source.location))
+        feeds = {name: settings.feeds[name] for name in patterns}
+        return FolderVisit(source, feeds, files, folder, stopping, were_slow.get(source.location))
 
     def to_table(name: str) -> Visit:
         from reconciler.ingest.collect.database.history import history_of

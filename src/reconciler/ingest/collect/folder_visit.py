@@ -1,10 +1,13 @@
 """One look at one folder: which of its files are new or changed, and a copy of each."""
 
+import json
+import shutil
 import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from uuid import uuid4
@@ -16,6 +19,7 @@ from reconciler.ingest.collect.sources import Entry, Source, SourceError, Unreac
 from reconciler.ingest.collect.visit import Arrival, Problem, Visit
 from reconciler.ledger import now
 from reconciler.progress import Meter
+from reconciler.settings.feeds import Feed
 from reconciler.settings.file_names import matches, natural_order
 from reconciler.text import escaped
 
@@ -26,14 +30,14 @@ class FolderVisit(Visit):
     def __init__(
         self,
         source: Source,
-        patterns: dict[str, str],
+        feeds: dict[str, Feed],
         seen: dict[str, sqlite3.Row],
         folder: Path,
         stopping: Event,
         was_slow: Slowness | None,
     ) -> None:
-        super().__init__(source.location, patterns, was_slow)
-        self._source, self._patterns, self._seen, self._folder = source, patterns, seen, folder
+        super().__init__(source.location, feeds, was_slow)
+        self._source, self._feeds, self._seen, self._folder = source, feeds, seen, folder
         self._stopping = stopping
         self._feed_of: dict[str, str] = {}
 
@@ -46,7 +50,19 @@ class FolderVisit(Visit):
         self.problems.append(Problem(self._feed_of.get(file), escaped(file), escaped(problem), needs_a_person))
 
     def _claimants(self, file: str) -> list[str]:
-        return [feed for feed, pattern in self._patterns.items() if matches(file, pattern)]
+        return [name for name, feed in self._feeds.items() if matches(file, feed.files)]
+
+    def _can_share(self, feeds: list[str]) -> bool:
+        """Each reads its own sheet of a workbook, or its own members of an archive."""
+        parts = {(self._feeds[name].sheet or self._feeds[name].members or "").casefold() for name in feeds}
+        return len(parts - {""}) == len(feeds)
+
+    def _feeds_lacking(self, file: str, sha256: str | None) -> list[str]:
+        """The feeds to which this content of the file is new."""
+        feeds, seen = self._claimants(file), self._seen.get(escaped(file))
+        if not seen or seen["sha256"] != sha256:
+            return feeds
+        return [feed for feed in feeds if len(feeds) > 1 and feed not in json.loads(seen["feeds"])]
 
     def _new_files(self) -> dict[str, Entry]:
         listing = self._source.listing()
@@ -55,12 +71,13 @@ class FolderVisit(Visit):
         new = {}
         for file, entry in listing.files.items():
             feeds, seen = self._claimants(file), self._seen.get(escaped(file))
-            if len(feeds) > 1:
-                self._report(file, f"is claimed by feeds {' and '.join(feeds)}; narrow their `files` patterns", True)
+            if len(feeds) > 1 and not self._can_share(feeds):
+                advice = "narrow their `files` patterns, or give each its own `sheet`"
+                self._report(file, f"is claimed by feeds {' and '.join(feeds)}; {advice}", True)
             elif not feeds:
                 kept = f", but still counts as batch {seen['batch_id']}" if seen and seen["status"] == "loaded" else ""
                 self._report(file, f"matches no feed's `files` pattern{kept}", False)
-            elif not seen or seen["stamp"] != entry.stamp:
+            elif not seen or seen["stamp"] != entry.stamp or self._feeds_lacking(file, seen["sha256"]):
                 self._feed_of[file], new[file] = feeds[0], entry
         # A file that was too slow goes last, so that it cannot keep the others out for good.
         last = self._was_slow and self._was_slow.file
@@ -100,9 +117,19 @@ class FolderVisit(Visit):
             pool.shutdown(cancel_futures=True)
         for file, entry in whole.items():
             if fetched[file].size == entry.size:
-                self.arrivals.append(fetched[file])
+                self.arrivals += self._for_each_feed(file, fetched[file])
             else:
                 self._report(file, f"gave {fetched[file].size} bytes, but is listed with {entry.size}", True)
+
+    def _for_each_feed(self, file: str, arrival: Arrival) -> list[Arrival]:
+        """Each batch has its own original."""
+        if arrival.copy is None:
+            return [arrival]
+        first, *others = self._feeds_lacking(file, arrival.sha256)
+        copies = {feed: Path(shutil.copyfile(arrival.copy, self._folder / f"copy-{uuid4().hex}")) for feed in others}
+        for copy in copies.values():
+            originals.seal(copy)
+        return [replace(arrival, feed=feed, copy=copy) for feed, copy in ({first: arrival.copy} | copies).items()]
 
     def _fetch(self, file: str, entry: Entry) -> Arrival | None:
         if self._stopping.is_set():
@@ -116,7 +143,7 @@ class FolderVisit(Visit):
             self._report(file, f"cannot be read: {error}", True)
             return None
         sha256, size = sha256_of(copy), copy.stat().st_size
-        is_new = name not in self._seen or self._seen[name]["sha256"] != sha256
+        is_new = bool(self._feeds_lacking(file, sha256))
         if is_new:
             originals.seal(copy)
         else:

@@ -24,7 +24,12 @@ _SAME_INVOICE = ["new.invoice_id = old.invoice_id", "new.period = old.period"]
 _SAME_RECORD = {
     "call_log": (f"call_id as id, caller, callee, {MAIN_TIME['call_log']} as time", _SAME_CALL),
     "vendor_cdr": ("record_id as id, caller, callee, connected_at as time", _SAME_CALL),
-    "rate_deck": ("hash(prefix, origin_prefix, time_band, direction, effective_from) as id", ["new.id = old.id"]),
+    "rate_deck": (
+        """hash(coalesce(prefix, destination), origin_prefix, origin, time_band, from_second, direction, effective_from)
+        as id""",
+        ["new.id = old.id"],
+    ),
+    "destination_codes": ("hash(prefix, effective_from) as id", ["new.id = old.id"]),
     # Lines that look alike are told apart by their order, so that the first of them does not stand for the last.
     "invoice": (
         """invoice_id, hash(period_start, period_end) as period, hash(line_type, description, number) as item, amount,

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache, partial
 
 from reconciler.ingest.read.known import Known
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.feeds import KINDS_OF_ONE_VENDOR, Feed
 from reconciler.settings.file import Settings
 from reconciler.settings.reading import PRESET_FORMATS, SWITCH_FORMATS
@@ -15,6 +16,7 @@ MAIN_TIME = {
     "call_log": "coalesce(initiated_at, ended_at, answered_at)",
     "vendor_cdr": "connected_at",
     "rate_deck": "effective_from",
+    "destination_codes": "effective_from",
     "usage_log": "occurred_at",
 }
 KINDS_BY_DAY = ("call_log", "vendor_cdr", "usage_log")
@@ -68,7 +70,7 @@ def cycle_start_day(settings: Settings, feed: Feed) -> int:
 
 def time_zone(settings: Settings, feed: Feed) -> str:
     """The zone of times that have no offset. A deck's dates begin in its vendor's zone, unless its feed has one."""
-    if feed.vendor and feed.kind == "rate_deck" and not feed.states_timezone:
+    if feed.vendor and feed.kind in TARIFF_KINDS and not feed.states_timezone:
         return settings.vendors[feed.vendor].timezone
     return feed.timezone
 

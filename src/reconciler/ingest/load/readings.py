@@ -12,13 +12,14 @@ from reconciler.ingest.collect.places import location_of
 from reconciler.ingest.load.placing import cycle_start_day, known_to, time_zone
 from reconciler.ledger import workspace_of
 from reconciler.ledger.batches import make_pending, pinned_batches, set_aside, update_batch
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
 from reconciler.settings.file_names import matches
 from reconciler.settings.reading import Reading
 
 # Raise this when a release reads the same file differently, and every original is extracted again.
-READERS_VERSION = 2
+READERS_VERSION = 3
 
 
 def _digest(facts: object) -> str:
@@ -32,7 +33,7 @@ def fingerprints(settings: Settings, feed: Feed) -> dict[bool, str]:
     every release. Whatever newer readers also depend on follows it.
     """
     keys = feed.model_dump(mode="json", include={*Reading.model_fields, "vendor", "sequence"}, exclude_defaults=True)
-    zone = settings.vendors[feed.vendor].timezone if feed.vendor and feed.kind == "rate_deck" else feed.timezone
+    zone = settings.vendors[feed.vendor].timezone if feed.vendor and feed.kind in TARIFF_KINDS else feed.timezone
     own = [1, keys, cycle_start_day(settings, feed), zone]
     # The order of vendors matters only between those with trunk patterns.
     trunks = [sorted(settings.vendors), [(name, v.trunks) for name, v in settings.vendors.items() if v.trunks]]

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from reconciler.ingest.load.readings import fingerprints
 from reconciler.ledger.batches import update_batch
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.file import Settings
 from reconciler.settings.file_names import sequence_number, value_in
 
@@ -14,14 +15,19 @@ _COPIED = ("records_read", "states_vendors", "first_at", "last_at", "first_ended
 def _content(settings: Settings, batch: sqlite3.Row) -> tuple[str | None, ...]:
     """Two feeds of one kind and vendor can repeat each other. A feed with no vendor can only repeat itself.
 
-    The same bytes say something else under another name, where the feed takes a field from that.
+    The same bytes say something else under another name, where the feed takes a field from that. So they do to a
+    feed that reads another sheet, or that uses a deck in another way.
     """
-    fills = settings.feeds[batch["feed"]].fills() if batch["feed"] in settings.feeds else {}
+    feed = settings.feeds.get(batch["feed"])
+    fills = feed.fills() if feed else {}
     given = sorted(
         f"{field} {value_in(batch['file'], fill.file_name) if fill.file_name else fill.value}"
         for field, fill in fills.items()
         if fill.file_name or fill.value
     )
+    if feed and feed.kind in TARIFF_KINDS:
+        given.append(repr((feed.adds, feed.percent, feed.when, feed.priority)))
+    given += [f"{feed.sheet} {feed.members}".casefold()] if feed else []
     return batch["sha256"], batch["kind"], batch["vendor"], None if batch["vendor"] else batch["feed"], *given
 
 

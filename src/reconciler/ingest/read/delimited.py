@@ -21,7 +21,7 @@ from reconciler.settings.reading import Reading
 # Spreadsheets leave off a row's empty last cells. A row that lacks any other field is damaged.
 _OFTEN_EMPTY = {
     *("account", "lrn", "invoice_id", "description", "destination", "number", "reference", "effective_to"),
-    *("quantity", "unit_price", "event_id"),
+    *("quantity", "unit_price", "event_id", "origin", "from_second", "minimum_charge", "maximum_charge"),
     *(
         "held_until",
         "monthly_rent",
@@ -55,7 +55,8 @@ def read_delimited(
     if first is None:
         return
     opening = first.slice(0, HEADER_WITHIN_LINES).pairs()
-    table = _Table(find_layout(opening, wanted), wanted, reading, controls)
+    layout = find_layout(opening, wanted)
+    table = _Table(layout, wanted.given(layout.indexes), reading, controls)
     for lines in chain([first.slice(table.skip_titles(opening))], blocks):
         if len(lines):
             yield table.rows(lines)

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import EXTRA, FIELDS
 
 CALL_TIMES = ("initiated_at", "answered_at", "ended_at", "connected_at")
@@ -16,14 +17,17 @@ DECK_TIMES = ("effective_from", "effective_to")
 DATES = ("notified_on", "issued_on", "period_start", "period_end", "held_from", "held_until")
 RATES = ("rate", "interstate_rate", "intrastate_rate", "indeterminate_rate", "first_rate")
 TIMES = (*CALL_TIMES, *DECK_TIMES, *DATES, "occurred_at")
-AMOUNTS = (*RATES, "connect_fee", "charge", "fees", "amount", "monthly_rent")
+CALL_PRICES = ("connect_fee", "minimum_charge", "maximum_charge")
+AMOUNTS = (*RATES, *CALL_PRICES, "charge", "fees", "amount", "monthly_rent")
 FACTORS = ("quantity", "unit_price")
 DURATIONS = ("duration_seconds", "billed_seconds")
 PHONE_NUMBERS = ("caller", "callee", "lrn", "number")
 IDS = ("call_id", "record_id", "invoice_id", "event_id")
 
 # The field that says which destination or number a row is about.
-NUMBER_OF = {"call_log": "callee", "vendor_cdr": "callee", "rate_deck": "prefix", "inventory": "number"}
+NUMBER_OF = {"call_log": "callee", "vendor_cdr": "callee", "inventory": "number"} | dict.fromkeys(
+    TARIFF_KINDS, "prefix"
+)
 # What a reader may say of a row, each in words: why its cells cannot be trusted, why it is refused although they
 # can, and why it is left out although nothing is wrong with it.
 VERDICTS = ("damage", "problem", "left_out")
@@ -36,6 +40,7 @@ NO_TEXT = pa.scalar(None, pa.string())
 def text_schema(kind: str) -> pa.Schema:
     """`is_short` marks a row that lacks some cells. The last two columns are facts about the row's file."""
     texts = [(name, pa.string()) for name in ("raw_text", *VERDICTS, *FIELDS[kind], "extra")]
+    texts += [("sheet", pa.string())] if kind in TARIFF_KINDS else []
     facts = [(name, pa.bool_()) for name in ("is_short", "decimal_comma", "day_first")]
     return pa.schema([("position", pa.int32()), ("line", pa.int32()), *texts, *facts])
 

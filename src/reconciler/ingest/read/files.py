@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read import other_lines
+from reconciler.ingest.read.band_columns import as_delivered, row_for_each_band
 from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.containers import sources
 from reconciler.ingest.read.controls import Controls
@@ -24,6 +25,7 @@ from reconciler.ingest.read.left_out import mark_left_out
 from reconciler.ingest.read.prefixes import Prefixes
 from reconciler.ingest.read.presets.calls import as_kind
 from reconciler.ingest.read.source import Source
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import PRESET_FORMATS, Reading
 
 MAX_BAD_ROWS = 100_000
@@ -70,7 +72,7 @@ class FileReader:
                 self.source, label = source, source.label
                 try:
                     for chunk in self._read(source):
-                        has_rows |= self.reading.kind != "rate_deck" or rows_not_left_out(chunk[0]).num_rows > 0
+                        has_rows |= self.reading.kind not in TARIFF_KINDS or rows_not_left_out(chunk[0]).num_rows > 0
                         yield chunk
                 except NoHeaderError as error:
                     if not source.is_sheet or error.is_near:
@@ -81,7 +83,7 @@ class FileReader:
                 label = ""
             if passed_over and not has_rows:
                 raise passed_over
-            if not has_rows and self.reading.kind in ("rate_deck", "invoice"):
+            if not has_rows and self.reading.kind in (*TARIFF_KINDS, "invoice"):
                 raise UnreadableFileError("it has no rows. Ask for the file again.")
         except UnreadableFileError as error:
             raise UnreadableFileError(f"{self.name}{f' ({label})' if label else ''}: {error}") from None
@@ -97,7 +99,10 @@ class FileReader:
         tables = _unless_mostly_bad(read_source(source, reading, controls, self._known), source)
         for table in self._fills.filled(tables, source, controls):
             table = source.with_usual_dates(table)
-            yield mark_left_out(as_kind(table, reading) if reading.format in PRESET_FORMATS else table, reading)
+            table = mark_left_out(as_kind(table, reading) if reading.format in PRESET_FORMATS else table, reading)
+            if reading.kind in TARIFF_KINDS and (sheet := source.label.removeprefix("sheet ") or reading.sheet):
+                table = with_columns(table, sheet=pa.repeat(text(sheet), table.num_rows))
+            yield row_for_each_band(table, reading)
 
     def _read(self, source: Source) -> Iterator[tuple[pa.Table, Conventions]]:
         reading, controls = self.reading, Controls()
@@ -106,9 +111,9 @@ class FileReader:
         last_line = 0
         for table in _last_row_checked(read(controls), source):
             table = conventions.apply(table)
-            controls.count(table, conventions.decimal_comma)
+            controls.count(as_delivered(table, reading), conventions.decimal_comma)
             last_line = table["line"][-1].as_py()
-            is_deck = reading.kind == "rate_deck" and "prefix" in table.column_names
+            is_deck = reading.kind in TARIFF_KINDS and not {"prefix", "origin_prefix"}.isdisjoint(table.column_names)
             yield from ((rows, conventions) for rows in (prefixes.tables(table) if is_deck else [table]))
 
         self._layout = controls.layout
@@ -117,7 +122,7 @@ class FileReader:
             reason = "the compressed data stops early, so the file is cut short"
         elif reading.trailer and controls.trailer_text is None:
             reason = f"the trailer, a line that starts with {reading.trailer.prefix!r}, is missing"
-        elif last_line in _SHEET_HEIGHTS and reading.kind == "rate_deck":
+        elif last_line in _SHEET_HEIGHTS and reading.kind in TARIFF_KINDS:
             reason = f"it stops at line {last_line:,}, the last row of a spreadsheet, so it may be cut short"
         if reason and not self.incomplete_reason:
             self.incomplete_reason = f"{source.label}: {reason}" if source.label else reason

@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.fields import RATES, simplified
 from reconciler.ingest.read.words import STATUS_COLUMNS
-from reconciler.settings.reading import EXTRA, FIELDS, Place, Reading
+from reconciler.records import TARIFF_KINDS
+from reconciler.settings.reading import BAND, EXTRA, FIELDS, Place, Reading
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 200
@@ -34,15 +35,22 @@ class Wanted:
     is_ragged: bool = False  # rows may differ in width
     delimiter: str | None = None
     outside_rows: Collection[str] = ()
+    has_code_list: bool = False  # so a deck may have destinations and no prefixes
 
     @classmethod
     def of(cls, reading: Reading) -> "Wanted":
         own_names = {name: [name] for name in FIELDS[reading.kind] if name not in reading.columns}
-        if reading.kind == "rate_deck" and "status" in own_names:
+        if reading.kind in TARIFF_KINDS and "status" in own_names:
             own_names |= {f"status {n}": [name] for n, name in enumerate(STATUS_COLUMNS[1:], 2)}
-        return cls(
-            reading.places(), own_names, reading.required_in_rows(), False, reading.delimiter, reading.outside_rows()
-        )
+        required, outside = reading.required_in_rows(), reading.outside_rows()
+        return cls(reading.places(), own_names, required, False, reading.delimiter, outside, reading.has_code_list)
+
+    def given(self, indexes: Collection[str]) -> "Wanted":
+        """In a deck with destinations and no prefixes, a record is known by its rate."""
+        if not self.has_code_list or "prefix" in indexes or "destination" not in indexes:
+            return self
+        required = [*_rates_among(indexes)[:1], "destination"]
+        return replace(self, required=required, outside_rows={*self.outside_rows, "prefix"})
 
     def names(self) -> set[str]:
         """Those that mark a header. A column of comments may be on any sheet."""
@@ -51,7 +59,7 @@ class Wanted:
 
     def needs_header(self) -> bool:
         is_named = any(isinstance(place, str) for places in self.stated.values() for place in places)
-        return is_named or any(name not in self.stated for name in self.required)
+        return is_named or any(name not in self.stated for name in self.given(self.stated).required)
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,10 @@ class Layout:
             name: " ".join(cells[index] for index in indexes if index < len(cells)).strip()
             for name, indexes in self.indexes.items()
         }
+
+
+def _rates_among(names: Collection[str]) -> list[str]:
+    return [name for name in names if name in RATES or name.startswith(BAND)]
 
 
 def likely_delimiter(texts: Sequence[str]) -> str:
@@ -136,8 +148,8 @@ def _indexes(header: list[str], wanted: Wanted) -> tuple[dict[str, list[int]], l
         free = [index for index in map(index_of, places) if index is not None and index not in taken]
         if free and name not in indexes:
             indexes[name] = free[:1]
-    missing += [name for name in wanted.required if name not in indexes]
-    if "prefix" in wanted.required and not {*indexes, *wanted.outside_rows} & set(RATES):
+    missing += [name for name in wanted.given(indexes).required if name not in indexes]
+    if list(wanted.required) == ["prefix"] and not _rates_among([*indexes, *wanted.outside_rows]):
         missing.append("rate")
     return indexes, missing
 
@@ -166,6 +178,8 @@ def _no_header(nearest: tuple[int, list[str], list[str]], texts: list[str], want
         return NoHeaderError(f"no header with the columns {needed} was found. It starts {texts[0][:120]!r}. {advice}")
     close = get_close_matches(missing[0], header, n=1)
     hint = f" Is {close[0]!r} meant?" if close else ""
+    if missing == ["prefix"] and "destination" not in wanted.required:
+        hint += " A deck that prices destinations by name needs the vendor's code list, as a feed of destination_codes."
     where = f"line {line}: " if line else ""  # a Parquet file's names are on no line
     lacks = " or ".join(map(repr, missing))
     return NoHeaderError(

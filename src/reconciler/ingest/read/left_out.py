@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from reconciler.ingest.read import other_lines, words
 from reconciler.ingest.read.fields import column, judged, with_columns
 from reconciler.ingest.read.invoice_words import pattern
+from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import Reading
 
 
@@ -13,7 +14,7 @@ def mark_left_out(table: pa.Table, reading: Reading) -> pa.Table:
     for skipped in reading.skip_rows:
         fits = pc.match_substring_regex(table["raw_text"], skipped, ignore_case=True)
         table = judged(table, "left_out", fits, f"it fits {skipped!r} under skip_rows")
-    if reading.kind == "rate_deck":
+    if reading.kind in TARIFF_KINDS:
         is_total = pc.match_substring_regex(table["raw_text"], other_lines.BARE_TOTAL)
         table = judged(table, "left_out", is_total, "it is a total, not a rate")
         is_note = pc.invert(pc.match_substring_regex(table["raw_text"], r"\d"))

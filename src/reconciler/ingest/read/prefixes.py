@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.fields import in_line_order, rows_not_left_out, simplified, text, with_columns
+from reconciler.ingest.read.fields import column, in_line_order, rows_not_left_out, simplified, text, with_columns
 from reconciler.settings.reading import Reading
 
 MAX_PREFIXES_IN_A_ROW = 100_000
@@ -99,8 +99,9 @@ class Prefixes:
         self._expanded = 0
 
     def tables(self, table: pa.Table) -> Iterator[pa.Table]:
+        table = with_columns(table, prefix=column(table, "prefix"))
         self._code = self._code or self._missing_code(rows_not_left_out(table))
-        bare = pc.replace_substring_regex(pc.fill_null(table["prefix"], text("")), _EXIT_CODE, "")
+        bare = pc.replace_substring_regex(table["prefix"], _EXIT_CODE, "")
         is_plain = pc.match_substring_regex(bare, r"^\d*$")
         if self._is_joined:
             is_plain = pc.match_substring_regex(bare, r"^[\d ]*$")

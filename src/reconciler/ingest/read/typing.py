@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from reconciler.ingest.read import fields, words
 from reconciler.ingest.read.number_sql import decimal_sql, milliseconds_sql, money_sql, per_minute_sql
 from reconciler.ingest.read.time_sql import LATEST, time_steps
-from reconciler.records import ORIGIN, QUANTITY, RAW_COLUMNS
+from reconciler.records import ORIGIN, QUANTITY, RAW_COLUMNS, TARIFF_KINDS
 from reconciler.settings.reading import FIELDS, PLAIN_FORMATS, PRESET_FORMATS, REQUIRED, LineType, Reading
 from reconciler.sql import literal
 
@@ -19,7 +19,7 @@ MAX_CALL_MS = MAX_CALL_DAYS * 86_400_000
 # Amounts stay below these. The models hold a call's price as decimal(18, 8), which the longest call at the highest
 # rate half fills. They count a charge in a bigint of ten-billionths, and the rate that it implies in decimal(18, 10).
 AMOUNT_LIMITS = {
-    **dict.fromkeys((*fields.RATES, "connect_fee"), 500_000),
+    **dict.fromkeys((*fields.RATES, *fields.CALL_PRICES), 500_000),
     **dict.fromkeys(("charge", "fees", "monthly_rent"), 100_000_000),
     "amount": 1_000_000_000_000,
 }
@@ -48,7 +48,7 @@ def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.
     filled = [name for name in table.column_names if table[name].null_count < table.num_rows]
     texts = [name for name in FIELDS[reading.kind] if name in _KEPT_AS_TEXT]
     plain = [name for name in texts if name in filled and not _is_marked(table[name])]
-    unchanged = {*ORIGIN, "extra", *_FOR_REJECTED_ROWS} | {
+    unchanged = {*ORIGIN, "extra", "sheet", *_FOR_REJECTED_ROWS} | {
         name for name in texts if name not in filled or (name in plain and not _has_blanks(table[name]))
     }
     select = _Select(reading, filled, plain)
@@ -103,9 +103,13 @@ class _Select:
         for field in REQUIRED[reading.kind]:
             if field == "callee" and reading.kind == "call_log":
                 continue  # switches log legs that have none
-            is_closing_part = " and coalesce(part_value, 1) = 1" if field == "callee" else ""
-            self.checks.append((f"{field} is null{is_closing_part}", literal(f"{field} is empty")))
-        if reading.kind == "rate_deck":
+            unless = {
+                "callee": "coalesce(part_value, 1) <> 1",  # a later part of a long call
+                "prefix": f"{reading.has_code_list} and destination is not null",
+                "destination": "says_deleted",
+            }
+            self.checks.append((f"{field} is null and not ({unless.get(field, False)})", literal(f"{field} is empty")))
+        if reading.kind in TARIFF_KINDS:
             self._find_deleted_codes()
         for field in FIELDS[reading.kind]:
             self._read(field)
@@ -155,7 +159,7 @@ class _Select:
         if field in fields.TIMES:
             empty = _NOTHING if field in REQUIRED[self.reading.kind] else _NOTHING + _NEVER + _EPOCH_ZERO
             return f"if(strlen({field}) <= 4 or {field} < '1971', {_unless(field, empty)}, {field})"
-        if field in fields.AMOUNTS + fields.DURATIONS or "increment" in field:
+        if field in fields.AMOUNTS + fields.DURATIONS or "increment" in field or field == "from_second":
             # A deck writes N/A for a rate that does not apply. In a call's figures it means that one was lost.
             empty = _NOTHING if self.reading.kind in ("rate_deck", "inventory") else _BLANK
             return f"if({field} < '0' or {field} > ':', {_unless(field, empty)}, {field})"
@@ -295,11 +299,8 @@ class _Select:
             self._refuse("charge", no_seconds, "is for a call whose seconds are empty")
 
     def _rate_deck(self) -> None:
-        self._refuse(
-            "prefix", "starts_with(prefix, '0')", "is not the start of an E.164 number; see prefix_country_code"
-        )
-        self._refuse("prefix", r"not regexp_full_match(prefix, '[1-9]\d{0,14}')", "is not the start of an E.164 number")
         has_no_rate = f"coalesce({', '.join(f'{field}_value' for field in fields.RATES[:-1])}) is null"
+        self._check_prefix()
         self.checks.append((f"not says_deleted and {has_no_rate}", "'rate is empty'"))
         pair = r"'^(\d{1,4})(?:\.0+)? ?s?(?: *[/+:x-] *(\d{1,4}) ?s?)?$'"
         for field in ("increments", "first_increment", "next_increment"):
@@ -311,9 +312,28 @@ class _Select:
             "nullif(next_increment_value.next, ''), next_increment_value.first, "
             "nullif(first_increment_value.next, ''), nullif(increments_value.next, ''), increments_value.first"
         )
-        # Decks write 0 for an increment that they leave to the contract.
+        # Decks write 0 for an increment that they leave to the contract. But 60/0 is one price for the whole call.
         self.output["first_increment"] = f"nullif(coalesce({first})::integer, 0)"
-        self.output["next_increment"] = f"nullif(coalesce({following})::integer, 0)"
+        self.output["next_increment"] = (
+            f"nullif(coalesce({following})::integer, if(coalesce({first})::integer > 0, -1, 0))"
+        )
+        seconds = r"nullif(regexp_extract(from_second, '^(\d{1,6})(?:[.,]0+)? ?s?$', 1), '')::integer"
+        self._add("from_second", seconds, "is not a whole number of seconds")
+        self._refuse(
+            "maximum_charge", "nullif(maximum_charge_value, 0) < minimum_charge_value", "is below minimum_charge"
+        )
+        self._date_prefix(has_no_rate)
+
+    def _destination_codes(self) -> None:
+        self._check_prefix()
+        self._date_prefix("(effective_from is null)")
+
+    def _check_prefix(self) -> None:
+        cause = "is not the start of an E.164 number"
+        self._refuse("prefix", "starts_with(prefix, '0')", f"{cause}; see prefix_country_code")
+        self._refuse("prefix", r"not regexp_full_match(prefix, '[1-9]\d{0,14}')", cause)
+
+    def _date_prefix(self, has_no_rate: str) -> None:
         self.output["effective_to"] = f"""case
             when effective_to_time > timestamp '{LATEST}' then null
             when effective_to_step > 60 then effective_to_time + interval 1 day

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from reconciler.ingest.collect.database.table import Table
 
 SCAN_PATIENCE_S = 600.0  # a server sends nothing while it reads through a table
-SNAPSHOT_KINDS = ("rate_deck", "invoice", "inventory")
+SNAPSHOT_KINDS = ("rate_deck", "destination_codes", "invoice", "inventory")
 FETCHES = 3  # at most, while hours that were not fetched keep changing
 
 
