@@ -147,7 +147,7 @@ def test_an_escalation_restates_only_what_was_denied_and_still_stands(story):
         ("padded", 0.7, 0.5, "Ring time is billable."),
     ]
     assert calls[1]["Arithmetic"].endswith("Billed 1.80 - 0.60 = 1.20. Less 0.50 that you accepted.")
-    assert (calls[1]["Our call id"], calls[1]["Your decision"]) == ("c-padded", None)
+    assert (calls[1]["Our call id"], calls[1]["Your decision"]) == (None, None)
     assert "Left out: 2.00 USD was denied" in story.written
     letter = " ".join((pack / "MAR-D1-E1-letter.txt").read_text().split())
     assert "Please credit 3.70 USD and quote MAR-D1-E1" in letter and "Ring time is billable. (1 item, 0.70)" in letter

@@ -9,7 +9,7 @@ import pytest
 from packs import everything_in, sheet, workbook
 
 from reconciler.outputs.disputes.pack import folder
-from reconciler.outputs.disputes.pack.privacy import Privacy
+from reconciler.outputs.disputes.pack.privacy import Privacy, only_numbers
 from reconciler.outputs.summary import deadline_lines
 
 INVOICE = ("heron", "HERON-2026-11")
@@ -130,13 +130,38 @@ def test_only_the_summarys_warning_depends_on_today():
 
 
 def test_private_names_are_withheld_and_figures_are_not():
-    privacy = Privacy("acme-east", ["acme", "Zebra", "Maple Dental", "6", "12125550100", "770123"])
+    privacy = Privacy("acme-east", ["acme", "BT", "Zebra", "Maple Dental", "6", "12125550100", "770123"])
     said = "ZEBRA bills maple_dental (770123) 6 s for +12125550100 over acme"
     assert privacy.scrub(said) == "[withheld] bills [withheld] ([withheld]) 6 s for +12125550100 over acme"
-    ours = ["zebra/calls_0301.csv.gz", "calls_birch.csv", "calls_6.csv"]
-    assert [privacy.file_name(path, 7, is_ours=True) for path in ours] == ["calls_0301.csv.gz", *["our log 7"] * 2]
-    theirs = ["not_zebra/usage.csv", "vs_zebra.csv"]
-    assert [privacy.file_name(path, 7, is_ours=False) for path in theirs] == ["usage.csv", "your file 7"]
+    assert only_numbers("From +12125550100 to +14155550123, in +44", {"+14155550123"}) == (
+        "From [withheld] to +14155550123, in +44"
+    )
+    assert privacy.file_name("not_zebra/usage_6.csv") == "usage_6.csv"
+    renamed = ["vs_zebra.csv", "acmevszebra2.csv", "MapleDental.xlsx", "cdr770123.csv", "cheaper-than-bt.csv"]
+    assert [privacy.file_name(name) for name in renamed] == [None] * 5
+
+
+def test_a_pack_shows_an_id_only_if_the_vendors_cdr_has_it_and_names_no_file_of_ours(desk, demo, tmp_path):
+    [(echoed,)] = demo.query(
+        f"select min(row_key) from fct_vendor_errors where {ON_IT} and error_type = 'duration_overbilled' "
+        "and claim_status = 'claimable'"
+    )
+    ours = f"if(row_key = {echoed}, 'a84b4c76e66710', 'lcr-bt-then-acme-1 SIP/sunnyclinic101-0000001a')"
+    with duckdb.connect(desk.root / "marts.duckdb") as marts:
+        for mart, changes in {
+            "fct_call_records": f"if(row_key = {echoed}, 'a84b4c76e66710', null) as call_id",
+            "fct_call_reconciliation": f"{ours} as own_call_id, 'quince_trunk' as trunk",
+        }.items():
+            marts.execute(f"create table changed as select * replace ({changes}) from {mart}")
+            marts.execute(f"drop view {mart}; alter table changed rename to {mart}")
+    desk.change_marts("update fct_vendor_errors set explanation = 'From +12129876543 over quince_trunk2.'")
+    desk.change_marts("update fct_load_batches set vendor = null where kind = 'rate_deck'")
+    assert desk.do("dispute", *INVOICE, "--out", tmp_path / "out") == 0
+    calls = sheet(tmp_path / "out", "Calls")
+    assert {row["Our call id"] for row in calls} == {None, "a84b4c76e66710"}
+    assert not re.search("lcr-|sunnyclinic|quince|9876543|calls_20|rates_20", everything_in(tmp_path / "out"))
+    assert {row["Our file"].rstrip("0123456789") for row in calls if row["Our file"]} == {"our log "}
+    assert all(row["Your file"].startswith("cdr_") for row in calls)
 
 
 def test_the_draft_that_was_sent_is_the_one_frozen(desk, tmp_path):

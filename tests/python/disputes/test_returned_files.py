@@ -3,12 +3,18 @@
 import csv
 import shutil
 import subprocess
+import zipfile
 from decimal import Decimal
 
 import pytest
-from openpyxl import load_workbook
+import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+from openpyxl import Workbook, load_workbook
 from packs import ANSWER_COLUMNS, answered, sheet
 
+from reconciler.outputs.disputes.answers import recording
 from reconciler.outputs.disputes.answers.meaning import UnclearError, answer_in, meanings_of
 from reconciler.outputs.disputes.answers.rows import ReturnedRow
 
@@ -214,6 +220,46 @@ def test_a_file_with_anything_unclear_changes_nothing(desk, pack, tmp_path):
     assert desk.ledger("select state from dispute_events") == [("sent",)]
     assert (desk.root / "store/audit.jsonl").read_bytes() == log
     assert list((desk.root / "store/disputes").glob("*/answers")) == []
+
+
+def test_a_cell_that_shows_a_percentage_is_not_an_amount(desk, pack, tmp_path):
+    largest = max(filled_rows(pack), key=lambda row: row["Claimed"])
+    assert largest["Claimed"] > 0.5
+    rows = [["Claim id", DECISION, AMOUNT], [largest["Claim id"], "partial", 0.5]]
+    new, old, ods, table = Workbook(), xlwt.Workbook(), OpenDocumentSpreadsheet(), Table(name="Calls")
+    old_sheet = old.add_sheet("Calls")
+    for number, row in enumerate(rows):
+        new.active.append(row)
+        table.addElement(ods_row := TableRow())
+        for column, value in enumerate(row):
+            old_sheet.write(number, column, value, xlwt.easyxf(num_format_str="0%"))
+            cell = TableCell(valuetype="percentage", value=0.5) if value == 0.5 else TableCell(valuetype="string")
+            cell.addElement(P(text=str(value)))
+            ods_row.addElement(cell)
+    new.active["C2"].number_format = "0%"
+    ods.spreadsheet.addElement(table)
+    for book, name in ((new, "back.xlsx"), (old, "back.xls"), (ods, "back.ods")):
+        book.save(tmp_path / name)
+        assert desk.do("track", *DISPUTE, "answered", "--file", tmp_path / name) == 2
+        assert "a percentage" in desk.said
+    assert desk.ledger("select state from dispute_events") == [("sent",)]
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused(desk, pack, tmp_path, monkeypatch):
+    def bloated(part, after, filling):
+        with zipfile.ZipFile(sound) as parts, zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as big:
+            for name in parts.namelist():
+                big.writestr(name, parts.read(name).replace(after, after + filling * (name == part), 1))
+        return desk.do("track", *DISPUTE, "answered", "--file", tmp_path / "big.xlsx")
+
+    sound = answered(pack, tmp_path / "back.xlsx", vendors_answer)
+    assert bloated("xl/styles.xml", b"</font>", b"<font/>" * 2_000_000) == 2
+    assert "styles are larger than the limit" in desk.said
+    # Any other part meets the limits of the process that reads the file.
+    monkeypatch.setattr(recording, "LEAST_GIB", 0)
+    assert bloated("xl/workbook.xml", b"<bookViews>", b"<workbookView/>" * 2_000_000) == 2
+    assert "more than the limit of 0 GiB of memory" in desk.said
+    assert desk.ledger("select state from dispute_events") == [("sent",)]
 
 
 def test_the_same_file_counts_once_even_after_a_later_one(desk, pack, tmp_path):

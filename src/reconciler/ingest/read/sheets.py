@@ -90,6 +90,11 @@ def _from_1900(value: str | None) -> str | None:
     return value and re.sub(r"^[3-6]\d{4}(?=$|\.\d+$)", lambda days: str(int(days[0]) + DAYS_BEFORE_1904), value)
 
 
+def is_percentage(number_format: str) -> bool:
+    """A % in quotes or after a backslash is only printed, and does not multiply the number by 100."""
+    return "%" in number_format and "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
+
+
 def shown(value: object, number_format: str) -> str:
     if isinstance(value, str):
         return re.sub(r"\s*[\r\n]\s*", "; ", value.strip())
@@ -105,6 +110,8 @@ def shown(value: object, number_format: str) -> str:
         return f"{value:.14E}"  # a sheet keeps 15 digits, so this number has lost some
     # Digits past the fifteenth are binary noise.
     written = f"{Decimal(f'{value:.15g}'):f}"
+    if is_percentage(number_format):
+        return f"{Decimal(written).scaleb(2):f}%"
     if re.fullmatch("00+", number_format):
         return written.zfill(len(number_format))
     return written + "0" if re.search(r"\.\d{3}$", written) else written  # 1.2340 cannot be taken for 1234

@@ -22,6 +22,7 @@ from reconciler.ingest.read.sheets import Sheet, chosen_sheets, damage_refused, 
 from reconciler.ingest.read.source import MIB, check_unpacked_size
 
 MAX_SHARED_TEXT_BYTES = 512 * MIB
+MAX_STYLES_BYTES = 8 * MIB  # in memory, styles take a hundred times their size
 NO_RESULT = "a formula with no saved result (open the workbook and save it)"
 
 
@@ -33,6 +34,8 @@ def sheets(path: Path, wanted: str | None) -> Iterator[Sheet]:
             check_unpacked_size(sum(part.file_size for part in parts), size)
             if sum(part.file_size for part in parts if "worksheets/" not in part.filename) > MAX_SHARED_TEXT_BYTES:
                 raise UnreadableFileError("the workbook's text is larger than the limit of 512 MiB. Save it as CSV.")
+            if any(part.filename == "xl/styles.xml" and part.file_size > MAX_STYLES_BYTES for part in parts):
+                raise UnreadableFileError("the workbook's styles are larger than the limit of 8 MiB. Save it as CSV.")
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             is_unworked = _has_unworked_formulas(archive)
             formulas = openpyxl.load_workbook(file, read_only=True, keep_links=False) if is_unworked else None

@@ -87,7 +87,8 @@ def _amount(text: str, claimed: Decimal, currency: str, *, is_accepted: bool) ->
     if not readings:
         if _NOTHING.fullmatch(text.upper()):
             return None
-        raise UnclearError(f"'{text}' is not an amount in {currency}")
+        advice = ". Write the money that they accept, and not a percentage" * ("%" in text)
+        raise UnclearError(f"'{text}' is not an amount in {currency}{advice}")
     if min(readings) < 0:
         # A credit is often written with a minus. Of a part, that could as well be what is taken off the claim.
         if is_accepted and any(_is_rounding(-each, claimed) for each in readings):

@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 
+from reconciler.apart import StoppedError, run_apart
 from reconciler.checksums import sha256_of
 from reconciler.durable import copy_whole
 from reconciler.errors import UnreadableFileError, UsageError
@@ -21,6 +23,9 @@ from reconciler.outputs.disputes.tracking import Pack, Tracker
 from reconciler.text import counted, printable
 
 PROBLEMS_SHOWN = 10
+# The limits on reading a returned file follow the pack that we sent, so that no file can raise its own.
+LEAST_SECONDS, CLAIMS_A_SECOND = 20, 200
+LEAST_GIB, CLAIMS_A_GIB = 1, 300_000
 _CLAIM_ID = re.compile("[0-9a-f]{16}")
 
 Answers = dict[str, tuple[Answer, str]]  # by claim id, each with its place in the file
@@ -45,7 +50,7 @@ def record_answers(
                     f"This file is already recorded, as the answer of {event['happened_on']}. Nothing changed.",
                 )
         try:
-            answers = _read(copy, pack, claims, meanings_of(meanings))
+            answers = _read_within_limits(copy, pack, claims, meanings_of(meanings))
         except UnreadableFileError as error:
             lines = f"Nothing was recorded from {printable(str(file))}: {error}".split("\n")
             raise UsageError("\n".join(map(printable, lines))) from None
@@ -64,11 +69,18 @@ def record_answers(
     return True, f"{sentence}. The file is kept as {workspace.root / kept_as}"
 
 
-def _read(file: Path, pack: Pack, claims: Mapping[str, str], meanings: Mapping[str, str]) -> Answers:
+def _read_within_limits(file: Path, pack: Pack, claims: Mapping[str, str], meanings: Mapping[str, str]) -> Answers:
+    work = partial(_read, file, pack.reference, pack.dispute["currency"], claims, meanings)
+    try:
+        return run_apart(work, LEAST_SECONDS + len(claims) // CLAIMS_A_SECOND, LEAST_GIB + len(claims) // CLAIMS_A_GIB)
+    except StoppedError as error:
+        raise UnreadableFileError(f"reading it {error}. Save the sheet with the answers as CSV.") from None
+
+
+def _read(file: Path, reference: str, currency: str, claims: Mapping[str, str], meanings: Mapping[str, str]) -> Answers:
     answers: Answers = {}
     problems: list[str] = []
     row_count = problem_count = 0
-    reference, currency = pack.reference, pack.dispute["currency"]
     for row in returned_rows(file, claims):
         row_count += 1
         try:

@@ -12,6 +12,7 @@ from reconciler.ingest.read.containers import sources
 from reconciler.ingest.read.fields import simplified
 from reconciler.ingest.read.layout import DELIMITERS
 from reconciler.ingest.read.source import Source
+from reconciler.outputs.disputes.answers.percentages import refuse_hidden_percentages
 from reconciler.settings.reading import Reading
 
 # The pack's own heading comes first. The others serve where a vendor has made its own table.
@@ -37,7 +38,11 @@ class ReturnedRow(NamedTuple):
 
 def returned_rows(file: Path, claim_ids: Container[str]) -> Iterator[ReturnedRow]:
     """Of every sheet that has a column of claim ids."""
+    is_checked = False
     for source in sources(file, Reading(kind="invoice")):
+        if source.is_sheet and not is_checked:
+            refuse_hidden_percentages(file)
+            is_checked = True
         yield from _rows(source, claim_ids)
         if source.is_cut_short:
             raise UnreadableFileError("it is cut short. Ask for it again.")

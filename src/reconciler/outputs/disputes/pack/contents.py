@@ -9,13 +9,15 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from reconciler.errors import UsageError
-from reconciler.outputs.disputes.pack.privacy import Privacy
+from reconciler.outputs.disputes.pack.privacy import Privacy, only_numbers
 from reconciler.outputs.marts import Row, rows
 from reconciler.settings.file import Settings
 from reconciler.sql import JOIN_REORDERING, literal
 from reconciler.text import money
 
 NO_REASON = "No reason was given"
+# A file whose name is not shown goes by its kind and its batch id.
+FILE_KINDS = {"call_log": "our log", "vendor_cdr": "CDR file", "rate_deck": "rate deck", "invoice": "invoice file"}
 NEW_CLAIMS = """
     select *, error_id as claim_id, 0 as accepted_amount, null::varchar as denial_reason from fct_vendor_errors
     where vendor = $vendor and invoice_id = $invoice and currency = $currency and unclaimed_amount > 0
@@ -45,10 +47,10 @@ CALLS = """
     from fct_call_reconciliation
     where vendor = ? and call_date between ? and ? and row_key in (select row_key from claims)
 """
-# The reconciled row fills in from our log whatever the vendor's record lacks, such as a caller that was withheld.
-THEIR_NUMBERS = """
+# The reconciled row fills in from our log whatever the CDR lacks, such as a caller that was withheld.
+THEIR_CDRS = """
     create temporary table theirs as
-    select row_key, caller, callee from fct_call_records
+    select row_key, caller, callee, lrn, call_id, record_id from fct_call_records
     where side = 'vendor' and vendor = ? and call_date between ?::date - 2 and ?::date + 2
         and row_key in (select row_key from claims)
 """
@@ -65,10 +67,12 @@ CALL_DETAIL = """
     select
         finding, cause, unclaimed_amount, claims.amount, claimed_amount, explanation, claim_id, accepted_amount,
         denial_reason,
-        calls.vendor_record_id, vendor_connected_at, theirs.caller, theirs.callee, lrn, billed_seconds,
-        if(theirs.caller is distinct from calls.caller, calls.caller, other_caller) as unshown_caller,
+        calls.vendor_record_id, vendor_connected_at, theirs.caller, theirs.callee, calls.lrn, billed_seconds,
+        theirs.lrn as their_lrn,
         billed_amount - coalesce(reversed_amount, 0) as billed_amount, vendor_file, vendor_line,
-        own_call_id, own_initiated_at, coalesce(own_outcome, 'no matching call') as own_outcome, own_duration_seconds,
+        -- A switch can put anything in a call id, such as an account or the vendor that it tried first.
+        if(own_call_id in (theirs.call_id, theirs.record_id), own_call_id, null) as own_call_id,
+        own_initiated_at, coalesce(own_outcome, 'no matching call') as own_outcome, own_duration_seconds,
         own_file, own_line, rate_prefix, rate_destination, jurisdiction, rate, first_rate, connect_fee, increments,
         minimum_charge, split_after_seconds, split_rate, deck_file, deck_line, expected_seconds,
         coalesce(expected_amount, if(expected_seconds = 0, 0, null)) as expected_amount
@@ -88,13 +92,17 @@ PRIVATE_NAMES = """
     union select account from fct_number_holdings
     union select account from fct_call_costs where call_date between ? and ?
 """
+INVOICED_NUMBERS = "select distinct number from fct_invoice_lines where vendor = ?"
+# A feed that holds several vendors' rows is one that we put together, so its files' names are ours.
 FILES = """
-    select file, kind = 'call_log' as is_ours, kind, min(batch_id) as batch_id, list(distinct sha256) as hashes,
+    select
+        file, kind, min(batch_id) as batch_id, list(distinct sha256) as hashes,
+        kind in ('vendor_cdr', 'rate_deck', 'invoice') and bool_and(vendor is not distinct from $vendor) as is_theirs,
         file in (
             select unnest([own_file, vendor_file, deck_file]) from calls union select file from claims
         ) as is_cited
     from fct_load_batches
-    where status = 'loaded' and (is_cited or kind = 'rate_deck')
+    where status = 'loaded' and (is_cited or kind not in ('call_log', 'vendor_cdr'))
     group by file, kind
     order by kind, file
 """
@@ -132,20 +140,21 @@ class Contents:
         marts.execute(CALLS, [vendor, *days])
         if marts.execute("select row_key from claims except select row_key from calls except select null").fetchone():
             raise UsageError("Some of the claimed calls are not in the marts. If their cycle is archived, restore it.")
-        marts.execute(THEIR_NUMBERS, [vendor, *days])
+        marts.execute(THEIR_CDRS, [vendor, *days])
         marts.execute(FINDINGS)
 
         names = [name for (name,) in marts.execute(PRIVATE_NAMES, days).fetchall() if name]
         names += [word for name, terms in settings.vendors.items() for word in (name, *terms.trunks)]
         self.privacy = Privacy(vendor, names)
-        self._name_files(list(rows(marts, FILES)))
+        self._name_files(list(rows(marts, FILES, {"vendor": vendor})))
+        self.invoiced_numbers = {number for (number,) in marts.execute(INVOICED_NUMBERS, [vendor]).fetchall()}
         self._public = lru_cache(4096)(self._made_public)
 
         self.findings = list(rows(marts, "from findings order by finding"))
         for finding in self.findings:
             # The finding's own words count money that this pack does not claim.
             part = f"The {money(finding.amount)} that you denied" if escalated else "The part not yet claimed"
-            finding.statement = f"{part} of: " * finding.is_part + self._public(finding.statement)
+            finding.statement = f"{part} of: " * finding.is_part + self._about_many(finding.statement)
         disputes = list(rows(marts, EARLIER, {"vendor": vendor, "invoice": invoice.invoice_id}))
         self.earlier = [dispute for dispute in disputes if dispute.invoice_id == invoice.invoice_id and not escalated]
         self.overdue = [dispute for dispute in disputes if dispute.is_credit_missing]
@@ -161,21 +170,21 @@ class Contents:
 
     def calls(self) -> Iterator[Row]:
         for call in rows(self.marts, CALL_DETAIL):
-            self._present(call)
+            # A routing number is public, and the price rests on it.
+            self._present(call, {call.caller, call.callee, call.lrn, call.their_lrn})
             call.vendor_file, call.own_file, call.deck_file = (
                 self.labels.get(file) for file in (call.vendor_file, call.own_file, call.deck_file)
             )
-            call.own_call_id = call.own_call_id and self.privacy.call_id(call.own_call_id, call.unshown_caller)
             yield call
 
     def invoice_lines(self) -> Iterator[Row]:
         for line in rows(self.marts, LINE_DETAIL):
-            self._present(line)
+            self._present(line, self.invoiced_numbers)
             line.file = self.labels.get(line.file)
             yield line
 
-    def _present(self, claim: Row) -> None:
-        claim.explanation = self._public(claim.explanation)
+    def _present(self, claim: Row, known_numbers: set[str | None]) -> None:
+        claim.explanation = only_numbers(self._public(claim.explanation), known_numbers)
         claim.denial_reason = self._public(claim.denial_reason or NO_REASON)
         claim.reference, claim.unanswered = f"{self.reference}/{claim.claim_id}", None
 
@@ -183,12 +192,16 @@ class Contents:
         self.labels: dict[str, str] = {}
         taken = set()
         for file in sorted(files, key=lambda file: (not file.is_cited, file.batch_id)):
-            label = self.privacy.file_name(file.file, file.batch_id, is_ours=file.is_ours)
+            name = self.privacy.file_name(file.file) if file.is_theirs else None
+            label = name or f"{FILE_KINDS.get(file.kind, 'file')} {file.batch_id}"
             file.label = self.labels[file.file] = f"{label} ({file.batch_id})" if label in taken else label
             taken.add(label)
         self.sources = [file for file in files if file.is_cited]
         paths = sorted(self.labels, key=len, reverse=True)
         self._paths = re.compile(f"({'|'.join(map(re.escape, paths)) or '(?!)'})")
+
+    def _about_many(self, text: str) -> str:
+        return only_numbers(self._public(text), self.invoiced_numbers)
 
     def _made_public(self, text: str) -> str:
         """Explanations cite files by their paths in our inbox."""

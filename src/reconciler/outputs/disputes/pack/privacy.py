@@ -1,61 +1,63 @@
-"""Keeps other vendors, our trunks, our subscribers' accounts and withheld callers out of a pack."""
+"""A pack shows only what the vendor already has, and our own facts about the calls that are claimed.
+
+Ids and numbers come from the vendor's CDRs (see `contents.py`), and our own files are never named. What remains is
+text: the names of the vendor's files, which someone may have changed, and the sentences that explain a claim.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import PurePosixPath
 
 WITHHELD = "[withheld]"
-_WORD = re.compile(r"[^\W_]+")
-# A file of ours can be named after anything, such as a customer. It is shown only if named in these words.
-PLAIN_WORDS = frozenset(
-    """acc asterisk bz call calls cdr cdrs csv daily dat export freeswitch gz hourly json jsonl kamailio log logs master
-    own part records switch t tsv txt utc xlsx xml xz z zip zst""".split()  # noqa: SIM905
-)
+SHORTEST_NAME_IN_A_WORD = 4
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_PHONE_NUMBER = re.compile(r"\+\d{7,}")
 
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(text.casefold()))
 
 
+def only_numbers(text: str, known: Container[str | None]) -> str:
+    """Withholds every phone number that the vendor does not have."""
+    return _PHONE_NUMBER.sub(lambda number: number[0] if number[0] in known else WITHHELD, text)
+
+
 class Privacy:
     def __init__(self, vendor: str, private_names: Iterable[str]) -> None:
-        self.vendor_words = _words(vendor)
-        own = f" {' '.join(self.vendor_words)} "
-        names = {_words(name) for name in private_names}
-        self.names = {name for name in names if name and f" {' '.join(name)} " not in own}
+        """`private_names` are those of vendors, trunks and accounts."""
+        own = f" {' '.join(_words(vendor))} "
+        self.vendor = "".join(_words(vendor))
+        self.names = {name for name in map(_words, private_names) if name and f" {' '.join(name)} " not in own}
         # Accounts such as 6 or "a" say nothing by themselves, and would blank the figures in a sentence.
         self.telling = {name for name in self.names if len(text := "".join(name)) > (4 if text.isdigit() else 2)}
-        self.lengths = sorted({len(name) for name in self.names}, reverse=True)
+        self.lengths = sorted({len(name) for name in self.telling}, reverse=True)
 
     def scrub(self, text: str) -> str:
-        for start, end in reversed(self._spans(text, self.telling)):
-            # An account is often its phone number, and the vendor's own numbers are no secret from it.
+        for start, end in reversed(self._spans(text)):
+            # Digits after + are a phone number, which `only_numbers` judges. Digits after a point are decimals.
             if not (text[start:end].isdigit() and text[start - 1 : start] in ("+", ".")):
                 text = text[:start] + WITHHELD + text[end:]
         return text
 
-    def file_name(self, path: str, number: int, *, is_ours: bool) -> str:
-        """Folders are ours even when the file is the vendor's. A file that cannot be named goes by its batch."""
+    def file_name(self, path: str) -> str | None:
+        """The name of a file that the vendor sent, unless it has a private name in it. The folders are ours."""
         name = PurePosixPath(path).name
-        letters = set(re.findall(r"[^\W\d_]+", name.casefold()))
-        is_telling = self._spans(name, self.names if is_ours else self.telling)
-        if is_telling or (is_ours and not letters <= PLAIN_WORDS.union(self.vendor_words)):
-            return f"{'our log' if is_ours else 'your file'} {number}"
-        return name
+        letters = [word for word in _words(name) if word.isalpha()]
+        # A name can be part of a longer word, as in acmevszebra.csv.
+        joined = "".join(letters).replace(self.vendor, " ")
+        has_a_name = any(
+            len(text := "".join(each)) >= SHORTEST_NAME_IN_A_WORD and text in joined for each in self.telling
+        )
+        is_short_name = any((word,) in self.names for word in letters if len(word) > 1)
+        return None if has_a_name or is_short_name or self._spans(name) else name
 
-    def call_id(self, call_id: str, unshown_caller: str | None) -> str:
-        """A SIP Call-ID ends with a host, which can be the subscriber's own. Some ids hold the caller."""
-        shown, caller = call_id.partition("@")[0], "".join(_words(unshown_caller or ""))
-        # However a number is written, it ends the same.
-        is_telling = len(caller) > 2 and (caller[-7:] if caller.isdigit() else caller) in "".join(_words(shown))
-        return WITHHELD if is_telling else self.scrub(shown)
-
-    def _spans(self, text: str, names: set[tuple[str, ...]]) -> list[tuple[int, int]]:
+    def _spans(self, text: str) -> list[tuple[int, int]]:
         found = list(_WORD.finditer(text))
         words = tuple(word[0].casefold() for word in found)
         spans, at = [], 0
         while at < len(words):
-            length = next((n for n in self.lengths if at + n <= len(words) and words[at : at + n] in names), 0)
+            length = next((n for n in self.lengths if at + n <= len(words) and words[at : at + n] in self.telling), 0)
             if length:
                 spans.append((found[at].start(), found[at + length - 1].end()))
             at += length or 1
