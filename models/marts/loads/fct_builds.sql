@@ -1,1 +1,2 @@
-select built_at, reconciler_version, workspace, project from {{ source('build', 'this_build') }}
+select built_at, reconciler_version, workspace, project, left(md5(built_at || workspace), 16) as build_id
+from {{ source('build', 'this_build') }}

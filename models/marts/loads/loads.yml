@@ -269,3 +269,6 @@ models:
       - name: project
         data_type: varchar
         description: The dbt project's folder. Null for the installed one.
+      - name: build_id
+        data_type: varchar
+        description: Identifies the build. A Parquet export names it in its manifest.

@@ -1,10 +1,17 @@
-"""Write the marts as Parquet files, one each."""
+"""Copy the marts to Parquet files, for a warehouse or BI tool.
+
+Run it again with the same folder, and only the days that changed are rewritten. manifest.json lists the files,
+describes their columns, and names the build that they came from.
+
+Example: reconciler parquet my-company --out marts
+"""
 
 import argparse
 from difflib import get_close_matches
 from pathlib import Path
 
 from reconciler.errors import ExitStatus, UsageError
+from reconciler.text import counted
 from reconciler.workspace import Workspace
 
 GROUP = "Share the results"
@@ -12,28 +19,27 @@ GROUP = "Share the results"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
-    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="an earlier export there is replaced")
-    parser.add_argument("--only", metavar="MART", nargs="+", help="these marts alone (default: all)")
+    parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="the folder for the files")
+    parser.add_argument("--only", metavar="MART", nargs="+", help="export only these marts (default: all)")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.audit.log import record_if_writable
     from reconciler.outputs.folder import output_folder
     from reconciler.outputs.marts import open_marts
-    from reconciler.sql import identifier, literal
+    from reconciler.outputs.parquet import export_marts
 
     workspace = Workspace.open(arguments.folder)
     with open_marts(workspace) as marts:
         names = _chosen([name for (name,) in marts.sql("show tables").fetchall()], arguments.only)
-        with output_folder(workspace, arguments.out, "parquet") as drafts:
-            rows = {}
-            for name in names:
-                file = literal((drafts / f"{name}.parquet").resolve())
-                [(rows[name],)] = marts.execute(f"copy (from {identifier(name)}) to {file} (format parquet)").fetchall()
-    record_if_writable(workspace, "parquet", {"folder": str(arguments.out.resolve()), "rows": rows})
-    for name, count in rows.items():
-        print(f"{count:>13,}  {name}.parquet")
-    print(f"Wrote {arguments.out}")
+        with output_folder(workspace, arguments.out, "parquet") as output:
+            manifest = export_marts(marts, names, arguments.out, output)
+    rows = {name: mart["rows"] for name, mart in manifest["marts"].items()}
+    details = {"folder": str(arguments.out.resolve()), "build_id": manifest["build_id"], "rows": rows}
+    record_if_writable(workspace, "parquet", details)
+    written = sum(len(mart["files"]) for mart in manifest["marts"].values()) - len(output.kept)
+    print(f"{arguments.out} has {counted(len(rows), 'mart')} of the build {manifest['build_id']}.")
+    print(f"Files: {written:,} written, {len(output.kept):,} unchanged.")
     return ExitStatus.DONE
 
 

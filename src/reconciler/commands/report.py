@@ -35,11 +35,11 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.outputs.report.pages import ONE_FILE, render
 
     workspace, today = Workspace.open(arguments.folder), arguments.today or date.today()
-    with open_marts(workspace) as marts, output_folder(workspace, arguments.out, "report") as drafts:
+    with open_marts(workspace) as marts, output_folder(workspace, arguments.out, "report") as output:
         freshness = check_freshness(workspace, marts)
-        facts = gather_facts(marts, today, freshness.sent_since, drafts)
+        facts = gather_facts(marts, today, freshness.sent_since, output.drafts)
         for name, page in render(facts, freshness, today).items():
-            (drafts / name).write_text(page, encoding="utf-8")
+            (output.drafts / name).write_text(page, encoding="utf-8")
     record_if_writable(workspace, "report", {"folder": str(arguments.out.resolve())})
     if freshness.changes:
         say(f"The figures are out of date, and every page says so. To bring them up to date: {workspace.run_command}")
