@@ -20,7 +20,8 @@ select
     vendors.dispute_days,
     vendors.dispute_minimum,
     traffic.first_call_date,
-    traffic.last_call_date
+    traffic.last_call_date,
+    vendors.dispute_minimum_percent
 from {{ ref('stg_vendors') }} as vendors
 left join latest_terms as terms on vendors.vendor = terms.vendor
 left join traffic on vendors.vendor = traffic.vendor

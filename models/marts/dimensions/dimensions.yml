@@ -30,13 +30,36 @@ models:
         description: The days from an invoice's issue in which it can be disputed.
       - name: dispute_minimum
         data_type: decimal(18, 8)
-        description: The least amount worth a dispute.
+        description: The least amount worth a dispute. 0 if the minimum is a percentage.
       - name: first_call_date
         data_type: date
         description: The first UTC day with its calls or records.
       - name: last_call_date
         data_type: date
         description: The last such day.
+      - name: dispute_minimum_percent
+        data_type: decimal(7, 4)
+        description: The least claim worth a dispute, as a percentage of the invoice. Null if the minimum is an amount.
+
+  - name: dim_currencies
+    description: >
+      One row per currency that can be converted to the company's own. To add up amounts in several currencies,
+      join on currency and multiply by rate. No claim uses these rates.
+    data_tests:
+      - grain: {arguments: {columns: [currency]}}
+    columns:
+      - name: currency
+        data_type: varchar
+        description: The currency to convert from.
+      - name: company_currency
+        data_type: varchar
+        description: The setting `currency`, or else the currency that most vendors use.
+      - name: rate
+        data_type: decimal(18, 10)
+        description: What one unit of currency is worth in company_currency.
+      - name: stated_for_vendor
+        data_type: varchar
+        description: The vendor whose contract gives the rate. Null if the company's own exchange_rates give it.
 
   - name: dim_destinations
     description: One row per destination, the same for every vendor whatever its deck calls it.

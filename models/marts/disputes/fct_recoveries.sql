@@ -59,10 +59,15 @@ summed as (
 select
     summed.*,
     invoices.dispute_by,
-    vendors.dispute_minimum::decimal(38, 8) as dispute_minimum,
-    invoices.invoice_id is not null and summed.unclaimed_amount >= greatest(vendors.dispute_minimum, 0.005)
+    minimums.amount as dispute_minimum,
+    invoices.invoice_id is not null and summed.unclaimed_amount >= greatest(minimums.amount, 0.005)
         as is_worth_sending
 from summed
 left join {{ ref('stg_vendors') }} as vendors on summed.vendor = vendors.vendor
 left join {{ ref('fct_invoice_reconciliation') }} as invoices
     on summed.vendor = invoices.vendor and summed.invoice_id = invoices.invoice_id
+cross join lateral (
+    select greatest(
+        vendors.dispute_minimum, invoices.invoiced_amount * vendors.dispute_minimum_percent * 0.01
+    )::decimal(38, 8) as amount
+) as minimums

@@ -53,7 +53,7 @@ models:
         description: The last day for a dispute.
       - name: dispute_minimum
         data_type: decimal(38, 8)
-        description: The least that is worth sending to this vendor.
+        description: The least claim that is worth sending. A percentage in the settings is applied to this invoice.
       - name: is_worth_sending
         data_type: boolean
         description: The invoice is loaded, and its unclaimed amount reaches the minimum and half a cent.

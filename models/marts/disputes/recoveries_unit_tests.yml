@@ -24,9 +24,13 @@ unit_tests:
     model: fct_recoveries
     given:
       - input: ref('stg_vendors')
-        rows: [{vendor: v, dispute_minimum: 3}]
+        rows: [{vendor: v, dispute_minimum: 3}, {vendor: w, dispute_minimum: 0, dispute_minimum_percent: 1.5}]
       - input: ref('fct_invoice_reconciliation')
-        rows: [{vendor: v, invoice_id: a}, {vendor: v, invoice_id: small}]
+        rows:
+          - {vendor: v, invoice_id: a}
+          - {vendor: v, invoice_id: small}
+          - {vendor: w, invoice_id: at_the_share, invoiced_amount: 200}
+          - {vendor: w, invoice_id: under_the_share, invoiced_amount: 201}
       - input: ref('int_error_totals')
         format: csv
         rows: |
@@ -36,6 +40,8 @@ unit_tests:
           v,a,USD,dismissed,1
           v,small,USD,claimable,2.99
           v,next,USD,claimable,0
+          w,at_the_share,USD,claimable,3
+          w,under_the_share,USD,claimable,3
           v,,USD,claimable,50
       - input: ref('int_claimed_errors')
         rows: [{vendor: v, invoice_id: a, currency: USD, claim_status: claimable, claimed_amount: 7}]
@@ -51,4 +57,6 @@ unit_tests:
         invoice_id,found_amount,held_amount,dismissed_amount,unclaimed_amount,claimed_amount,lapsed_amount,recovered_amount,overdue_amount,is_worth_sending
         a,13,2,1,3,8,1,5,3,true
         small,2.99,0,0,2.99,0,0,0,0,false
+        at_the_share,3,0,0,3,0,0,0,0,true
+        under_the_share,3,0,0,3,0,0,0,0,false
         ,50,0,0,50,0,0,0,0,false

@@ -30,12 +30,22 @@ totals as (
     group by all
 ),
 
-far_ends as (
-    select signal_id, far_e164
+far_numbers as (
+    select signal_id, far_e164, sum(talk_ms) as talk_ms, count(*) as calls
     from calls
     where not is_callback and far_e164 is not null
     group by signal_id, far_e164
-    qualify row_number() over (partition by signal_id order by sum(talk_ms) desc, count(*) desc, far_e164) = 1
+),
+
+far_ends as (
+    select signal_id, list('+' || far_e164 order by talk_ms desc, calls desc, far_e164 asc)[:5] as top_numbers
+    from far_numbers
+    group by signal_id
+),
+
+carriers as (
+    select signal_id, string_agg(distinct vendor, ', ' order by vendor) as vendors from calls
+    group by signal_id
 ),
 
 -- A line is dropped before another is raised at the same instant.
@@ -105,7 +115,8 @@ confirmed as (
         incidents.* exclude (level),
         totals.* exclude (signal_id),
         money.* exclude (signal_id),
-        far_ends.far_e164,
+        far_ends.top_numbers,
+        carriers.vendors,
         peaks.peak_lines,
         thresholds.threshold,
         case incidents.signal
@@ -117,6 +128,7 @@ confirmed as (
     from {{ ref('int_fraud_incidents') }} as incidents
     inner join totals on incidents.signal_id = totals.signal_id
     left join far_ends on incidents.signal_id = far_ends.signal_id
+    left join carriers on incidents.signal_id = carriers.signal_id
     left join peaks on incidents.signal_id = peaks.signal_id
     left join money on incidents.signal_id = money.signal_id
     inner join {{ ref('stg_fraud_thresholds') }} as thresholds on incidents.signal = thresholds.signal
@@ -150,6 +162,12 @@ named as (
             when 'robocall' then 'numbers in 2 hours'
             when 'concurrency' then 'numbers at once'
         end as measure,
+        -- Robocalls and many calls at once go to innocent numbers, so the caller is what to block.
+        case
+            when signal in ('irsf', 'traffic_pumping') then top_numbers[1]
+            when signal = 'wangiri' and calling_numbers > 1 then subject
+            when calling_numbers = 1 then '+' || first_caller_e164
+        end as number_to_block,
         {{ counted('calls', 'call') }} as calls_text,
         {{ counted('called_numbers', 'number') }} as numbers_text,
         {{ counted('round(talk_ms / 60000)', 'minute') }} as minutes_text
@@ -176,7 +194,7 @@ select
     called_numbers,
     calling_numbers,
     coalesce(peak_lines, 0)::bigint as peak_lines,
-    '+' || far_e164 as top_number,
+    top_numbers[1] as top_number,
     if(signal = 'wangiri', coalesce(callbacks, 0), null)::bigint as callbacks,
     exposed_amount::decimal(38, 8) as exposed_amount,
     currency,
@@ -199,10 +217,21 @@ select
         when 'concurrency'
             then format('{} to {}, on up to {:,} lines at once.', calls_text, numbers_text, peak_lines::bigint)
     end
-    || format(' At its height: {:,} {}, ', round(observed)::bigint, measure)
+    || format(' The peak was {:,} {}, ', round(observed)::bigint, measure)
     || case
-        when baseline_days = 0 then 'with no other day to compare.'
-        when baseline = 0 then 'with no such habit in ' || {{ counted('baseline_days', 'other day') }} || '.'
+        when baseline_days = 0 then 'and there is no other day to compare.'
+        when baseline = 0 then 'and there was nothing like it on ' || {{ counted('baseline_days', 'other day') }} || '.'
         else format('against a usual peak of {:,}.', ceil(baseline)::bigint)
-    end as explanation
+    end as explanation,
+    number_to_block,
+    vendors,
+    case
+        when signal = 'wangiri' then 'Block calls from and to ' || number_to_block || '.'
+        when signal in ('irsf', 'traffic_pumping')
+            then
+                'If the calls are not genuine, block calls to ' || array_to_string(top_numbers, ', ')
+                || if(called_numbers > len(top_numbers), ' (the busiest of ' || numbers_text || ')', '')
+                || if(subject_type = 'called_number', '.', ', and secure the phones of ' || subject || '.')
+        else 'If the calls are not genuine, block calls from ' || coalesce(number_to_block, subject) || '.'
+    end || coalesce(' Tell ' || vendors || ', which carried the calls.', '') as advice
 from named

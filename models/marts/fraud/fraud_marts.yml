@@ -82,6 +82,17 @@ models:
       - name: explanation
         data_type: varchar
         description: The signal in a sentence or two.
+      - name: number_to_block
+        data_type: varchar
+        description: >
+          For irsf and traffic_pumping, the called number with the most talk time. For wangiri, the foreign number or
+          its range. For the other signals, our calling number, or null if there were several.
+      - name: vendors
+        data_type: varchar
+        description: The vendors that carried the calls, separated by commas.
+      - name: advice
+        data_type: varchar
+        description: What to block, and which vendors to tell.
 
   - name: fct_false_answer_routes
     description: One row per vendor, destination and spell of days with signs of false answer supervision.

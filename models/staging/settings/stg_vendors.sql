@@ -5,7 +5,10 @@ select
     (vendors.settings ->> 'states_timezone')::boolean as states_timezone,
     (vendors.settings ->> 'cycle_start_day')::integer as cycle_start_day,
     (vendors.settings ->> 'dispute_days')::integer as dispute_days,
-    (vendors.settings ->> 'dispute_minimum')::decimal(18, 8) as dispute_minimum,
+    -- The minimum is either an amount, or a percentage of the invoice.
+    coalesce(try_cast(vendors.settings ->> 'dispute_minimum' as decimal(18, 8)), 0) as dispute_minimum,
+    try_cast(regexp_extract(vendors.settings ->> 'dispute_minimum', '([0-9.]+) ?%', 1) as decimal(7, 4))
+        as dispute_minimum_percent,
     coalesce(vendors.settings ->> '$.confirmed.prices', general.settings ->> '$.confirmed.prices')::date
         as prices_confirmed_until,
     coalesce(vendors.settings ->> '$.confirmed.logs', general.settings ->> '$.confirmed.logs')::date

@@ -1,5 +1,6 @@
 """Reads `reconciler.yml`."""
 
+from decimal import Decimal
 from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
@@ -10,7 +11,7 @@ from reconciler.settings.confirmed import Confirmed
 from reconciler.settings.feeds import Feed
 from reconciler.settings.fraud import Fraud
 from reconciler.settings.rules import MOST_RULES, SIDES, Rule, rows_of
-from reconciler.settings.types import Country, Name, Section, mistake, suggestion
+from reconciler.settings.types import Country, Currency, Name, Section, mistake, suggestion
 from reconciler.settings.vendors import Vendor
 from reconciler.settings.yaml_text import parse_yaml
 from reconciler.workspace import Workspace
@@ -28,6 +29,10 @@ Checked = TypeVar("Checked", bound=Section)
 
 class Settings(Section):
     country: Country = "US"
+    currency: Currency | None = None
+    exchange_rates: dict[Currency, Annotated[Decimal, Field(gt=0, lt=10**7, decimal_places=8)]] = Field(
+        default_factory=dict
+    )
     project: Annotated[str, Field(min_length=1)] | None = None
     confirmed: Confirmed = Confirmed()
     vendors: dict[Name, Vendor] = Field(default_factory=dict)
@@ -44,6 +49,12 @@ class Settings(Section):
             for name in names:
                 if (other := first.setdefault(name.casefold(), name)) != name:
                     raise mistake(f"{section}.{name}", f"differs from {other} only in letter case")
+        return self
+
+    @model_validator(mode="after")
+    def _rates_have_a_currency(self) -> Self:
+        if self.exchange_rates and not self.currency:
+            raise mistake("exchange_rates", "needs `currency` beside it, such as currency: USD")
         return self
 
     @model_validator(mode="after")

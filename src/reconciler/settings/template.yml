@@ -4,6 +4,10 @@
 # The country by which national numbers, such as 020 7946 0123, are read. Change it if it is not yours.
 country: US
 
+# If your vendors bill in several currencies, the summary and the report can also give totals in yours.
+# currency: USD
+# exchange_rates: {EUR: 0.92}    # 1 USD is worth 0.92 EUR
+
 # Once a month, say up to which day your own data is complete. Until then, many differences are held and not claimed.
 # - prices: every deck, rate notice and contract term is loaded or stated
 # - logs: your logs list every call on the vendors' trunks, with the trunk's own talk time
@@ -27,7 +31,7 @@ vendors:
 #     tax: {percent: 20}
 #     short_calls: {seconds: 6, allowed_percent: 15, fee: 0.01, fee_on: all}
 #     dispute_days: 30           # counted from the invoice's issue
-#     dispute_minimum: 0         # the least amount worth sending
+#     dispute_minimum: 0         # the least claim worth sending: an amount, or a share of the invoice, such as 1%
 
 # A feed is a set of files with one layout. Under `columns`, give each field's header name, or its position
 # from 1 where there is no header. A field left out is looked for under its own name.

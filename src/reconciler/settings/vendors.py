@@ -12,6 +12,7 @@ from reconciler.settings.holidays import Holidays
 from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
 
+Percentage = Annotated[str, Field(pattern=r"^(100|[0-9]{1,2}(\.[0-9]{1,4})?) ?%$")]
 Fee = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=8)]
 # Archived cycles store a digest of their terms. These came later, so they are part of it only once stated.
 _LISTED_IF_STATED = ("connect_fee", "minimum_charge", "split_at_bands", "maximum_charge", "holidays")
@@ -48,7 +49,7 @@ class Vendor(Terms, InvoiceTerms):
     cycle_start_day: Annotated[int, Field(ge=1, le=31)] = 1
     trunks: TextList = Field(default_factory=list)
     dispute_days: Annotated[int, Field(ge=0, le=3650)] = 30
-    dispute_minimum: Annotated[Decimal, Field(ge=0, lt=10**10)] = Decimal(0)
+    dispute_minimum: Annotated[Decimal, Field(ge=0, lt=10**10)] | Percentage = Decimal(0)
     confirmed: Confirmed = Confirmed()
     changes: list[Change] = Field(default_factory=list)
 

@@ -1,6 +1,12 @@
 """What the commands record and refuse. test_two_months.py shows what the marts make of it."""
 
+import shutil
+
 import pytest
+import yaml
+from company import query
+
+from reconciler.cli import main
 
 DISPUTE = ("heron", "HERON-2026-11-D1")
 
@@ -77,3 +83,23 @@ def test_closing_takes_every_vendor_and_only_real_cycles(desk, demo):
     vendors = demo.query("select distinct vendor from fct_cycle_figures where billing_cycle::varchar like '2026-11%'")
     assert len(vendors) >= 4
     assert sorted(desk.ledger("select vendor from closings")) == sorted(vendors)
+
+
+def test_two_cycles_can_be_closed_with_no_run_between(demo, tmp_path):
+    folder = shutil.copytree(demo.folder, tmp_path / "demo")
+    settings = folder / "reconciler.yml"
+    given = yaml.safe_load(settings.read_text()) | {"currency": "EUR", "exchange_rates": {"USD": 1.25}}
+    given["vendors"]["heron"]["dispute_minimum"] = "10%"
+    settings.write_text(yaml.safe_dump(given, sort_keys=False))
+    commands = (["run"], ["close", "2026-11"], ["close", "2026-12"])
+    assert [main([command, str(folder), *words]) for command, *words in commands] == [0, 0, 0]
+    closed = "select distinct billing_cycle::varchar from fct_cycle_figures where is_closed and vendor = 'heron'"
+    assert sorted(query(folder, closed)) == [("2026-11-01",), ("2026-12-01",)]
+
+    # The same run shows two settings for month-end.
+    minimums = """select distinct round(dispute_minimum / invoiced_amount, 6), is_worth_sending
+        from fct_recoveries join fct_invoice_reconciliation using (vendor, invoice_id) where vendor = 'heron'"""
+    assert query(folder, minimums) == [(0.1, False)]
+    rates = "select currency, company_currency, rate::double, stated_for_vendor from dim_currencies order by 1"
+    assert query(folder, rates) == [("EUR", "EUR", 1, None), ("USD", "EUR", 0.8, None)]
+    assert demo.query(rates) == [("EUR", "USD", 1.25, "quail"), ("USD", "USD", 1, None)]

@@ -17,5 +17,14 @@ def test_every_pattern_is_planted_beside_its_look_alike(demo):
     assert accounts >= {"importer", "family", "reception", "head-office", "call-centre", "ticket-fan"}
 
 
+def test_a_signal_names_the_number_to_block_and_the_vendor(demo):
+    signals = demo.query("select signal, subject, number_to_block, vendors, advice from fct_fraud_signals")
+    for signal, subject, number, vendors, advice in signals:
+        side = "callee" if signal in ("irsf", "traffic_pumping") else "caller"
+        calls = f"select distinct vendor from fct_call_reconciliation where {side} = ? and ? in (account, caller)"
+        assert set(vendors.split(", ")) & {vendor for (vendor,) in demo.query(calls, number, subject)}
+        assert number in advice and vendors in advice
+
+
 def test_a_false_answer_is_never_claimed(demo):
     assert demo.query("select * from fct_vendor_errors where vendor = 'tern'") == []

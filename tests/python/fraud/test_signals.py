@@ -142,7 +142,7 @@ def test_every_signal_is_explained(company):
     assert company.query("select subject from fct_fraud_signals where explanation is null") == []
     assert signal(company, "call-centre", "explanation") == (
         "1,000 calls to 1,000 numbers, 1,000 of them unanswered or over in 30 seconds. "
-        "At its height: 1,000 numbers in 2 hours, against a usual peak of 150.",
+        "The peak was 1,000 numbers in 2 hours, against a usual peak of 150.",
     )
 
 
