@@ -1,7 +1,9 @@
 {{ config(materialized='partitioned') }}
 
--- Calls and records meet by their called number. Where one side masks digits or has some to spare, this gives the rows
--- of both a route on which they still meet.
+{% set clock_slack_s = 120 %}
+
+-- Calls and CDRs are matched by their called number. Where one side masks digits, has extra digits or has no called
+-- number, this gives the rows of both sides a route on which they still meet.
 with staged as not materialized (
     select call_key as row_key, batch_id, vendor, day, true as is_ours, callee_e164, callee_text
     from {{ ref('stg_own_calls') }}
@@ -94,28 +96,74 @@ best_contained as (
     ) = 1
 ),
 
-by_contained_number as (
+-- Some logs give only the far end of a trunk: the caller of an inbound call, or the first party of a callback.
+without_callee as (
     select
-        impossible.row_key,
-        impossible.vendor,
-        impossible.day,
-        best_contained.callee_e164,
-        if(
-            masks.vendor is null,
-            hash(impossible.vendor, best_contained.callee_e164, null::varchar),
-            hash(
-                impossible.vendor, best_contained.callee_e164 // masks.hidden_below,
-                best_contained.callee_e164 % masks.shown_below
-            )
-        ) as route_key
+        call_key as row_key,
+        vendor,
+        day,
+        caller_e164 as far_end,
+        if(is_direction_stated, direction, null) as direction,
+        coalesce(answered_at, initiated_at) as began_at
+    from {{ ref('stg_own_calls') }}
+    where callee_e164 is null and callee_text is null and vendor is not null and caller_e164 is not null
+),
+
+far_ends as (
+    select vendor, day, connected_at, direction, far_end, callee_e164
+    from (
+        select
+            *,
+            unnest(case direction
+                when 'inbound' then [caller_e164]
+                when 'outbound' then [callee_e164]
+                else [caller_e164, callee_e164]
+            end) as far_end
+        from {{ ref('stg_vendor_records') }}
+        where callee_e164 is not null and vendor in (select vendor from without_callee)
+    ) as both_ends
+    qualify row_number() over (partition by vendor, day, far_end, connected_at order by direction, callee_e164) = 1
+),
+
+by_far_end as (
+    select calls.row_key, calls.vendor, calls.day, cdrs.callee_e164
+    from without_callee as calls
+    asof inner join far_ends as cdrs
+        on
+            calls.vendor = cdrs.vendor and calls.day = cdrs.day and calls.far_end = cdrs.far_end
+            and calls.began_at + interval {{ clock_slack_s }} second >= cdrs.connected_at
+    where
+        cdrs.connected_at >= calls.began_at - interval {{ clock_slack_s }} second
+        -- All our outbound calls may show one caller, so a shared caller identifies only an inbound call.
+        and if(
+            cdrs.far_end = cdrs.callee_e164,
+            calls.direction is distinct from 'inbound',
+            'inbound' in (calls.direction, cdrs.direction)
+        )
+),
+
+found_numbers as (
+    select impossible.row_key, impossible.vendor, impossible.day, best_contained.callee_e164
     from impossible
     inner join best_contained
         on
             impossible.vendor = best_contained.vendor and impossible.day = best_contained.day
             and impossible.is_ours = best_contained.is_ours and impossible.callee_text = best_contained.callee_text
-    left join masks on impossible.vendor = masks.vendor and impossible.day = masks.day
+    union all
+    select * from by_far_end
 )
 
 select * from by_visible_digits
 union all
-select * from by_contained_number
+select
+    found_numbers.*,
+    if(
+        masks.vendor is null,
+        hash(found_numbers.vendor, found_numbers.callee_e164, null::varchar),
+        hash(
+            found_numbers.vendor, found_numbers.callee_e164 // masks.hidden_below,
+            found_numbers.callee_e164 % masks.shown_below
+        )
+    ) as route_key
+from found_numbers
+left join masks on found_numbers.vendor = masks.vendor and found_numbers.day = masks.day

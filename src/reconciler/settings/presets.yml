@@ -5,36 +5,6 @@
 #
 # The keys become part of the digest that archived cycles store, so change a released preset only under a new name.
 
-3cx:
-  signature: '(?i)\btime.answered\b.*\bdial.no\b'
-  kind: call_log
-  format: csv
-  columns:
-    call_id: callid
-    record_id: callid
-    caller: from_no
-    callee: dial_no
-    initiated_at: time_start
-    answered_at: time_answered
-    connected_at: time_answered
-    ended_at: time_end
-    duration_seconds: duration
-
-3cx_log:
-  signature: '^Call \d+,[^,]*,[\d:.]*,(\d[^,]*,)([^,]*,){2}[A-Z]\w+,'
-  kind: call_log
-  format: csv
-  columns:
-    call_id: 2
-    record_id: 2
-    caller: 8
-    callee: 12
-    initiated_at: 4
-    answered_at: 5
-    connected_at: 5
-    ended_at: 6
-    duration_seconds: 3
-
 bandwidth:
   signature: '(?i)\bCallStartDateTime\b.*\bBdrID\b'
   kind: vendor_cdr
@@ -51,30 +21,3 @@ bandwidth:
     direction:
       column: CallType
       words: {origination: inbound, toll-free: inbound, interstate: outbound, intrastate: outbound}
-
-teams:
-  signature: '"licenseCapability"\s*:'
-  kind: vendor_cdr
-  format: jsonl
-  columns:
-    record_id: id
-    caller: callerNumber
-    callee: calleeNumber
-    initiated_at: startDateTime
-    connected_at: startDateTime
-    duration_seconds: duration
-    charge: charge
-    direction: callType
-
-vicidial:
-  signature: '\bcall_date\W+phone_number_dialed\W+status\b'
-  kind: call_log
-  format: csv
-  columns:
-    callee: phone_number_dialed
-    initiated_at: call_date
-    connected_at: call_date
-    duration_seconds: length_in_sec
-    status:
-      column: status
-      words: {NA: no answer, "N": no answer, B: busy, AB: busy, DC: failed, ADC: failed, "*": ""}

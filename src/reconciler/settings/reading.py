@@ -48,10 +48,10 @@ TABLE_FORMATS = ("csv", "xlsx", "xls", "ods", "parquet")  # a file's content sho
 PLAIN_FORMATS = (*TABLE_FORMATS, "jsonl", "key_value", "fixed")
 SWITCH_FORMATS = (
     *("asterisk", "freepbx", "freeswitch_csv", "freeswitch_json", "freeswitch_xml"),
-    *("kamailio_acc", "cucm", "ribbon"),
+    *("kamailio_acc", "cucm", "ribbon", "avaya", "3cx", "3cx_log"),
 )
-PRESET_FORMATS = (*SWITCH_FORMATS, "twilio", "flowroute", "tap3")
-DOCUMENT_FORMATS = ("jsonl", "freeswitch_json", "freeswitch_xml", "tap3")
+PRESET_FORMATS = (*SWITCH_FORMATS, "3cx_report", "vicidial", "teams", "twilio", "flowroute", "tap3")
+DOCUMENT_FORMATS = ("jsonl", "teams", "freeswitch_json", "freeswitch_xml", "tap3")
 # A list of places is joined into one value, except for these fields, where each column is a value of its own.
 LISTED_FIELDS = {"vendor_cdr": "fees", "rate_deck": "status", "destination_codes": "status"}
 EXTRA = "extra_columns."  # before the name of one, where it stands among the fields
@@ -98,6 +98,7 @@ class Fill(Section):
     file_name: Text | None = None
     label: Text | None = None
     cell: Text | None = None
+    fill_down: bool = False  # an empty cell repeats the one above it
     words: dict[str, Text | None] = Field(default_factory=dict)
 
     @field_validator("file_name", "label")
@@ -121,6 +122,8 @@ class Fill(Section):
         origins = sum(origin is not None for origin in (self.value, self.file_name, self.label, self.cell))
         if origins > 1:
             raise ValueError("give only one of value, file_name, label and cell")
+        if self.fill_down and self.column is None:
+            raise ValueError("fill_down needs the column to fill")
         if not origins and self.column is None:
             raise ValueError("say where the field is, with column, value, file_name, label or cell")
         return self
@@ -151,6 +154,7 @@ class Reading(Section):
     trailer: ControlLine | None = None
     sheet: Text | None = None
     members: str | None = None
+    join_rows: bool = False
     legs: Literal["a", "b", "both"] | None = None
     rate_per_seconds: Annotated[int, Field(ge=1, le=3600)] = 60
     rates_by_band: dict[Annotated[Text, Field(min_length=1)], Place] = Field(default_factory=dict)
@@ -279,8 +283,10 @@ class Reading(Section):
             raise ValueError(f"format {self.format} holds calls, so kind must be call_log or vendor_cdr")
         if self.format == "tap3" and self.places():
             raise ValueError("format tap3 takes no columns")
-        if self.extra_columns and self.kind not in ("call_log", "vendor_cdr"):
-            raise ValueError("extra_columns is for a call_log or a vendor_cdr")
+        if (self.extra_columns or self.join_rows) and self.kind not in ("call_log", "vendor_cdr"):
+            raise ValueError(f"{'join_rows' if self.join_rows else 'extra_columns'} is for a call_log or a vendor_cdr")
+        if self.join_rows and ("part" in self.columns or self.format in PRESET_FORMATS):
+            raise ValueError("leave out join_rows: columns.part or the preset already says which rows are one call")
         if (self.format == "pdf" or self.total) and self.kind != "invoice":
             raise ValueError(f"{'total' if self.total else 'format pdf'} is for an invoice")
         if self.line_types and not self.is_printed:
@@ -325,7 +331,7 @@ class Reading(Section):
         elif isinstance(place, str):
             if not place.strip():
                 raise ValueError(f"{key}: the name is empty")
-        elif self.format in ("jsonl", "twilio", "freeswitch_json", "freeswitch_xml"):
+        elif self.format in ("jsonl", "teams", "twilio", "freeswitch_json", "freeswitch_xml"):
             raise ValueError(f"{key}: format {self.format} has names, not positions")
         elif not 1 <= place <= 16384:
             raise ValueError(f"{key}: positions count from 1, up to 16384")

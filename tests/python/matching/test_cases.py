@@ -1,5 +1,6 @@
 """Each case is a vendor of its own in one workspace, built once. Its function adds the calls and returns the check."""
 
+import json
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -499,6 +500,117 @@ def a_call_on_an_unnamed_trunk_holds_its_record(vendor):
     vendor.call("a", 100, 30, "+19195550142", vendor="mystery")
     vendor.record("x", 105, 30, None, "+19195550142")
     return lambda found: found.errors() == [("x", "phantom_call", "logs_incomplete")]
+
+
+def second_log(vendor, *files, **keys):
+    """Another switch's files, as it wrote them. The ordinary calls are in the first switch's log."""
+    vendor.ordinary_calls()
+    feed = vendor.feed("call_log") | {"files": f"{vendor.name}/switch*"} | keys
+    vendor.company.settings["feeds"][f"{vendor.name}_switch"] = feed
+    for number, text in enumerate(files):
+        vendor.company.put(f"{vendor.name}/switch{number}.csv", text)
+
+
+def talk_of(*records):
+    where = f"vendor_record_id in {records} and match_status = 'matched'"
+    return lambda found: (
+        found.errors() == [] and [s for _, s in found.rows("vendor_record_id, own_duration_seconds", where)]
+    )
+
+
+@case
+def a_channel_s_name_is_used_again_after_a_restart(vendor):
+    def row(at, talk, callee):
+        times = [NOON + timedelta(seconds=at + later) for later in (0, 4, 4 + talk)]
+        channels = f"PJSIP/101-00000000,PJSIP/{vendor.name}-00000001,Dial,PJSIP/{callee}@{vendor.name}"
+        return f",2125550100,{callee},c,,{channels},{','.join(map(str, times))},{talk + 4},{talk},ANSWERED,BILLING\n"
+
+    second_log(vendor, row(600, 12, OTHER) + row(1200, 18, OTHER), format="asterisk")
+    vendor.record("a", 604, 12, None, OTHER)
+    vendor.record("b", 1204, 18, None, OTHER)
+    return lambda found: talk_of("a", "b")(found) == [12, 18]
+
+
+@case
+def both_legs_of_a_callback_are_due(vendor):
+    channels = f"PJSIP/{vendor.name}-00000000,PJSIP/{vendor.name}-00000001,Dial,PJSIP/{OTHER}@{vendor.name}"
+    times = "2026-03-10 12:10:00,2026-03-10 12:10:04,2026-03-10 12:11:04"
+    second_log(vendor, f",+14155550123,{OTHER},c,,{channels},{times},64,60,ANSWERED,BILLING\n", format="asterisk")
+    vendor.record("a", 604, 60)
+    vendor.record("b", 606, 60, None, OTHER)
+    return lambda found: talk_of("a", "b")(found) == [60, 60]
+
+
+@case
+def an_inbound_call_with_no_called_number_is_found_by_its_caller(vendor):
+    vendor.ordinary_calls()
+    vendor.add("rate_deck", prefix=1, rate="0.06", direction="inbound")
+    vendor.call("a", 600, 30, "", caller=OTHER, direction="inbound")
+    vendor.record("a", 604, 30, None, "+18005550100", caller=OTHER, direction="inbound")
+    return lambda found: talk_of("a")(found) == [30]
+
+
+@case
+def rows_with_one_id_are_one_call_in_any_file_until_the_id_is_used_again(vendor):
+    def log(*rows):
+        lines = (f"7,2026-03-10 {at},{OTHER},{talk}\n" for at, talk in rows)
+        return "call_id,initiated_at,callee,duration_seconds\n" + "".join(lines)
+
+    second_log(vendor, log(("12:10:00", 0), ("12:10:00", 36)), log(("12:10:00", 24), ("12:40:00", 18)), join_rows=True)
+    vendor.record("a", 604, 60, None, OTHER)
+    vendor.record("b", 2404, 18, None, OTHER)
+    return lambda found: talk_of("a", "b")(found) == [60, 18]
+
+
+@case
+def a_re_invite_in_the_next_file_is_no_second_call(vendor):
+    def log(*events):
+        lines = (f"{method},{call},200,{1773144000 + at},{OTHER}\n" for method, call, at in events)
+        return "method,callid,sip_code,time,callee\n" + "".join(lines)
+
+    first, last = log(("INVITE", "a", 600), ("INVITE", "b", 900)), log(("BYE", "b", 1260))
+    second = log(("INVITE", "a", 720), ("BYE", "a", 780), ("INVITE", "b", 1000))
+    second_log(vendor, first, second, last, format="kamailio_acc")
+    vendor.record("a", 602, 180, None, OTHER)
+    vendor.record("b", 902, 360, None, OTHER)
+    return lambda found: talk_of("a", "b")(found) == [180, 360] and not found.rows("1", "match_status = 'own_only'")
+
+
+def pages(vendor, form, *links):
+    """A page of ten calls for each pair of links. The result gives the numbers of the incomplete pages."""
+    vendor.feed("vendor_cdr")["format"] = form
+    for page, (own, following) in links:
+        times = [f"{NOON + timedelta(minutes=10 * page + n)}Z" for n in range(10)]
+        calls = [{"duration": 60, "id": at} for at in times]
+        if form == "teams":
+            calls = [call | {"startDateTime": call["id"], "calleeNumber": OTHER} for call in calls]
+            content = {"value": calls, "@odata.nextLink": following}
+        else:
+            calls = [call | {"start_time": call["id"], "to": OTHER, "status": "completed"} for call in calls]
+            content = {"calls": calls, "uri": own, "next_page_uri": following}
+        vendor.company.put(f"{vendor.name}/vendor_cdr_{page}.json", json.dumps(content))
+    return lambda found: [int(file[-6]) for (file,) in found.rows("file", "is_incomplete", "fct_load_batches")]
+
+
+THREE_PAGES = list(enumerate([("/0", "/1"), ("/1", "/2"), ("/2", None)]))
+
+
+@case
+def teams_pages_that_are_all_there(vendor):
+    incomplete = pages(vendor, "teams", *THREE_PAGES)
+    return lambda found: incomplete(found) == [] and not found.rows("1", "kind = 'vendor_cdr'", "fct_feed_gaps")
+
+
+@case
+def a_teams_page_in_the_middle_is_missing(vendor):
+    incomplete = pages(vendor, "teams", *THREE_PAGES[::2])
+    return lambda found: incomplete(found) == [0] and found.rows("1", "kind = 'vendor_cdr'", "fct_feed_gaps") == [(1,)]
+
+
+@case
+def the_last_twilio_page_is_missing(vendor):
+    incomplete = pages(vendor, "twilio", *THREE_PAGES[:2])
+    return lambda found: incomplete(found) == [1]
 
 
 @pytest.fixture(scope="module")

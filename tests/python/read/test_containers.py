@@ -121,6 +121,49 @@ def test_unformatted_dates_in_a_1904_workbook(read):
     assert found["prefix", "effective_from"][0] == ("44700", "2025-10-10 12:00:00")
 
 
+def merged_deck(form):
+    """A title across the columns, and one date beside the first two of three rates."""
+    rows = [["Rates"], ["prefix", "rate", "effective_from"], [44, 0.1, "2026-12-01"], [49, 0.2], [33, 0.3]]
+    data = io.BytesIO()
+    if form == "xlsx":
+        book = openpyxl.load_workbook(io.BytesIO(workbook(Rates=rows)))
+        book.active.merge_cells("A1:C1")
+        book.active.merge_cells("C3:C4")
+    elif form == "xls":
+        book = xlwt.Workbook()
+        sheet = book.add_sheet("Rates")
+        for row, cells in enumerate(rows):
+            for column, cell in enumerate(cells):
+                sheet.write_merge(row, row + (cell == "2026-12-01"), column, column + 2 * (row == 0), cell)
+    else:
+        book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Rates")
+        book.spreadsheet.addElement(sheet)
+        for cells in rows:
+            sheet.addElement(row := table.TableRow())
+            for cell in cells:
+                row.addElement(
+                    inner := table.TableCell(valuetype="string", numberrowsspanned=1 + (cell == "2026-12-01"))
+                )
+                inner.addElement(text.P(text=str(cell)))
+    book.save(data)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("form", ["xlsx", "xls", "ods"])
+def test_a_merged_cell_holds_for_every_row_beside_it(read, form):
+    assert read(merged_deck(form), "rate_deck")["effective_from"] == ["2026-12-01 00:00:00"] * 2 + [None]
+
+
+def test_unformatted_dates_in_a_1904_xls(read):
+    book, data = xlwt.Workbook(), io.BytesIO()
+    book.dates_1904, sheet = True, book.add_sheet("Rates")
+    for column, (name, value) in enumerate({"prefix": 44, "rate": 0.1, "effective_from": 44478}.items()):
+        sheet.write(0, column, name)
+        sheet.write(1, column, value)
+    book.save(data)
+    assert read(data.getvalue(), "rate_deck")["effective_from"] == ["2025-10-10 00:00:00"]
+
+
 def test_a_cover_sheet_s_date_holds_and_a_sheet_with_no_header_is_missed_aloud(read):
     sheets = {
         "Cover": [["Effective:", date(2026, 2, 1)]],

@@ -45,3 +45,10 @@ def test_a_value_stays_as_written_and_its_column_still_serves_its_field(tmp_path
     text = 'callee,initiated_at,account,note\n14155550123,2026-03-10 12:00:00,"a ""b"" \\n",\n'
     [row] = read(tmp_path, text, extra_columns={'"who"': "account", "note": "note"})
     assert (row["account"], json.loads(row["extra"])) == ('a "b" \\n', {'"who"': 'a "b" \\n', "note": None})
+
+
+@pytest.mark.parametrize("place", ["plan", 3])
+def test_an_older_file_may_lack_one(tmp_path, place):
+    text = "callee,initiated_at\n" + "14155550123,2026-03-10 12:00:00\n" * 3
+    rows = read(tmp_path, text, extra_columns={"plan": place, "to": "callee"})
+    assert [(row["damage"], json.loads(row["extra"]).get("plan")) for row in rows] == [(None, None)] * 3

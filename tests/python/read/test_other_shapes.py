@@ -119,7 +119,7 @@ def test_asterisk_s_table_gives_its_trunk_legs(read):
 
 @pytest.mark.parametrize("name", mapped_presets())
 def test_a_mapped_preset_serves_both_kinds_of_calls_and_gives_way_to_the_feed(name):
-    place = 3 if name == "3cx_log" else "Mine"
+    place = "Mine"
     for kind in ("call_log", "vendor_cdr"):
         columns = Reading(kind=kind, format=name.upper(), columns={"caller": place}).columns
         assert (columns["caller"], columns["callee"]) == (place, mapped_presets()[name]["columns"]["callee"])

@@ -62,7 +62,7 @@ def test_freeswitch_json(read):
 
 
 def test_freeswitch_b_legs_are_not_counted_twice_unasked(read):
-    text = "\n".join(map(json.dumps, [leg(answer_epoch="0"), leg(uuid="u2", originator="u1")]))
+    text = "\n".join(map(json.dumps, [leg(answer_epoch="0"), leg(uuid="u2", originator="u1") | {"callflow": []}]))
     found = read(text, "call_log", format="freeswitch_json")
     assert found["call_id", "status"] == [("u1", "no_answer")]
     assert "set `legs`" in found.reasons[2]
@@ -213,7 +213,7 @@ def test_twilio_s_leg_on_our_side_is_a_fee_and_no_second_call(read):
 def test_twilio_s_price_in_another_currency_is_refused(read):
     text = twilio({}, {"price_unit": "JPY"}, {"price_unit": "JPY", "price": None})
     assert [row["reason"] for row in read(text, format="twilio").rejected] == [
-        "price_unit is JPY where the vendor's `currency` is USD"
+        "the charge is in JPY but the vendor's `currency` is USD"
     ]
     found = read(text, known=Known(currency="JPY"), format="twilio")
     assert (found["position"], found.refused) == ([2, 3], [(1, "+1212", False)])

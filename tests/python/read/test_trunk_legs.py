@@ -60,6 +60,10 @@ ASTERISK = {
         row(OURS, ch("alder"), ch("customer"), f"PJSIP/{OURS}@customer"),
         [("alder", OURS, "inbound", "answered")],
     ),
+    "a callback, with the trunk at both ends": (
+        row(MOBILE, ch("alder"), ch("alder", 2), f"PJSIP/{MOBILE}@alder", src=THEIRS),
+        [("alder", None, None, "answered"), ("alder", MOBILE, "outbound", "answered")],
+    ),
     "one of a group": (
         row("600", ch(101), ch("birch"), f"PJSIP/102&PJSIP/{THEIRS}@alder&PJSIP/{MOBILE}@birch,30"),
         [("birch", MOBILE, "outbound", "answered")],
@@ -191,6 +195,14 @@ def test_a_gateway_s_talk_begins_after_the_menu_and_both_legs_name_it_alike(read
     second = document(uuid="b", direction="outbound", originator="u", sip_gateway_name="alder", billsec="10")
     found = read(f"{first}\n{second}", "call_log", NAMED, format="freeswitch_json", legs="both")
     assert found["leg_id", "duration_ms"] == [("b", 10_000)] * 2
+
+
+@pytest.mark.parametrize(("legs", "is_kept"), [("a", [True, False]), ("b", [True, True])])
+def test_a_transferred_gateway_leg_is_logged_as_an_a_leg(read, legs, is_kept):
+    transferred = document("1001", THEIRS, direction="outbound", originator="u", sip_gateway_name="alder")
+    bridged_again = transferred.replace('"caller_profile": {', '"caller_profile": {"originator": {}, ', 1)
+    found = [read(leg, "call_log", NAMED, format="freeswitch_json", legs=legs) for leg in (transferred, bridged_again)]
+    assert [each[LEG] == [BY_ALDER] for each in found] == is_kept
 
 
 def test_freeswitch_xml_has_the_same_flows_and_bridges(read):

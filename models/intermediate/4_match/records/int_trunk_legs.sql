@@ -23,12 +23,20 @@ rows_of_legs as (
         and call_key not in (select row_key from {{ ref('int_repeated_rows') }})
 ),
 
--- Channel names start again when a switch restarts. A call that is on hold in a transfer is in no row.
+-- Channel names start again when a switch restarts, so after a pause a row that starts a call is a new leg. Any other
+-- row may follow a pause: a call that is on hold in a transfer is in no row.
 opened as (
     select
         *,
-        coalesce(initiated_at > max(row_ended_at) over earlier_rows + interval {{ longest_hold_minutes }} minute, true)
-            as opens_leg,
+        -- Asterisk's id starts with the second at which the caller's channel began.
+        try_cast(regexp_extract(call_id, '(\d{10})\.\d+$', 1) as bigint) as channel_began_s,
+        coalesce(abs(epoch(initiated_at) - channel_began_s) % 900 <= 1, callee_e164 is not null and direction = 'inbound')
+        or callee_e164 is not null and coalesce(talk_began_at > initiated_at, true) as starts_a_call,
+        coalesce(
+            initiated_at > max(row_ended_at) over earlier_rows
+            + if(starts_a_call, interval 2 second, interval {{ longest_hold_minutes }} minute),
+            true
+        ) as opens_leg,
         row_number() over earlier_rows as place
     from rows_of_legs
     window earlier_rows as (

@@ -5,7 +5,9 @@ with files as (
             as previous_at,
         first_value(if(has_calls, if(every_s is null, covers_until, period_at), null) ignore nulls) over after_by_name
             as next_at,
-        min(period_at) over later as next_period_at
+        min(period_at) over later as next_period_at,
+        lag(last_at) over (partition by feed order by period_at, batch_id) as previous_last_at,
+        batch_id in (select batch_id from {{ ref('stg_batches') }} where lacks_next_page) as lacks_next_page
     from {{ ref('int_file_spans') }}
     window
         before_by_name as (
@@ -30,12 +32,17 @@ unreadable as (
     where status = 'failed' or not has_calls and (records_rejected > 0 or incomplete_reason is not null)
 ),
 
+-- Some APIs list the newest calls first, so a missing page can be on either side of the page that links to it.
 incomplete as (
     select
         feed,
-        covers_from as gap_from,
-        if(every_s is null, greatest(covers_until, coalesce(next_period_at, timestamp '9999-12-31')), covers_until)
-            as gap_until,
+        if(lacks_next_page, least(covers_from, coalesce(previous_last_at, timestamp '1900-01-01')), covers_from)
+            as gap_from,
+        if(
+            every_s is null or lacks_next_page,
+            greatest(covers_until, coalesce(next_period_at, timestamp '9999-12-31')),
+            covers_until
+        ) as gap_until,
         file || ' is incomplete' as reason
     from files
     where has_calls and incomplete_reason is not null

@@ -51,6 +51,8 @@ class Outcome:
     error: str | None = None
     incomplete_reason: str | None = None
     sequence_number: int | None = None
+    page: str | None = None
+    next_page: str | None = None
     tally: Tally = field(default_factory=Tally)
 
 
@@ -103,6 +105,7 @@ def _tables(workspace: Workspace, feed: Feed, known: Known, original: Original, 
         reader = FileReader(path, original.file, feed, known)
         yield from _with_a_vendor(feed, reader.tables())
         outcome.incomplete_reason, outcome.sequence_number = reader.incomplete_reason, reader.sequence_number
+        outcome.page, outcome.next_page = reader.page
     except UnreadableFileError as error:
         outcome.error = str(error)
     except Exception as error:

@@ -65,6 +65,8 @@ def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | N
         records_rejected=tally.rejected,
         incomplete_reason=outcome.incomplete_reason,
         sequence_number=outcome.sequence_number,
+        page=outcome.page,
+        next_page=outcome.next_page,
         states_vendors=tally.states_vendors,
         first_at=str(min(times)) if times else None,
         last_at=str(max(times)) if times else None,

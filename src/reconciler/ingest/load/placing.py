@@ -51,7 +51,7 @@ def known_to(settings: Settings, feed: Feed) -> Known:
         vendor_of_trunk=lru_cache(maxsize=65536)(partial(_vendor_named, settings)),
         has_unnamed_trunks=_is_all_one_vendors(settings, feed),
         strip_prefixes=tuple(feed.strip_prefixes) if feed.format in SWITCH_FORMATS else (),
-        currency=settings.vendors[feed.vendor].currency if feed.vendor and feed.format == "twilio" else None,
+        currency=settings.vendors[feed.vendor].currency if feed.vendor and feed.format in ("twilio", "teams") else None,
     )
 
 

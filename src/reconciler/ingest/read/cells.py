@@ -105,6 +105,8 @@ def odd_rows(lines: Lines, delimiter: str, width: int, regular: Lines) -> Iterat
         mended = _with_inner_quotes(text, delimiter) if len(cells) != width else None
         if mended and len(mended) == width and not _strict_cells(text, delimiter, len(cells)):
             cells, is_open = mended, False
+        elif len(cells) != width and len(bare := _without_quoting(text, delimiter)) == width:
+            cells, is_open = bare, False
         closing = _closing_line(pairs, at) if is_open else None
         if closing is not None and numbers.searchsorted(line) == numbers.searchsorted(pairs[closing][0]):
             whole = "\n".join(text for _, text in pairs[at - 1 : closing + 1])
@@ -127,6 +129,14 @@ def _strict_cells(text: str, delimiter: str, width: int) -> list[str] | None:
     if len(cells) != width or any("\n" in cell and cell.count(delimiter) >= max(width - 1, 2) for cell in cells):
         return None
     return [cell.strip() for cell in cells]
+
+
+def _without_quoting(text: str, delimiter: str) -> list[str]:
+    """Many writers of tabs and bars never quote a cell. An open quote in the last cell may still be a cut line."""
+    cells = [cell.strip() for cell in text.split(delimiter)]
+    quoted_cells = [cell for cell in cells if cell.startswith('"')]
+    is_bare = delimiter in "\t|" and len(quoted_cells) == 1 and not cells[-1].startswith('"')
+    return cells if is_bare else []
 
 
 def _with_inner_quotes(text: str, delimiter: str) -> list[str] | None:

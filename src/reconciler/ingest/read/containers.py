@@ -9,7 +9,7 @@ from typing import Any
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read import xls_and_ods
-from reconciler.ingest.read.ods_size import check_repeats
+from reconciler.ingest.read.ods_outline import Outline
 from reconciler.ingest.read.parquet import Parquet
 from reconciler.ingest.read.source import DAMAGE, Source, check_unpacked_size
 from reconciler.settings.reading import Reading
@@ -43,10 +43,11 @@ def sources(path: Path, reading: Reading) -> Iterator[Source]:
 
 def _unpacked(path: Path, reading: Reading) -> Iterator[Source]:
     size = path.stat().st_size
+    fills_merged = reading.kind != "invoice"  # an amount beside two rows of text is charged once
     with path.open("rb") as file:
         start = file.read(4)
         if start == _XLS:
-            yield from xls_and_ods.sheets(path, reading.sheet)
+            yield from xls_and_ods.sheets(path, reading.sheet, fills_merged)
             return
         if start not in (_ZIP, _EMPTY_ZIP):
             yield Parquet(path) if start == _PARQUET else Source(partial(path.open, "rb"), size, reading.encoding)
@@ -58,12 +59,11 @@ def _unpacked(path: Path, reading: Reading) -> Iterator[Source]:
         if "xl/workbook.xml" in archive.namelist():
             from reconciler.ingest.read import xlsx  # openpyxl is slow to import
 
-            yield from xlsx.sheets(path, reading.sheet)
+            yield from xlsx.sheets(path, reading.sheet, fills_merged)
             return
         if {"mimetype", "content.xml"} <= set(archive.namelist()):
             check_unpacked_size(sum(part.file_size for part in archive.infolist()), size)
-            check_repeats(archive, size)
-            yield from xls_and_ods.sheets(path, reading.sheet)
+            yield from xls_and_ods.sheets(path, reading.sheet, fills_merged, Outline(archive, size))
             return
         members = _data_members(archive, reading.members)
         check_unpacked_size(sum(member.file_size for member in members), size)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from reconciler.ingest.read.fields import rows_not_left_out
 from reconciler.ingest.read.layout import Layout
+from reconciler.ingest.read.pages import Page
 from reconciler.settings.reading import ControlLine
 
 SUMMED = ("charge", "amount", "monthly_rent", "billed_seconds", "duration_seconds")
@@ -96,6 +97,7 @@ class Controls:
     def __init__(self) -> None:
         self.sequence_number: int | None = None
         self.cut_short: str | None = None
+        self.pages: list[Page] = []
         self.trailer_text: str | None = None
         self.usual_decimal_comma: bool | None = False  # what 1.234 means here, failing other evidence
         self.layout: Layout | None = None  # of a delimited table

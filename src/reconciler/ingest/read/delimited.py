@@ -16,7 +16,7 @@ from reconciler.ingest.read.fields import extremes, in_line_order, joined, simpl
 from reconciler.ingest.read.layout import DELIMITERS, HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
 from reconciler.ingest.read.parquet import Parquet
 from reconciler.ingest.read.source import MAX_LINE_BYTES, Lines, Source
-from reconciler.settings.reading import Reading
+from reconciler.settings.reading import EXTRA, Reading
 
 # Spreadsheets leave off a row's empty last cells. A row that lacks any other field is damaged.
 _OFTEN_EMPTY = {
@@ -38,7 +38,7 @@ _OFTEN_EMPTY = {
 
 def _is_often_empty(name: str, indexes: Collection[str]) -> bool:
     field = name.partition(" ")[0]
-    return field in _OFTEN_EMPTY or (field == "status" and "prefix" in indexes)
+    return field in _OFTEN_EMPTY or name.startswith(EXTRA) or (field == "status" and "prefix" in indexes)
 
 
 def read_delimited(
@@ -68,7 +68,7 @@ def _read_parquet(source: Parquet, wanted: Wanted, controls: Controls) -> Iterat
     """Its cells need no splitting, and every row is a record."""
     controls.layout = layout = find_layout([(0, source.header)], replace(wanted, delimiter=","))
     present = {name: indexes for name, indexes in layout.indexes.items() if max(indexes) < layout.width}
-    if lacking := [name for name in wanted.stated if name not in present]:
+    if lacking := [name for name in wanted.stated if name not in present and not name.startswith(EXTRA)]:
         raise UnreadableFileError(
             f"it has {layout.width} columns, and so no {lacking[0]}. Correct the feed's `columns`."
         )
@@ -261,7 +261,7 @@ class _Table:
             text in self._titles
             or line <= layout.header_line
             or other_lines.is_decoration(cells)
-            or (line == layout.header_line + 1 and layout.header and other_lines.is_units(cells))
+            or (line == layout.header_line + 1 and other_lines.continues_header(cells, layout.header))
         ):
             return True
         else:

@@ -32,6 +32,7 @@ NUMBER_OF = {"call_log": "callee", "vendor_cdr": "callee", "inventory": "number"
 # can, and why it is left out although nothing is wrong with it.
 VERDICTS = ("damage", "problem", "left_out")
 BETWEEN_TERMS = "\x1f"  # in a field that holds several values, such as the fees to be summed
+UNNUMBERED = "+"  # as a `part`: the row may continue earlier rows with its call id. The raw store has 0 for this
 
 NO_TEXT = pa.scalar(None, pa.string())
 

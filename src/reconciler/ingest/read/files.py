@@ -22,6 +22,7 @@ from reconciler.ingest.read.invoices.invoice import Invoice, rows_of
 from reconciler.ingest.read.known import Known
 from reconciler.ingest.read.layout import Layout, NoHeaderError
 from reconciler.ingest.read.left_out import mark_left_out
+from reconciler.ingest.read.pages import Page, as_one_page
 from reconciler.ingest.read.prefixes import Prefixes
 from reconciler.ingest.read.presets.calls import as_kind
 from reconciler.ingest.read.source import Source
@@ -44,15 +45,20 @@ def mostly_bad(rows: int, bad: int) -> str | None:
 
 
 class FileReader:
-    """`incomplete_reason` and `sequence_number` are known once `tables` has been read to its end."""
+    """`incomplete_reason`, `sequence_number` and `page` are known once `tables` has been read to its end."""
 
     def __init__(self, path: Path, name: str, reading: Reading, known: Known | None = None) -> None:
         self.path, self.name, self.reading = path, name, reading
         self._known, self._fills = known or Known(), Fills(name, reading)
         self._layout: Layout | None = None  # of the latest table
+        self._pages: list[Page] = []
         self.incomplete_reason: str | None = None
         self.sequence_number: int | None = None
         self.source: Source | None = None  # the file, member or sheet that the latest table came from
+
+    @property
+    def page(self) -> Page:
+        return as_one_page(self._pages)
 
     def tables(self) -> Iterator[pa.Table]:
         """Chunks of bounded size, in file order. Raises UnreadableFileError, perhaps after some have been given."""
@@ -117,6 +123,7 @@ class FileReader:
             yield from ((rows, conventions) for rows in (prefixes.tables(table) if is_deck else [table]))
 
         self._layout = controls.layout
+        self._pages += controls.pages
         reason = controls.cut_short or controls.disagreement(conventions.decimal_comma, conventions.is_hhmmss)
         if source.is_cut_short:
             reason = "the compressed data stops early, so the file is cut short"

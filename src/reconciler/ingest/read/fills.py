@@ -13,9 +13,10 @@ from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.fields import BETWEEN_TERMS, column, first_filled, text, with_columns
 from reconciler.ingest.read.layout import HEADER_WITHIN_LINES, likely_delimiter
+from reconciler.ingest.read.rows_above import RowsAbove
 from reconciler.ingest.read.source import Source
 from reconciler.settings.file_names import value_in
-from reconciler.settings.reading import LISTED_FIELDS, Fill, Reading
+from reconciler.settings.reading import LISTED_FIELDS, REQUIRED, Fill, Reading
 
 _DAY_BEFORE_YEAR = re.compile(r"(?<=[A-Za-z]{3})(\.? \d\d?(?:st|nd|rd|th)?),(?= \d{4}\b)")
 
@@ -88,7 +89,7 @@ class Fills:
         above = {field: found for field, fill in wanted.items() if (found := _above_table(opening, fill))}
         on_a_cover = self._on_a_cover
         self._on_a_cover = on_a_cover | {field: found.value for field, found in above.items()}
-        values = None
+        values, rows_above = None, RowsAbove()
         for table in tables:
             if not table.num_rows:
                 continue
@@ -101,7 +102,11 @@ class Fills:
                 if above:
                     taken = pa.array([found.line for found in above.values()], pa.int32())
                     table = table.filter(pc.invert(pc.is_in(table["line"], taken)))
-            yield self._with_values(table, values)
+            for field in (field for field, fill in fills.items() if fill.fill_down):
+                table = rows_above.filled_down(table, field)
+            table = self._with_values(table, values)
+            time = next((name for name in REQUIRED[self._reading.kind] if name in table.column_names), "")
+            yield rows_above.joined(table, time) if self._reading.join_rows else table
 
     def _opening(self, source: Source) -> dict[int, list[str]]:
         lines = next(source.lines(), None)

@@ -11,7 +11,18 @@ from reconciler.ingest.read.fixed import read_fixed
 from reconciler.ingest.read.json_records import read_json
 from reconciler.ingest.read.key_values import read_key_values
 from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets import carriers, cucm, freeswitch, kamailio, master_csv, ribbon, tap3
+from reconciler.ingest.read.presets import (
+    avaya,
+    carriers,
+    cucm,
+    freeswitch,
+    kamailio,
+    master_csv,
+    ribbon,
+    tap3,
+    three_cx,
+    vicidial,
+)
 from reconciler.ingest.read.source import Source
 from reconciler.settings.reading import DOCUMENT_FORMATS, TABLE_FORMATS, Reading
 
@@ -30,6 +41,12 @@ PRESETS: dict[str, Callable[[Source, Reading, Controls, Known], Iterator[pa.Tabl
     "freeswitch_xml": freeswitch.read_xml_legs,
     "kamailio_acc": kamailio.read_acc,
     "ribbon": ribbon.read_act,
+    "avaya": avaya.read_smdr,
+    "3cx": three_cx.read_cdr,
+    "3cx_log": three_cx.read_cdr,
+    "3cx_report": three_cx.read_report,
+    "vicidial": vicidial.read_export,
+    "teams": carriers.read_teams,
     "twilio": carriers.read_twilio,
     "flowroute": carriers.read_flowroute,
     "tap3": tap3.read_batch,

@@ -16,8 +16,9 @@ from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.fields import joined, simplified, table_of, text
 from reconciler.ingest.read.layout import Wanted
+from reconciler.ingest.read.pages import Page, page_of
 from reconciler.ingest.read.source import Lines, Source
-from reconciler.settings.reading import Reading
+from reconciler.settings.reading import EXTRA, Reading
 
 KeyPath = tuple[str, ...]
 IsRecord = Callable[[dict[str, Any]], bool]  # tells a record that has a list in it from a page of records
@@ -39,7 +40,7 @@ _EXACT = pa.decimal128(38, 24)
 def read_json(source: Source, reading: Reading, controls: Controls, wanted: Wanted | None = None) -> Iterator[pa.Table]:
     keys = Keys(wanted or Wanted.of(reading))
     if is_document(source.opening(), keys.is_record):
-        found = objects_in(source.whole_text(), keys.is_record)
+        found = objects_in(source.whole_text(), keys.is_record, controls.pages)
         while batch := list(islice(found, 10_000)):
             yield table_of([keys.row(*entry) for entry in batch])
     else:
@@ -53,7 +54,7 @@ def read_json(source: Source, reading: Reading, controls: Controls, wanted: Want
 def is_document(opening: str, is_record: IsRecord) -> bool:
     """Whether records must be looked for inside the text, and not one to a line."""
     lines = opening.splitlines()[:3] or [""]
-    if lines[0].startswith("["):
+    if lines[0].rstrip().endswith("[") or lines[0].startswith("["):
         return True
     first = decoded(lines[0])
     if _LIST_IN_OBJECT.search(lines[0]) and not (isinstance(first, dict) and is_record(first)):
@@ -61,8 +62,10 @@ def is_document(opening: str, is_record: IsRecord) -> bool:
     return lines[0].startswith("{") and not any(line.startswith("{") and line.rstrip()[-1] == "}" for line in lines)
 
 
-def objects_in(document: str, is_record: IsRecord) -> Iterator[tuple[int, str, object]]:
-    """The line, text and value of each record in a run of objects, lists of objects or pages."""
+def objects_in(
+    document: str, is_record: IsRecord, pages: list[Page] | None = None
+) -> Iterator[tuple[int, str, object]]:
+    """The line, text and value of each record in a run of objects, lists of objects or pages. Adds to `pages`."""
     line, counted, at = 1, 0, _after_gap(document, 0)
     while at < len(document):
         try:
@@ -70,6 +73,9 @@ def objects_in(document: str, is_record: IsRecord) -> Iterator[tuple[int, str, o
         except (json.JSONDecodeError, RecursionError) as error:
             where = f"line {error.lineno}: {error.msg}" if isinstance(error, json.JSONDecodeError) else "too deep"
             raise UnreadableFileError(f"it is not valid JSON, or is cut short ({where}). Ask for it again.") from None
+        if pages is not None:
+            outermost = value if isinstance(value, list) else [value]
+            pages += [page_of(leaves(each)) for each in outermost if _is_page(each, is_record)]
         for start, stop, record in _records(document, at, end, value, is_record):
             line, counted = line + document.count("\n", counted, start), start
             yield line, document[start:stop], record
@@ -234,7 +240,7 @@ class Keys:
         for name in (*wanted.required, *wanted.stated) if self._seen else ():
             for place in (place for place in self._places[name] if simplified(place) not in self._seen):
                 close = get_close_matches(place, spare, n=1, cutoff=0.8)
-                if close or name in wanted.required or name == "charge":
+                if (close and not name.startswith(EXTRA)) or name in wanted.required or name == "charge":
                     known = ", ".join(".".join(path) for path in self._seen.values())[:400]
                     hint = f" Is {close[0]!r} meant?" if close else ""
                     raise UnreadableFileError(

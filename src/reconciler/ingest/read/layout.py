@@ -140,6 +140,8 @@ def _indexes(header: list[str], wanted: Wanted) -> tuple[dict[str, list[int]], l
     indexes, missing = {}, []
     for name, places in wanted.stated.items():
         found = [index_of(place) for place in places]
+        if name.startswith(EXTRA) and None in found:
+            continue  # older files may not have it
         missing += [str(place) for place, index in zip(places, found, strict=True) if index is None]
         indexes[name] = [index for index in found if index is not None]
     taken = {index for name, group in indexes.items() if not name.startswith(EXTRA) for index in group}

@@ -46,9 +46,11 @@ def is_file_header(cells: Sequence[str]) -> bool:
     return bool(_HEADER.match(cells[0]))
 
 
-def is_units(cells: Sequence[str]) -> bool:
-    """For the row under a header: a few notes such as (s) or USD, and no figure."""
-    return len(cells) > 1 and not any(re.search(r"\d", cell) for cell in cells) and not cells[0].strip("(")[3:]
+def continues_header(cells: Sequence[str], header: Sequence[str]) -> bool:
+    """For the row under a header: notes such as (s) or USD, or the lower half of names in merged cells."""
+    if not header or len(cells) < 2 or any(re.search(r"\d", cell) for cell in cells if cell not in header):
+        return False
+    return not cells[0].strip("(")[3:] or cells[0] == header[0]
 
 
 def is_total(cells: Sequence[str]) -> bool:

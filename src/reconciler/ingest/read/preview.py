@@ -20,6 +20,7 @@ class Preview:
     rejected: list[dict[str, Any]]
     incomplete_reason: str | None
     sequence_number: int | None
+    next_page: str | None
 
 
 def preview(
@@ -39,4 +40,4 @@ def preview(
     typed = typed_rows(database, reading, with_batch_id(texts.slice(0, limit), 0))
     rows = [row for row in good_columns(typed).to_pylist() if not row["reason"]]
     rejected = rejected_rows(typed, reading.kind).to_pylist()
-    return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number)
+    return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number, reader.page.next_link)

@@ -1,11 +1,13 @@
 """Presents each sheet of a workbook as delimited lines, numbered as its rows are."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import islice
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -18,6 +20,30 @@ MAX_ROWS = 1_048_576
 DAYS_BEFORE_1904 = 1462
 
 Rows = Callable[[], Iterator[dict[int, str]]]  # each row's filled cells, by their columns from 1
+
+
+class Merge(NamedTuple):
+    """Cells that are merged down a column, counting from 1."""
+
+    column: int
+    first_row: int
+    last_row: int
+
+
+def unmerged(rows: Rows, merges: Iterable[Merge]) -> Iterator[dict[int, str]]:
+    """A workbook stores a merged cell's value in its first row only, but it holds for every row that it spans."""
+    starting = defaultdict(list)
+    for merge in merges:
+        starting[merge.first_row].append(merge)
+    spanning: dict[int, tuple[str, int]] = {}
+    for number, cells in enumerate(rows(), 1):
+        if cells and spanning:
+            spanning = {column: span for column, span in spanning.items() if span[1] >= number}
+            cells = {column: value for column, (value, _) in spanning.items()} | cells
+        for merge in starting.get(number, ()):
+            if merge.column in cells:
+                spanning[merge.column] = cells[merge.column], merge.last_row
+        yield cells
 
 
 @contextmanager

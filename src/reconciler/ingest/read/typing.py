@@ -211,8 +211,10 @@ class _Select:
             self._refuse(field, f"{field}_value < 0", "is negative")
             self._refuse(field, f"{field}_value > {MAX_CALL_MS}", f"is longer than the limit of {MAX_CALL_DAYS} days")
         elif field == "part":
-            self._add(field, r"if(regexp_full_match(part, '\d{1,6}'), part, null)::integer", "is not a whole number")
-            self.output[field] = "nullif(part_value, 0)"
+            is_unnumbered = f"part = {literal(fields.UNNUMBERED)}"
+            number = rf"case when {is_unnumbered} then '0' when regexp_full_match(part, '\d{{1,6}}') then part end"
+            self._add(field, f"({number})::integer", "is not a whole number")
+            self.output[field] = f"if({is_unnumbered}, 0, nullif(part_value, 0))"
         elif field == "direction":
             self.output[field] = words.direction_sql(field)
 

@@ -15,18 +15,21 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils.cell import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.sheets import Sheet, chosen_sheets, damage_refused, shown
+from reconciler.ingest.read.sheets import Merge, Rows, Sheet, chosen_sheets, damage_refused, shown, unmerged
 from reconciler.ingest.read.source import MIB, check_unpacked_size
 
 MAX_SHARED_TEXT_BYTES = 512 * MIB
 MAX_STYLES_BYTES = 8 * MIB  # in memory, styles take a hundred times their size
 NO_RESULT = "a formula with no saved result (open the workbook and save it)"
 
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 
-def sheets(path: Path, wanted: str | None) -> Iterator[Sheet]:
+
+def sheets(path: Path, wanted: str | None, fills_merged: bool) -> Iterator[Sheet]:
     size = path.stat().st_size
     with path.open("rb") as file:
         with damage_refused(), warnings.catch_warnings(action="ignore"):
@@ -42,8 +45,22 @@ def sheets(path: Path, wanted: str | None) -> Iterator[Sheet]:
         with closing(book):
             is_visible = {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
             for title, label in chosen_sheets(is_visible, wanted).items():
-                rows = partial(_rows, book[title], formulas[title] if formulas else None)
+                rows: Rows = partial(_rows, book[title], formulas[title] if formulas else None)
+                if fills_merged:
+                    with damage_refused():
+                        rows = partial(unmerged, rows, _merges(book[title]))
                 yield Sheet(rows, size, label, book.epoch == MAC_EPOCH)
+
+
+def _merges(sheet: Any) -> set[Merge]:
+    """They are listed after the last row, where openpyxl's streaming reader does not look."""
+    found, end = set(), b""
+    with sheet._get_source() as part:
+        while block := part.read(MIB):
+            for letters, first, last in _MERGED.findall(end + block):
+                found.add(Merge(column_index_from_string(letters.decode()), int(first), int(last)))
+            end = block[-50:]
+    return {merge for merge in found if merge.last_row > merge.first_row}
 
 
 def _rows(sheet: Any, formulas: Any) -> Iterator[dict[int, str]]:

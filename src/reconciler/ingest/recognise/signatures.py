@@ -14,9 +14,15 @@ _SIGNATURES = {
     "cucm": r"^\W*cdrRecordType\b",
     "flowroute": r"\bcost_subtotal\b",
     "ribbon": r"^(START|STOP|ATTEMPT),[^,]*,0x",
+    "avaya": r"(?i)\bParty1_?Device\b|^(?:[^,;\t\n]*[,;\t]){4}\W?[IO]\W(?:[^,;\t\n]*[,;\t]){6,7}\W?[ETV]\d{3}",
+    "3cx": r"(?i)\btime.answered\b.*\bdial.no\b",
+    "3cx_log": r'^"?Call \d+"?([,;\t])[^,;\t]*\1["\d:.]*\1"?\d(?:[^,;\t]*\1){3}"?[A-Za-z]\w+"?\1',
+    "3cx_report": r"(?i)\bCall Time\b.*\bCaller ID\b.*\bDestination\b.*\bRinging\W+Talking\W+Totals\b",
+    "vicidial": r"\bcall_date\W+phone_number_dialed\W+status\b",
+    "teams": r'"licenseCapability"\s*:',
     "kamailio_acc": r'^(\d+\W+)?"?(INVITE|BYE)"?[|,;\t]',
 }
-_CARRIERS = ("twilio", "flowroute", "tap3")
+_CARRIERS = ("teams", "twilio", "flowroute", "tap3")
 
 
 def preset_of(source: Source) -> str | None:

@@ -14,9 +14,7 @@ from reconciler.ingest.read.files import FileReader
 from reconciler.ingest.read.known import Known
 from reconciler.ingest.read.layout import HEADER_WITHIN_LINES, Wanted, find_layout
 from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import TABLE_FORMATS, Reading
-
-_DOCUMENTS = ("jsonl", "freeswitch_json", "freeswitch_xml", "tap3")  # one line of these can hold many records
+from reconciler.settings.reading import DOCUMENT_FORMATS, TABLE_FORMATS, Reading
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ def excerpts(original: Path, name: str, reading: Reading, known: Known, position
     by_member = defaultdict(list)
     for record in _records(FileReader(original, name, reading, known), positions):
         by_member[record.member].append(record)
-    if reading.format in _DOCUMENTS:
+    if reading.format in DOCUMENT_FORMATS:  # one line of these can hold many records
         return [record for records in by_member.values() for record in records]
     return [
         excerpt

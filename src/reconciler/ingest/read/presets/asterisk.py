@@ -8,10 +8,10 @@ from reconciler.ingest.read.fields import column, first_filled, text, with_colum
 from reconciler.ingest.read.known import Known
 from reconciler.ingest.read.presets.calls import captured, matches, only_if, status_of, with_found
 from reconciler.ingest.read.presets.dialled import number_called
-from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, called_in
+from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, called_in, if_full
 from reconciler.settings.reading import Reading
 
-_UNANSWERED = "(?i)^(NO ?ANSWER|BUSY|FAILED|CONGESTION|CANCEL|UNKNOWN)$"
+_UNANSWERED = "(?i)^(NO ?ANSWER|BUSY|FAILED|CONGESTION|CANCEL)$"
 _NO_TRUNK = r"^(\d{0,6}|Local|dsp|pseudo)$"
 # IAX2 and analogue channels take the same name again for later calls.
 _NAMED_ONCE = r"^\w+/.+-[0-9a-f]{8}$|^DAHDI/i\d+/"
@@ -28,7 +28,11 @@ def asterisk_records(table: pa.Table, reading: Reading, known: Known, legs: Legs
     outcome, dialled = column(table, "status"), column(table, "callee")
 
     # The answer time is the source's, which a menu may have answered. The disposition is that of the dialling.
-    has_answer, says_answered = matches(column(table, "answered_at"), "[1-9]"), matches(outcome, "(?i)^ANSWERED$")
+    # A database table often has no answer time, but its billsec counts from that answer too.
+    has_answer = matches(
+        column(table, "answered_at" if "answered_at" in table.column_names else "duration_seconds"), "[1-9]"
+    )
+    says_answered = matches(outcome, "(?i)^ANSWERED$")
     has_failed = matches(outcome, _UNANSWERED)
     has_talk = pc.and_(has_answer, matches(column(table, "duration_seconds"), "[1-9]"))
     is_answered = pc.or_(says_answered, pc.and_not(has_answer, has_failed))
@@ -56,7 +60,12 @@ def asterisk_records(table: pa.Table, reading: Reading, known: Known, legs: Legs
     }
     is_dialled_out = pc.and_(is_long, pc.not_equal(sent, trunk))
 
-    coming = called_in(dialled) | {
+    # FreePBX keeps the number that was called in `did`, as dst becomes a group or an extension. Where a trunk dials
+    # dst on the same trunk, as in a callback, dst is the second leg's number and the first leg's is not logged.
+    ends = [pc.utf8_slice_codeunits(number, -7) for number in (dialled, sent)]
+    is_called_back = pc.and_(pc.equal(source_trunk, trunk), pc.and_(is_long, pc.equal(*ends)))
+    ours = first_filled(if_full(column(table, "did")), only_if(pc.invert(is_called_back), dialled))
+    coming = called_in(ours) | {
         "leg_id": only_if(matches(source, _NAMED_ONCE), source),
         "status": status_of(source_is_up, outcome),
         "answered_at": column(table, "answered_at"),
@@ -67,7 +76,7 @@ def asterisk_records(table: pa.Table, reading: Reading, known: Known, legs: Legs
     is_from_outside = pc.and_not(is_from_outside, is_dialled_out)
     return legs.records(
         rows,
-        Side(source_trunk, coming, pc.and_(is_from_outside, matches(dialled, FULL_NUMBER))),
+        Side(source_trunk, coming, pc.and_(is_from_outside, matches(ours, FULL_NUMBER))),
         Side(trunk, going, pc.and_(is_dialled_out, is_named)),
     )
 

@@ -3,7 +3,8 @@
 The fields are those of a call log, plus `record_id`, `billed_seconds` and `charge`. `status` is `answered` or not.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -40,6 +41,19 @@ def matches(values: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
 def captured(values: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
     """What the pattern's group `x` matches, or empty text."""
     return pc.fill_null(pc.struct_field(pc.extract_regex(values, pattern), [0]), text(""))
+
+
+def cells(table: pa.Table, *names: str) -> Iterator[tuple[str, ...]]:
+    """For the few rules that go row by row."""
+    return zip(*(column(table, name).to_pylist() for name in names), strict=True)
+
+
+def total_seconds(*durations: str) -> str:
+    """Each is seconds or h:mm:ss. Any other text is given back, so that its row is rejected for it."""
+    if unreadable := [each for each in durations if not re.fullmatch(r"([0-9]{1,9}(:[0-9][0-9]){0,2})?", each)]:
+        return unreadable[0]
+    parts = (enumerate(reversed(each.split(":"))) for each in durations if each)
+    return str(sum(int(part) * 60**power for each in parts for power, part in each))
 
 
 def status_of(is_answered: pa.ChunkedArray, outcome: pa.ChunkedArray | None = None) -> pa.ChunkedArray:

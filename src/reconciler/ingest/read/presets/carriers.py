@@ -1,4 +1,4 @@
-"""The call exports of Twilio and Flowroute."""
+"""The call exports of Twilio, Microsoft Teams and Flowroute."""
 
 from collections.abc import Iterator
 
@@ -23,6 +23,14 @@ _TWILIO_OPTIONAL: dict[str, Place | list[Place]] = {
     "direction": "direction",
     "price": "price",
     "unit": "price_unit",
+}
+_TEAMS_NEEDED = {"initiated_at": "startDateTime", "callee": "calleeNumber", "duration_seconds": "duration"}
+_TEAMS_OPTIONAL = {
+    "record_id": "id",
+    "caller": "callerNumber",
+    "charge": "charge",
+    "direction": "callType",
+    "unit": "currency",
 }
 _FLOWROUTE_NEEDED = {
     "initiated_at": "start_time",
@@ -55,10 +63,32 @@ def _negated(amounts: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(pc.starts_with(amounts, "-"), pc.utf8_slice_codeunits(amounts, 1), negative)
 
 
+class _Currency:
+    """A charge in another currency cannot be compared with the vendor's deck."""
+
+    def __init__(self, reading: Reading, known: Known) -> None:
+        self._has_charges, self._expected = reading.kind == "vendor_cdr", known.currency
+
+    def checked(self, table: pa.Table) -> pa.Table:
+        if not self._has_charges:
+            return table
+        units = only_if(matches(column(table, "charge"), "[1-9]"), pc.utf8_upper(column(table, "unit")))
+        self._expected = self._expected or next(filter(None, pc.unique(units).to_pylist()), None)
+        is_foreign = pc.invert(pc.is_in(units, pa.array(["", self._expected], pa.string())))
+        why = ("the charge is in", units, f"but the vendor's `currency` is {self._expected}")
+        return judged(table, "problem", is_foreign, pc.binary_join_element_wise(*why, " "))
+
+
+def read_teams(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+    currency = _Currency(reading, known)
+    for table in read_json(source, reading, controls, wanted_for(reading, _TEAMS_NEEDED, _TEAMS_OPTIONAL, False)):
+        yield currency.checked(_with_status(table))
+
+
 def read_twilio(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
     """API pages, bulk exports of one call a line, and the same fields as CSV."""
     read = read_json if source.opening().startswith(("{", "[")) else read_delimited
-    currency = known.currency
+    currency = _Currency(reading, known)
     for table in read(source, reading, controls, wanted_for(reading, _TWILIO_NEEDED, _TWILIO_OPTIONAL, False)):
         is_live = matches(column(table, "status"), "(?i)^(queued|initiated|ringing|in.progress)$")
         table = judged(table, "problem", is_live, "status says that the call had not ended; export its day again")
@@ -67,15 +97,7 @@ def read_twilio(source: Source, reading: Reading, controls: Controls, known: Kno
         table = with_found(
             with_columns(_with_status(table), initiated_at=started_at), reading, charge=_negated(column(table, "price"))
         )
-        if reading.kind == "vendor_cdr":
-            units = only_if(matches(column(table, "charge"), "[1-9]"), pc.utf8_upper(column(table, "unit")))
-            currency = currency or next(filter(None, pc.unique(units).to_pylist()), None)
-            is_foreign = pc.invert(pc.is_in(units, pa.array(["", currency], pa.string())))
-            why = pc.binary_join_element_wise(
-                "price_unit is", units, f"where the vendor's `currency` is {currency}", " "
-            )
-            table = judged(table, "problem", is_foreign, why)
-        yield _with_access_legs(table, reading)
+        yield _with_access_legs(currency.checked(table), reading)
 
 
 def _with_access_legs(table: pa.Table, reading: Reading) -> pa.Table:

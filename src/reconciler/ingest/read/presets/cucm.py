@@ -29,6 +29,7 @@ _OPTIONAL = {
     "first_callee": "originalCalledPartyNumber",
     "sent_caller": "outpulsedCallingPartyNumber",
     "sent_callee": "outpulsedCalledPartyNumber",
+    "mobile_callee": "finalMobileCalledPartyNumber",
     "source": "origDeviceName",
     "destination": "destDeviceName",
     "source_leg": "origLegCallIdentifier",
@@ -60,7 +61,9 @@ def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
 
     source, destination = column(table, "source"), column(table, "destination")
     caller, last, first = (column(table, name) for name in ("caller", "callee", "first_callee"))
-    callee = first_filled(column(table, "sent_callee"), last, first)
+    # When Single Number Reach rings a mobile, the called party is still the desk phone's number.
+    mobile = only_if(pc.invert(matches(destination, _NO_TRUNK)), column(table, "mobile_callee"))
+    callee = first_filled(column(table, "sent_callee"), mobile, last, first)
     is_answered = matches(column(table, "answered_at"), "[1-9]")
     rows = with_found(
         with_columns(table, status=status_of(is_answered)),

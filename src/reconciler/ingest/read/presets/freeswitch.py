@@ -125,8 +125,11 @@ def _records(document: _Document, reading: Reading, known: Known) -> list[Record
     def value(*names: str) -> str:
         return next(filter(None, (plain(variables.get(name)) for name in names)), "")
 
-    is_b_leg = bool(value("originating_leg_uuid", "originator"))
-    if reading.legs == ("a" if is_b_leg else "b"):
+    # A transfer gives a B leg a new call flow with no originator. FreeSWITCH then logs it as an A leg, although it
+    # keeps the variables of a B leg.
+    began_as_b_leg = bool(value("originating_leg_uuid", "originator"))
+    is_b_leg = began_as_b_leg and (len(document.profiles) < 2 or "originator" in latest)
+    if (reading.legs == "a" and is_b_leg) or (reading.legs == "b" and not began_as_b_leg):
         return []
     bridges = [plain(each.get("app_data")) for each in document.applications if each.get("app_name") == "bridge"]
     bridges = (

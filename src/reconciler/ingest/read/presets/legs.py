@@ -1,5 +1,6 @@
 """Makes a record of each leg that a switch's row has on a vendor's trunk: its source, its destination, or both."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -23,6 +24,10 @@ class Side:
     acts_as_trunk: pa.ChunkedArray | None = None  # whatever its name
 
 
+def if_full(number: pa.ChunkedArray) -> pa.ChunkedArray:
+    return only_if(matches(number, FULL_NUMBER), number)
+
+
 def called_in(callee: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
     """For a trunk as the source. Without a full number the switch may as well have made the call, as a dialler does."""
     is_full = matches(callee, FULL_NUMBER)
@@ -35,9 +40,14 @@ def is_split(reading: Reading) -> bool:
 
 
 class Legs:
-    def __init__(self, reading: Reading, known: Known) -> None:
+    def __init__(self, reading: Reading, known: Known, trunk_names: str | None = None) -> None:
+        """`trunk_names` is a pattern, for a switch that names all its trunks alike."""
         self._reading, self._known = reading, known
+        self._trunk_names = trunk_names if known.has_unnamed_trunks else None
         self._seen: set[str] = set()  # the names that have acted as trunks in this file
+
+    def _is_a_vendors(self, trunk: str) -> bool:
+        return bool(self._known.vendor_of_trunk(trunk) or (self._trunk_names and re.match(self._trunk_names, trunk)))
 
     def records(self, rows: pa.Table, source: Side, destination: Side) -> pa.Table:
         """A row with no vendor's trunk stays one record, under the name of its destination."""
@@ -46,7 +56,7 @@ class Legs:
             return rows
         incoming = with_found(rows, self._reading, vendor=source.trunk, **source.fields)
         outgoing = with_found(rows, self._reading, **destination.fields)
-        comes_in, goes_out = (_among(side.trunk, self._known.vendor_of_trunk) for side in (source, destination))
+        comes_in, goes_out = (_among(side.trunk, self._is_a_vendors) for side in (source, destination))
         if destination.acts_as_trunk is not None:
             # A call that is passed on under its own number is a customer's, so only one of its ends is a vendor.
             ends = [pc.utf8_slice_codeunits(column(leg, "callee"), -7) for leg in (incoming, outgoing)]

@@ -40,7 +40,7 @@ _MASTER_LAYOUTS = {
 _NAMED = {"duration_seconds": "billsec", "status": "disposition", "caller": "src", "callee": "dst"}
 _NAMED_EXTRAS: dict[str, Place | list[Place]] = {
     **{"answered_at": "answer", "ended_at": "end", "account": "accountcode", "unique_id": "uniqueid"},
-    **{"source": "channel", "destination": "dstchannel", "app": "lastapp", "app_data": "lastdata"},
+    **{"source": "channel", "destination": "dstchannel", "app": "lastapp", "app_data": "lastdata", "did": "did"},
 }
 _UNIQUE_ID = r"^(.*-)?\d{9,10}[.,]\d+$|^[0-9a-fA-F-]{36}$"
 _MANGLED = (

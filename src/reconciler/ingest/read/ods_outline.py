@@ -1,33 +1,39 @@
-"""Measures an OpenDocument workbook by the repeats that it states, before calamine makes a cell of each."""
+"""What calamine does not say of an OpenDocument workbook: its size once repeats are expanded, and its merged cells."""
 
 import zipfile
+from collections import defaultdict
 from xml.parsers import expat
 
-from reconciler.ingest.read.sheets import damage_refused
+from reconciler.ingest.read.sheets import Merge, damage_refused
 from reconciler.ingest.read.source import check_unpacked_size
 
 BYTES_A_CELL = 50  # in calamine's memory, where the empty ones between filled ones count too
 
 
-def check_repeats(archive: zipfile.ZipFile, packed_bytes: int) -> None:
-    size, parser = _Size(packed_bytes), expat.ParserCreate()
-    parser.StartElementHandler, parser.CharacterDataHandler = size.element, lambda text: size.add_text(len(text))
-    with damage_refused(), archive.open("content.xml") as content:
-        parser.ParseFile(content)
+class Outline:
+    """Refuses a workbook that is too large, before calamine makes a cell of each repeat."""
 
-
-class _Size:
-    def __init__(self, packed_bytes: int) -> None:
+    def __init__(self, archive: zipfile.ZipFile, packed_bytes: int) -> None:
+        self.merges: defaultdict[str, list[Merge]] = defaultdict(list)  # by sheet
+        self.starts_in_1904 = False
+        self._title = ""
         self._packed_bytes = packed_bytes
         self._earlier_cells = self._text = 0
         self._row = self._column = self._height = self._width = 0
         self._rows_alike = self._cells_alike = 1
+        parser = expat.ParserCreate()
+        parser.StartElementHandler, parser.CharacterDataHandler = self.element, lambda text: self.add_text(len(text))
+        with damage_refused(), archive.open("content.xml") as content:
+            parser.ParseFile(content)
 
     def element(self, name: str, attributes: dict[str, str]) -> None:
         def count(attribute: str) -> int:
             return max(int(attributes.get(attribute, 1)), 1)
 
-        if name == "table:table":
+        if name == "table:null-date":
+            self.starts_in_1904 = attributes.get("table:date-value", "").startswith("1904")
+        elif name == "table:table":
+            self._title = attributes.get("table:name", "")
             self._earlier_cells += self._height * self._width
             self._row = self._height = self._width = 0
         elif name == "table:table-row":
@@ -35,6 +41,8 @@ class _Size:
             self._row += self._rows_alike
         elif name in ("table:table-cell", "table:covered-table-cell"):
             self._cells_alike = count("table:number-columns-repeated")
+            if (rows := count("table:number-rows-spanned")) > 1:
+                self.merges[self._title].append(Merge(self._column + 1, self._row, self._row + rows - 1))
             self._column += self._cells_alike
             # Spreadsheets end a sheet with a million empty rows, which cost nothing.
             if values := [text for key, text in attributes.items() if "value" in key or "formula" in key]:

@@ -1,0 +1,99 @@
+"""The SMDR output of Avaya IP Office. A call that is transferred, parked or picked up has a row for each segment."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reconciler.ingest.read.controls import Controls
+from reconciler.ingest.read.delimited import read_delimited
+from reconciler.ingest.read.fields import column, first_filled, simplified, text, with_columns
+from reconciler.ingest.read.known import Known
+from reconciler.ingest.read.presets.calls import (
+    cells,
+    matches,
+    only_if,
+    status_of,
+    total_seconds,
+    wanted_for,
+    with_found,
+)
+from reconciler.ingest.read.presets.legs import Legs, Side, if_full
+from reconciler.ingest.read.rows_above import RowsAbove
+from reconciler.ingest.read.source import Source
+from reconciler.settings.reading import Place, Reading
+
+# In the order of the file, with the names that its releases give them.
+_COLUMNS: dict[str, list[Place]] = {
+    "initiated_at": ["Call Start"],
+    "connected": ["Connected Time", "Call Duration"],
+    "ringing": ["Ring Time", "Ring Duration"],
+    "caller": ["Caller"],
+    "in_or_out": ["Direction"],
+    "called": ["Called Number"],
+    "dialled": ["Dialled Number", "Dialed Number"],
+    "account": ["Account", "Account Code"],
+    "is_internal": ["Is Internal"],
+    "call_id": ["Call ID"],
+    "has_more": ["Continuation"],
+    "first_device": ["Party1Device"],
+    "first_name": ["Party1Name"],
+    "second_device": ["Party2Device"],
+    "second_name": ["Party2Name"],
+    "on_hold": ["Hold Time"],
+    "parked": ["Park Time"],
+}
+_LINE = r"^T9\d+$"
+
+
+def read_smdr(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+    has_header = "party1device" in simplified(source.opening()[:4000])
+    places = _COLUMNS if has_header else {name: [at] for at, name in enumerate(_COLUMNS, 1)}
+    needed = {name: places[name][0] for name in ("initiated_at", "first_device", "second_device")}
+    legs, above = Legs(reading, known, _LINE), RowsAbove()
+    answered_calls: set[str] = set()  # that have more segments to come
+    for table in read_delimited(source, reading, controls, wanted_for(reading, needed, places, not has_header)):
+        table = with_found(table, reading, duration_seconds=_seconds(table, answered_calls))
+        table = with_columns(table, status=status_of(matches(column(table, "duration_seconds"), "[1-9]")))
+        yield _records(above.joined(table, "initiated_at"), reading, legs)
+
+
+def _seconds(table: pa.Table, answered_calls: set[str]) -> pa.Array:
+    """Connected Time leaves out hold and park, and the ringing after a transfer. The vendor bills all of them."""
+    totals = []
+    for call, has_more, ringing, *up in cells(
+        table, "call_id", "has_more", "ringing", "connected", "on_hold", "parked"
+    ):
+        totals.append(total_seconds(*up, ringing if call in answered_calls else ""))
+        if has_more != "1":
+            answered_calls.discard(call)
+        elif totals[-1] != "0":
+            answered_calls.add(call)
+    return pa.array(totals, pa.string())
+
+
+def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
+    """A line can be either party, whichever way the call went."""
+    first, second, call_id = (column(table, name) for name in ("first_device", "second_device", "call_id"))
+    called, dialled = column(table, "called"), column(table, "dialled")
+    is_inbound = matches(column(table, "in_or_out"), "(?i)^I")
+    is_swapped = pc.and_not(
+        matches(pc.if_else(is_inbound, second, first), _LINE), matches(pc.if_else(is_inbound, first, second), _LINE)
+    )
+    # A row that joins two lines holds two calls, and its Call ID belongs to one of them.
+    other_id = pc.binary_join_element_wise(call_id, text("2"), text("/"))
+    coming = {
+        "callee": only_if(is_inbound, first_filled(if_full(dialled), if_full(called))),
+        "direction": only_if(is_inbound, "inbound"),
+        "call_id": pc.if_else(is_inbound, call_id, other_id),
+    }
+    going = {
+        "callee": only_if(pc.or_(pc.invert(is_inbound), pc.not_equal(called, dialled)), called),
+        "direction": text("outbound"),
+        "call_id": pc.if_else(is_inbound, other_id, call_id),
+    }
+    return legs.records(
+        with_found(table, reading, callee=pc.if_else(is_inbound, first_filled(dialled, called), called)),
+        Side(pc.if_else(is_swapped, second, first), coming),
+        Side(pc.if_else(is_swapped, first, second), going),
+    )
