@@ -2,15 +2,13 @@
 
 {# A table in the scratch database. Nothing reads that during a build, so dbt's slower swap of tables is not needed. #}
 {% materialization working_table, adapter='duckdb' %}
-    {{ return(create_working_table()) }}
+    {{ return(make_relation('table')) }}
 {% endmaterialization %}
 
 
-{# A working table of the vendor-days that its phase is to rebuild, each with an `input_hash`. #}
+{# A working table that gives each `vendor` and `day` of its phase its window: `reads_from` to `reads_until`. #}
 {% materialization phase_days, adapter='duckdb' %}
-    {% set made = create_working_table() %}
-    {% do adapter.add_query('select reconciler_choose_days(?)', auto_begin=false, bindings=[model.unique_id]) %}
-    {{ return(made) }}
+    {{ return(make_relation('table')) }}
 {% endmaterialization %}
 
 
@@ -18,25 +16,35 @@
     Incremental by `vendor` and `day`. The rows of this run's days go to new Parquet files, and any others are left out.
     The relation is a view of all days.
 
-    Two keys of `meta` change only its speed:
+    These keys of `meta` change only its speed:
         is_heavy     each file gets a query of its own. For many rows, where a filter on the day reaches the scans
         is_searched  people look for single rows in it
+        scope        later phases hash its rows, as they do those of other tables: src/reconciler/build/scopes.py
+        timed_by     the column of a cleaned row's time, where each row follows from its own file alone. Later phases
+                     then see, and depend on, only the rows in their window and not those of whole days
 #}
 {% materialization partitioned, adapter='duckdb' %}
-    {% do adapter.add_query('select reconciler_write_partitions(?, ?)', auto_begin=false, bindings=[model.unique_id, sql]) %}
-    {% do store_raw_result('main', 'OK', code=none, rows_affected=none) %}
-    {{ return({'relations': [this.incorporate(type='view')]}) }}
+    {{ return(make_relation('view')) }}
 {% endmaterialization %}
 
 
-{% macro create_working_table() %}
-    {{ run_hooks(pre_hooks) }}
-    {% call statement('main') %}
-        create or replace table {{ this }} as {{ sql }}
-    {% endcall %}
-    {{ run_hooks(post_hooks) }}
-    {% do adapter.commit() %}
-    {{ return({'relations': [this.incorporate(type='table')]}) }}
+{% macro make_relation(type) %}
+    {% set hooks = [] %}
+    {% for hook in pre_hooks %}
+        {% do hooks.append(render(hook.sql)) %}
+    {% endfor %}
+    {% set bindings = [model.unique_id, sql, hooks | join(';')] %}
+    {% set _, cursor = adapter.add_query('select reconciler_make(?, ?, ?)', auto_begin=false, bindings=bindings) %}
+    {% set problem = cursor.fetchall()[0][0] %}
+    {% if problem %}
+        {% do exceptions.raise_database_error(problem) %}
+    {% endif %}
+    {% do store_raw_result('main', 'OK', code=none, rows_affected=none) %}
+    {% if post_hooks %}
+        {{ run_hooks(post_hooks) }}
+        {% do adapter.commit() %}
+    {% endif %}
+    {{ return({'relations': [this.incorporate(type=type)]}) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
 {#
     ref(), with the days that the reader's folder gives it. docs/architecture.md has the table.
 
-    In a daily phase, a partitioned parent is a view of just this run's days, or of those and the days beside them.
+    In a daily phase, a partitioned parent is a view of just this run's days, or of all the days in their windows.
     `days='this_run'` or `days='nearby'` asks for the one that is not the phase's default.
 #}
 {% macro ref() %}
@@ -16,7 +16,7 @@
     {% endif %}
 
     {% if not execute %}
-        {# A model waits for the one that chooses its phase's days. #}
+        {# A model waits until its phase's days have their windows. #}
         {% if days_model and model.resource_type == 'model' %}
             {% do builtins.ref(days_model) %}
         {% endif %}

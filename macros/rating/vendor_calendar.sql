@@ -4,7 +4,7 @@
     with vendor_days as (
         select days.vendor, days.day, vendors.timezone, vendors.currency, vendors.cycle_start_day
         from {{ days }} as days
-        inner join {{ ref('stg_vendors') }} as vendors on days.vendor = vendors.vendor
+        inner join {{ ref('stg_billing_calendars') }} as vendors on days.vendor = vendors.vendor
     ),
 
     zone_quarters as (

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor'}}) }}
+
 with rates as not materialized (
     select * from {{ ref('stg_rates') }}
     where not is_deleted

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor'}}) }}
+
 -- A number's rating prefix is as many of its digits as any prefix of the vendor's could use.
 -- Numbers with one rating prefix share a rate, so the longest prefix is looked up once for all of them.
 select

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'effective_from', 'until': 'effective_to'}}) }}
+
 with listed as not materialized (
     select * from {{ ref('int_deck_rows') }}
 ),

@@ -112,3 +112,10 @@ models:
       unsure_quantity is what was dropped with no id to go by.
     data_tests:
       - grain: {arguments: {columns: [batch_id, vendor, day, unit, hour_start]}}
+
+  - name: stg_call_batches
+    description: >
+      One row per loaded file of calls, CDRs or usage, with the times that it covers. The daily phases read this and not
+      stg_batches, so that a new file rebuilds only the days near it.
+    data_tests:
+      - grain: {arguments: {columns: [batch_id]}}

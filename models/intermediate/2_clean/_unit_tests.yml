@@ -8,7 +8,7 @@ unit_tests:
           select *, 'v' as vendor, date '2026-03-10' as day, timestamp '2026-03-10 12:00' as occurred_at, true as is_utc
           from (values (1, 'a', 'sms', 1), (1, 'a', 'sms', 3), (1, 'b', 'sms', 1), (1, null, 'mms', 1),
               (1, null, 'mms', 1), (2, null, 'mms', 1)) as events (batch_id, event_id, unit, quantity)
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: [{batch_id: 1, feed: texts, timezone: UTC}, {batch_id: 2, feed: texts, timezone: UTC}]
     expect:
       format: csv

@@ -56,6 +56,6 @@ select
         counted.not_american * 2 > counted.ten_digit_callees
         or counted.bare_and_foreign > 0 and counted.ten_digit_callees * 4 <= counted.with_their_one
     ) as is_in_e164
-from {{ ref('stg_batches') }} as batches
+from {{ ref('stg_call_batches') }} as batches
 left join counted on batches.batch_id = counted.batch_id
 left join with_talk on batches.batch_id = with_talk.batch_id

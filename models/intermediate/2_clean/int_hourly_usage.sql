@@ -40,7 +40,7 @@ repeats as (
         ) as repeated_count,
         total - (row_count - repeated_count) * largest as repeated_quantity
     from deliveries
-    inner join {{ ref('stg_batches') }} as batches on deliveries.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on deliveries.batch_id = batches.batch_id
     window earlier as (
         partition by deliveries.vendor, event_id, unit, occurred_at, stated_quantity, if(event_id is null, feed, null)
         order by largest desc, deliveries.batch_id asc rows between unbounded preceding and 1 preceding
@@ -86,7 +86,7 @@ in_utc as (
             if(is_utc, quarters.last_at, {{ to_utc('quarters.last_at', 'batches.timezone') }}) as last_at
         )
     from quarters
-    inner join {{ ref('stg_batches') }} as batches on quarters.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on quarters.batch_id = batches.batch_id
 )
 
 select

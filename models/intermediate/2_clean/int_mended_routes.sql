@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned') }}
+{{ config(materialized='partitioned', meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
 
 {% set clock_slack_s = 120 %}
 
@@ -33,7 +33,7 @@ zero_filled as (
         batches.country,
         batches.strip_prefixes
     from impossible
-    inner join {{ ref('stg_batches') }} as batches on impossible.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on impossible.batch_id = batches.batch_id
     where length(impossible.masked_end) between 1 and 8
 ),
 

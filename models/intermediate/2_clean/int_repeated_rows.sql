@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned') }}
+{{ config(materialized='partitioned', meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
 
 -- Two switches can log look-alike calls, so without an id only the rows of one feed can repeat each other.
 with own_calls as (

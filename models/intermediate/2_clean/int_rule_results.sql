@@ -13,7 +13,7 @@
             batches.feed,
             if(files.is_in_e164, null, batches.country) as country,
             batches.strip_prefixes
-        from {{ ref('stg_batches') }} as batches
+        from {{ ref('stg_call_batches') }} as batches
         left join {{ ref('int_file_conventions') }} as files on batches.batch_id = files.batch_id
     ),
 

@@ -7,7 +7,7 @@ with quarters as (
         select distinct day from {{ source('build', 'days_to_clean') }}
     ) as days
     cross join (
-        select distinct timezone from {{ ref('stg_batches') }}
+        select distinct timezone from {{ ref('stg_call_batches') }}
         where timezone <> 'UTC'
     ) as batches
 ),

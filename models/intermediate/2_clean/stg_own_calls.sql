@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned', meta={'is_heavy': true}) }}
+{{ config(materialized='partitioned', meta={'is_heavy': true, 'timed_by': 'initiated_at'}) }}
 
 with ruled as (
     {{ with_rules(source('raw', 'call_log'), rewritable_fields()) }}
@@ -13,7 +13,7 @@ logged as (
         if(calls.is_utc, 'UTC', batches.timezone) as timezone,
         files.gives_talk as file_gives_talk
     from ruled as calls
-    inner join {{ ref('stg_batches') }} as batches on calls.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on calls.batch_id = batches.batch_id
     left join {{ ref('int_file_conventions') }} as files on calls.batch_id = files.batch_id
 ),
 

@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned', meta={'is_heavy': true}) }}
+{{ config(materialized='partitioned', meta={'is_heavy': true, 'timed_by': 'connected_at'}) }}
 
 with ruled as (
     {{ with_rules(source('raw', 'vendor_cdr'), ['caller', 'callee', 'lrn', 'call_id', 'direction']) }}
@@ -12,7 +12,7 @@ delivered as (
         batches.strip_prefixes,
         if(records.is_utc, 'UTC', batches.timezone) as timezone
     from ruled as records
-    inner join {{ ref('stg_batches') }} as batches on records.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on records.batch_id = batches.batch_id
     left join {{ ref('int_file_conventions') }} as files on records.batch_id = files.batch_id
 ),
 

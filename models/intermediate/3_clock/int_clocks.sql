@@ -1,4 +1,5 @@
-{{ config(materialized='partitioned') }}
+-- With a scope, its rows are hashed. So a clock that is learnt again, and comes out the same, matches no day again.
+{{ config(materialized='partitioned', meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
 
 {% set usual_delay_s = 10 %}
 {% set unsure_s = 90 %} {# how far off a clock may be with no samples #}
@@ -9,7 +10,7 @@
 with logs as (
     select distinct logged.vendor, batches.feed, logged.day
     from {{ ref('int_hourly_rows', days='this_run') }} as logged
-    inner join {{ ref('stg_batches') }} as batches on logged.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on logged.batch_id = batches.batch_id
     where batches.kind = 'call_log' and logged.vendor is not null
 ),
 

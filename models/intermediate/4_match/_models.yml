@@ -1,7 +1,6 @@
 models:
   - name: int_days_to_match
     description: >
-      One row per vendor and UTC day that this build matches. input_hash is a hash of the files, contract and clocks
-      that its results rest on.
+      One row per vendor and UTC day, with the span of time whose calls and CDRs it is matched with.
     data_tests:
       - grain: {arguments: {columns: [vendor, day]}}

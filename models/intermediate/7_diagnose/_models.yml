@@ -1,7 +1,7 @@
 models:
   - name: int_days_to_diagnose
     description: >
-      One row per vendor and UTC day whose errors this build works out. input_hash is a hash of all that they rest on.
+      One row per vendor and UTC day, with the first and last day whose evidence can bear on its errors.
     data_tests:
       - grain: {arguments: {columns: [vendor, day]}}
 

@@ -51,5 +51,5 @@ chosen as (
 
 select currency, company_currency, rate::decimal(18, 10) as rate, vendor as stated_for_vendor from chosen
 union all
-select currency, currency as company_currency, 1 as rate, null as stated_for_vendor from company
+select currency, currency as company_currency, 1::decimal(18, 10) as rate, null as stated_for_vendor from company
 where currency is not null

@@ -5,6 +5,11 @@ models:
     data_tests:
       - grain: {arguments: {columns: [signal]}}
 
+  - name: stg_billing_calendars
+    description: One row per vendor, with the currency, time zone and cycle in which it bills.
+    data_tests:
+      - grain: {arguments: {columns: [vendor]}}
+
   - name: stg_rules
     description: >
       One row per rewriting or tagging rule, numbered in the order that they run. The probe is the condition by which

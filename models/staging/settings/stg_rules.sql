@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'rule_vendor', 'from': 'rule_starts', 'until': 'rule_until'}}) }}
+
 {% set keys = [
     'name', 'side', 'feed', 'vendor', 'direction', 'trunk', 'account', 'caller', 'callee', 'lrn', 'starts', 'until',
     'field', 'pattern', 'set', 'strip_prefix', 'add_prefix', 'replace', 'tag', 'value'

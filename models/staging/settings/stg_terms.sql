@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'starts_on - 1', 'until': 'ends_before'}}) }}
+
 with terms as (
     select
         vendor,

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor'}}) }}
+
 select
     vendors.vendor,
     vendors.settings ->> 'currency' as currency,

@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import re
 import sys
 from collections.abc import Collection
 from contextlib import redirect_stdout
@@ -19,6 +20,14 @@ from reconciler.build.days import DAILY_PHASES
 from reconciler.build.project import INSTALLED, Node, Project, fingerprint_of_files
 from reconciler.checksums import fingerprint
 from reconciler.sql import identifier, literal
+
+# A `--` with a quote after it may be inside a string, unless it begins the line. Jinja runs even in a SQL comment.
+COMMENT = re.compile(r"""\{#.*?#\}|^[ \t]*--[^{\n]*$|--[^'"{\n]*$|/\*[^'"{]*?\*/""", re.DOTALL | re.MULTILINE)
+REF = re.compile(r"ref\(\s*'(\w+)'\s*(?:,\s*days\s*=\s*'(\w+)')?")
+# All that `reconciler run` does with a node's config. It refuses any other key, which only dbt would honour.
+MATERIALIZATIONS = {"working_table", "partitioned", "phase_days", "table", "view", "ephemeral", "seed", "test"}
+CONFIG_KEYS = {"materialized", "schema", "alias", "tags", "meta", "docs", "group", "access", "contract", "pre-hook"}
+CONFIG_KEYS |= {"column_types", "severity", "where"}
 
 
 class ParsedProject:
@@ -48,7 +57,8 @@ class ParsedProject:
 
     def compile(self, keys: Collection[str], rule_counts: dict[str, int]) -> None:
         """dbt marks the nodes that it compiles, and may yet have to run them, so it is given copies."""
-        copies = {key: copy.deepcopy(self.manifest.nodes[key]) for key in keys}
+        inlined = [key for key, node in self.project.nodes.items() if node.materialized == "ephemeral"]
+        copies = {key: copy.deepcopy(self.manifest.nodes[key]) for key in {*keys, *inlined}}
         manifest = replace(self.manifest, nodes=self.manifest.nodes | copies)
         manifest.build_flat_graph()
         compiler, context = Compiler(self.config), {"rule_counts": rule_counts}
@@ -72,8 +82,10 @@ class ParsedProject:
         is_ours, config = parsed.package_name == "reconciler", parsed.config
         folders = [folder.partition("_")[2] for folder in Path(parsed.original_file_path).parent.parts]
         texts = [parsed.raw_code, *(hook.sql for hook in getattr(config, "pre_hook", [])), *self._macros(parsed)]
+        texts = list(map(without_comments, texts))
         quoted = "".join(texts).replace('"', "'")
         variables = {name: value for name, value in self._variables.items() if f"'{name}'" in quoted}
+        refs = REF.findall(quoted)
         seed = (parsed.checksum.checksum, config.column_types) if parsed.resource_type == "seed" else None
         return Node(
             name=parsed.alias,
@@ -81,6 +93,8 @@ class ParsedProject:
             materialized=config.materialized,
             phase=next((folder for folder in folders if is_ours and folder in DAILY_PHASES), None),
             parents=sorted({key for key in parsed.depends_on_nodes if key in self.manifest.nodes}),
+            sources=sorted(".".join(source) for source in parsed.sources) if parsed.resource_type != "seed" else [],
+            asks={model: [days for other, days in refs if other == model] for model, _ in refs},
             code=fingerprint(parsed.name, config.materialized, texts, variables, seed),
             is_ours=is_ours,
             is_for_development=is_ours and "development" in parsed.tags,
@@ -97,6 +111,25 @@ class ParsedProject:
                 found.add(key)
                 waiting += self.manifest.macros[key].depends_on.macros
         return [self.manifest.macros[key].macro_sql for key in sorted(found) if not key.startswith("macro.dbt")]
+
+
+def without_comments(text: str) -> str:
+    return "\n".join(line.rstrip() for line in COMMENT.sub("", text).splitlines() if line.strip())
+
+
+def refuse_other_config(parsed: Any) -> None:
+    usual = type(parsed.config)().to_dict()
+    others = [key for key, value in parsed.config.to_dict().items() if value != usual.get(key)]
+    others = sorted(set(others) - CONFIG_KEYS)
+    if parsed.config.materialized not in MATERIALIZATIONS:
+        others = [f"materialized='{parsed.config.materialized}'"]
+    if getattr(parsed, "language", "sql") != "sql":
+        others = ["a Python model"]
+    if others:
+        raise ValueError(
+            f"{parsed.original_file_path} uses {', '.join(others)}, which `reconciler run` cannot do without dbt. "
+            f"Remove that, or have dbt run the build: in reconciler.yml, set `project: {INSTALLED}`."
+        )
 
 
 def _typed(column: Any) -> str:
@@ -120,7 +153,7 @@ def forget_dbt_settings() -> None:
 
 def _compile_installed(rule_counts: dict[str, int]) -> dict[str, Node]:
     forget_dbt_settings()
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         os.environ["RECONCILER_WORKSPACE"] = folder
         words = ["parse", "--project-dir", str(INSTALLED), "--profiles-dir", str(INSTALLED), "--no-write-json"]
         words += ["--target-path", folder, "--log-path", folder, "--log-level", "none", "--log-level-file", "none"]
@@ -128,6 +161,8 @@ def _compile_installed(rule_counts: dict[str, int]) -> dict[str, Node]:
             raise error
         parsed = ParsedProject()
         nodes = {key: node for key, node in parsed.project.nodes.items() if not node.is_for_development}
+        for key in nodes:
+            refuse_other_config(parsed.manifest.nodes[key])
         parsed.compile(nodes, rule_counts)
     return nodes
 

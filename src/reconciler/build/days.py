@@ -3,7 +3,7 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -27,6 +27,23 @@ class VendorDay(NamedTuple):
     def of(key: str) -> "VendorDay":
         day, vendor = key.split("/", 1)
         return VendorDay(vendor, date.fromisoformat(day))
+
+
+class Window(NamedTuple):
+    """The UTC times, both included, whose rows a vendor-day may read in a phase."""
+
+    first_at: datetime
+    last_at: datetime
+
+    @classmethod
+    def around(cls, day: date, margin: int) -> "Window":
+        return cls(
+            datetime.combine(day - timedelta(margin), time.min), datetime.combine(day + timedelta(margin), time.max)
+        )
+
+    def dates(self) -> list[date]:
+        first, last = self.first_at.date(), self.last_at.date()
+        return [first + timedelta(step) for step in range((last - first).days + 1)]
 
 
 def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:

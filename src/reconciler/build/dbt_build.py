@@ -1,6 +1,8 @@
 """A build that dbt drives. It runs the nodes that were selected, and this provides all that they read."""
 
+import threading
 from collections.abc import Callable
+from dataclasses import replace
 
 from duckdb import DuckDBPyConnection
 
@@ -10,7 +12,7 @@ from reconciler.build.days import DAILY_PHASES
 from reconciler.build.project import rule_counts
 from reconciler.build.publish import publish, record_failure
 from reconciler.build.resources import records_per_build
-from reconciler.build.schedule import Job, build_phase, make_plan
+from reconciler.build.schedule import Job, build_chosen_days, make_plan
 from reconciler.build.session import Session
 from reconciler.build.shards import Shard
 from reconciler.errors import UsageError
@@ -28,6 +30,7 @@ class DbtBuild:
         self.required = {key for key, node in nodes if not node.is_for_development and node.materialized != "ephemeral"}
         self.is_whole = command == "build" and not is_empty and self.required <= selected
         self._opened: dict[str, dict[str, str]] = {}  # phase: day: the fingerprint that it will have
+        self._compiling = threading.Lock()
         named = job.settings.project and (job.workspace.root / job.settings.project).resolve()
         if self.is_whole and named and named != parsed.folder:
             raise UsageError(f"reconciler.yml says that the project in {named} builds this workspace. Run dbt there.")
@@ -35,36 +38,24 @@ class DbtBuild:
     def begin(self, db: DuckDBPyConnection) -> None:
         job, project = self.job, self.project
         self.plan = plan = make_plan(job, project)
-        self.session = Session(db, job.workspace, job.settings, project, plan.manifest)
+        self.session = session = Session(db, job.workspace, job.settings, project, plan.manifest)
+        session.compile, session.on_days_model = self._compile, self._open_with
         if self.is_empty:
             plan.leave_out_all_days()
         elif not self.is_whole:
             for phase in {project.nodes[key].phase for key in self.selected & project.nodes.keys()} - {None}:
                 plan.add_latest_days(str(phase), PREVIEW_RECORDS)
-        elif job.cluster or sum(plan.sizes[day] for day in plan.due("match")) > records_per_build():
-            self._build_ahead()
 
-        self._open("clean", "clock")
-        self.session.show_due_days(plan, "match")
+        # These are made before dbt starts, so that choosing a phase's days never has to wait for one.
+        read = project.with_ancestors(key for phase in DAILY_PHASES for key in project.reads_of(phase).models)
+        session.provide(key for key in read if project.nodes[key].materialized == "seed")
+        self._open_with(None)
         made_by_dbt = set() if self.command == "show" else self.selected
-        missing = {key for key in project.with_ancestors(self._read() - made_by_dbt) if project.nodes[key].is_ours}
-        self.parsed.compile(missing, rule_counts(job.settings))
-        self.session.provide(missing, self.choose_days)
+        session.provide(key for key in project.with_ancestors(self._read() - made_by_dbt) if project.nodes[key].is_ours)
 
-    def choose_days(self, key: str) -> None:
-        """A days model that dbt runs may have been provided already."""
-        phase = self.project.nodes[key].phase
-        if phase not in self._opened:
-            self.session.read_chosen_days(self.plan, key)
-            if phase == "match":
-                self._open("match", "summarise")
-                self.session.show_due_days(self.plan, "diagnose")
-            else:
-                self._open("diagnose")
-
-    def write_partitions(self, key: str, sql: str) -> None:
+    def make(self, key: str, sql: str, pre_hooks: str) -> None:
         with cursor_of(self.session.db) as db:
-            self.session.make(db, key, sql)
+            self.session.make(db, key, replace(self.project.nodes[key], sql=sql, pre_hooks=pre_hooks))
 
     def finish(self, statuses: dict[str, str], info: Callable[[str], None], warn: Callable[[str], None]) -> None:
         passed = {key for key, status in statuses.items() if status in ("success", "pass", "warn")}
@@ -91,17 +82,32 @@ class DbtBuild:
         found = (manifest.nodes.get(key) or manifest.unit_tests.get(key) for key in self.selected)
         return {parent for node in found if node for parent in node.depends_on_nodes if parent in self.project.nodes}
 
-    def _build_ahead(self) -> None:
-        """dbt would build all the days at once, on this machine."""
-        phases = DAILY_PHASES[:-1]
-        models = [key for phase in phases for key in self.project.partitioned(phase)]
-        self.parsed.compile(self.project.with_ancestors(models), rule_counts(self.job.settings))
-        for phase in phases:
-            build_phase(self.job, self.session, self.plan, phase)
-        self.session.made.clear()
+    def _compile(self, keys: set[str]) -> None:
+        with self._compiling:
+            if new := {key for key in keys if not self.project.nodes[key].sql}:
+                self.parsed.compile(new, rule_counts(self.job.settings))
 
-    def _open(self, *phases: str) -> None:
-        for phase in phases:
-            days = self.plan.days(phase)
+    def _open_with(self, days_model: str | None) -> None:
+        """Chooses the days of the phases that waited for this model, and shows those days to their models."""
+        session, plan = self.session, self.plan
+        for phase in (phase for phase in DAILY_PHASES if self.project.days_model(phase) == days_model):
+            self._note_what_dbt_made()
+            session.choose_days(plan, phase)
+            is_big = sum(plan.sizes_in(phase)[day] for day in plan.days(phase)) > records_per_build()
+            if self.is_whole and phase != "diagnose" and (is_big or self.job.cluster):
+                # dbt would build all the days at once, on this machine.
+                session.provide(key for earlier in self._opened for key in self.project.partitioned(earlier))
+                build_chosen_days(self.job, session, plan, phase)
+            days = plan.days(phase)
             self._opened[phase] = {day.key: value for day, value in days.items()}
-            self.session.open(Shard.of(self.plan, phase, days))
+            session.open(Shard.of(plan, phase, days))
+
+    def _note_what_dbt_made(self) -> None:
+        """With its own materializations, such as `view`. The schema was empty when the build began."""
+        with cursor_of(self.session.db) as db:
+            query = "select table_name from information_schema.tables where table_schema = 'internal'"
+            present = {name for (name,) in db.execute(query).fetchall()}
+        nodes = self.project.nodes.items()
+        self.session.made |= {
+            key for key, node in nodes if node.materialized in ("view", "table") and node.name in present
+        }

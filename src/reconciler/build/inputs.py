@@ -3,7 +3,7 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -49,17 +49,6 @@ class Inputs:
             for day, shares in self._shares.items()
         }
 
-    def with_usage(self, code: str, clean: dict[VendorDay, str]) -> dict[VendorDay, str]:
-        """Usage logs are counted while cleaning, and no later phase rests on them."""
-        return clean | {
-            day: fingerprint(code, clean.get(day), [share.made_from for share in shares])
-            for day, shares in self._usage.items()
-        }
-
-    def clocked(self, code: str, clean: dict[VendorDay, str]) -> dict[VendorDay, str]:
-        """No time zone is more than a day from another."""
-        return {day: fingerprint(code, [clean.get(near) for near in sorted(around([day], 1))]) for day in clean}
-
     def matched(self, code: str, clean: dict[VendorDay, str]) -> dict[VendorDay, str]:
         """All that could change a day's pairs or prices."""
 
@@ -67,23 +56,6 @@ class Inputs:
             return [(clean.get(near), clean.get(VendorDay("", near.day))) for near in sorted(around([day], REACH_DAYS))]
 
         return {day: fingerprint(code, records(day), *self._contract(day)) for day in clean}
-
-    def near(self, code: str, day: VendorDay) -> str | None:
-        """The same, without the batches that can matter only through a clock. None where calls come in parts,
-        since a part can be a day from the next."""
-        days = sorted(around([day, VendorDay("", day.day)], REACH_DAYS))
-        shares = [share for near in days for share in self._shares.get(near, [])]
-        if any(share.has_parts for share in shares):
-            return None
-        midnight = datetime.combine(day.day, time())
-        begins, ends = str(midnight - NEAR), str(midnight + timedelta(1) + NEAR)
-        made_from = [
-            share.made_from
-            for near in sorted(around([day, VendorDay("", day.day)], 1))
-            for share in self._shares.get(near, [])
-            if share.first_at < ends and share.last_at >= begins
-        ]
-        return fingerprint(code, self._settings.country, made_from, *self._contract(day))
 
     def _contract(self, day: VendorDay) -> tuple[object, ...]:
         vendor = self._settings.vendors.get(day.vendor)

@@ -1,60 +1,49 @@
-"""Decides which vendor-days a build redoes, by comparing what each is built from with the manifest.
+"""Decides which vendor-days a build redoes, by comparing their fingerprints with the manifest.
 
-Fingerprints of files, settings and code say which days are due. In the phases `match` and `diagnose`, a model then
-gives each due day an input hash, of what its results really rest on, and only days with a new one are rebuilt.
+A day's fingerprint in a phase covers the phase's code and all the rows that the day may read: those of other tables
+by their hashes (scopes.py), and those of earlier phases by the fingerprints of their own days.
 """
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from datetime import datetime
+from functools import cache
 
-from reconciler.build.days import DAILY_PHASES, REACH_DAYS, VendorDay, around, by_date, day_sizes, in_groups
-from reconciler.build.inputs import Inputs
+from reconciler.build.days import DAILY_PHASES, VendorDay, Window, batch_days, by_date, day_sizes, in_groups
 from reconciler.build.manifest import Manifest
 from reconciler.build.project import Project
 from reconciler.checksums import fingerprint
-from reconciler.ledger.archived import days_in
-from reconciler.settings.file import Settings
+from reconciler.ledger.archived import archived_fingerprints, days_in
 from reconciler.workspace import Workspace
-
-
-class Due(NamedTuple):
-    inputs: str
-    near_inputs: str | None = None
-    built_hash: str | None = None  # None where the day has no results that could stand
 
 
 class Plan:
     """The manifest loses the days that are gone or damaged."""
 
-    def __init__(
-        self, workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Project, manifest: Manifest
-    ) -> None:
-        self.manifest, self.sizes = manifest, day_sizes(ledger)
+    def __init__(self, workspace: Workspace, ledger: sqlite3.Connection, project: Project, manifest: Manifest) -> None:
+        self.project, self.manifest, self.sizes = project, manifest, day_sizes(ledger)
         self._sizes_to_clean = self.sizes + day_sizes(ledger, of_usage=True)
-        self._inputs = inputs = Inputs(settings, ledger)
-        self._code = code = {phase: project.code_of(phase) for phase in DAILY_PHASES}
-        self._forced: dict[str, set[VendorDay]] = {phase: set() for phase in DAILY_PHASES}
-        self._chosen: dict[str, dict[VendorDay, str]] = {}
-        self._hashes: dict[VendorDay, str] = {}
-        self._reach: dict[VendorDay, int] = {}
+        self._forced: dict[str, set[VendorDay]] = defaultdict(set)
+        self._windows: dict[str, dict[VendorDay, Window]] = {}
+        self._fingerprints = archived_fingerprints(ledger)  # phase: day: fingerprint
 
-        clean = inputs.cleaned(code["clean"])
-        clocks, pairs = inputs.clocked(code["clock"], clean), inputs.matched(code["match"], clean)
-        cleaned = inputs.with_usage(code["clean"], clean)
+        self._raw_rows: dict[VendorDay, list[object]] = defaultdict(list)
+        for day, batch in batch_days(ledger):
+            self._raw_rows[day].append([batch[name] for name in ("batch_id", "sha256", "reading", "records")])
+        self._vendors = sorted({day.vendor for day in self.sizes})
         away, frozen = days_in(ledger, "away"), days_in(ledger, "frozen", "away")
-        # Each day's inputs. After matching, they are its pairs.
-        self._wanted: dict[str, dict[VendorDay, str | None]] = {
-            "clean": {day: value for day, value in cleaned.items() if day.day not in away},
-            "clock": {day: value for day, value in clocks.items() if day.day not in away and day.vendor},
-            "match": {day: value for day, value in pairs.items() if day.day not in frozen},
-            "summarise": {day: None for day in clean if day.day not in frozen},
-            "diagnose": {day: None for day in clean if day.vendor},
+        self._wanted = {
+            "clean": {day for day in self._raw_rows if day.day not in away},
+            "clock": {day for day in self.sizes if day.day not in away and day.vendor},
+            "match": {day for day in self.sizes if day.day not in frozen},
+            "summarise": {day for day in self.sizes if day.day not in frozen},
+            "diagnose": {day for day in self.sizes if day.vendor},
         }
 
         for phase, part in manifest.damaged_parts(workspace):
             manifest.drop(phase, part.days)
+        code = {phase: project.code_of(phase) for phase in DAILY_PHASES}
         for phase, wanted in self._wanted.items():
             stored = [day for part in manifest.parts.get(phase, []) for day in part.days]
             manifest.drop(phase, {*stored, *manifest.days.get(phase, {})} - {day.key for day in wanted})
@@ -72,44 +61,48 @@ class Plan:
         self._forced[phase] = set(*latest[:1])
 
     def leave_out_all_days(self) -> None:
-        self._wanted, self.manifest.parts = {phase: {} for phase in DAILY_PHASES}, {}
+        self._wanted, self.manifest.parts = {phase: set() for phase in DAILY_PHASES}, {}
 
-    def due(self, phase: str) -> dict[VendorDay, Due]:
-        """From `summarise` on, this holds once the days to match are chosen."""
-        due = {}
-        for day, inputs in self._wanted[phase].items():
-            built = "" if day in self._forced[phase] else self.manifest.days[phase].get(day.key, "")
-            built_from, _, built_hash = built.partition(" ")
-            inputs = inputs or fingerprint(self._code[phase], self._match_hash(day))
-            # Diagnosis rests on invoices, coverage and decisions, which only the models can weigh.
-            if built_from != inputs or phase == "diagnose":
-                near = self._inputs.near(self._code[phase], day) if phase == "match" else None
-                due[day] = Due(inputs, near, built_hash or None)
-        return due
+    def set_windows(self, phase: str, stated: dict[VendorDay, Window]) -> dict[VendorDay, Window]:
+        """What each day may read: the days beside it, unless the phase's days model states others."""
+        margin = 0 if phase == "clean" else 1
+        self._windows[phase] = {day: stated.get(day) or Window.around(day.day, margin) for day in self._wanted[phase]}
+        return self._windows[phase]
 
-    def choose(
-        self, phase: str, due: dict[VendorDay, Due], hashes: dict[VendorDay, str], reach: dict[VendorDay, int]
-    ) -> None:
-        """The other due days keep their results."""
-        self._chosen[phase] = {day: f"{due[day].inputs} {value}" for day, value in hashes.items()}
-        standing = {day.key: f"{why.inputs} {why.built_hash}" for day, why in due.items() if day not in hashes}
-        self.manifest.days[phase] |= standing
-        if phase == "match":
-            self._hashes, self._reach = hashes, reach
+    def set_fingerprints(self, phase: str, digests: dict[VendorDay, str]) -> None:
+        """Given the hashes of the rows that each day may read from other tables."""
+        reads, code = self.project.reads_of(phase), self.manifest.code[phase]
+        own_phases, nearby_phases = sorted(reads.own), sorted(reads.nearby)
+
+        @cache
+        def of_date(near: VendorDay) -> str:
+            days = self._of_date(phase, near)
+            return fingerprint([[self._fingerprints[other].get(day.key) for day in days] for other in nearby_phases])
+
+        for day, window in self._windows[phase].items():
+            own = self._raw_rows[day] if phase == "clean" else [self._fingerprints[x].get(day.key) for x in own_phases]
+            vendor = "" if phase == "diagnose" else day.vendor  # which reads the same days for all vendors
+            nearby = [of_date(VendorDay(vendor, date)) for date in window.dates()]
+            self._fingerprints[phase][day.key] = fingerprint(code, window, digests.get(day), own, nearby)
 
     def days(self, phase: str) -> dict[VendorDay, str]:
-        """Those to build, each with the fingerprint that it will then have."""
-        if phase in ("match", "diagnose"):
-            return self._chosen.get(phase, {})
-        return {day: why.inputs for day, why in self.due(phase).items()}
+        """Those to build, each with the fingerprint that it will then have. Days that share a window go together."""
+        windows, wanted, built = self._windows[phase], self._fingerprints[phase], self.manifest.days[phase]
+        due = {day for day in windows if wanted[day.key] != built.get(day.key)} | self._forced[phase]
+        shared = {(day.vendor, windows[day]) for day in due}
+        return {day: wanted[day.key] for day, window in windows.items() if (day.vendor, window) in shared}
 
     def nearby(self, phase: str, days: Iterable[VendorDay]) -> set[VendorDay]:
-        """What a phase may read in building these days. Calls over no known vendor may turn out to be any vendor's."""
-        if phase == "diagnose":
-            dates = {day for _, day in around({VendorDay("", day) for _, day in days}, REACH_DAYS)}
-            return {day for day in self.sizes if day.day in dates}
-        near = {near for day in days for near in around([day], self._reach.get(day, 1) if phase == "match" else 1)}
-        return near if phase == "clock" else near | {VendorDay("", day) for _, day in near}
+        """What a phase may read of earlier phases in building these days."""
+        dates = {VendorDay(day.vendor, date) for day in days for date in self._windows[phase][day].dates()}
+        return {day for near in dates for day in self._of_date(phase, near)}
 
-    def _match_hash(self, day: VendorDay) -> str:
-        return self._hashes.get(day) or self.manifest.days["match"].get(day.key, "").partition(" ")[2]
+    def window_of(self, phase: str, days: Iterable[VendorDay]) -> Window:
+        """One that holds the windows of all these days."""
+        windows = [self._windows[phase][day] for day in days] or [Window(datetime.min, datetime.max)]
+        return Window(min(first for first, _ in windows), max(last for _, last in windows))
+
+    def _of_date(self, phase: str, near: VendorDay) -> list[VendorDay]:
+        """Calls over no known vendor may turn out to be any vendor's. Diagnosis looks at other vendors' calls too."""
+        vendors = self._vendors if phase == "diagnose" else [near.vendor] if phase == "clock" else [near.vendor, ""]
+        return [VendorDay(vendor, near.day) for vendor in vendors if VendorDay(vendor, near.day) in self._raw_rows]

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import duckdb
 from dbt import selected_resources
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
@@ -56,19 +57,19 @@ class Plugin(BasePlugin):
         with _explained():
             build = self._begin(cursor_of(conn))
 
-        def choose_days(key: str) -> str:
-            build.choose_days(key)
-            return "chosen"
-
-        def write_partitions(key: str, sql: str) -> str:
-            build.write_partitions(key, sql)
-            return "written"
+        def make(key: str, sql: str, pre_hooks: str) -> str:
+            """Returns what went wrong, if anything. DuckDB would wrap an exception in a traceback."""
+            try:
+                build.make(key, sql, pre_hooks)
+            except (ReconcilerError, duckdb.Error) as error:
+                return str(error)
+            return ""
 
         def finish(statuses: str) -> str:
             build.finish(json.loads(statuses), log.info, log.warning)
             return "finished"
 
-        functions: list[Callable[..., str]] = [choose_days, write_partitions, finish]
+        functions: list[Callable[..., str]] = [make, finish]
         for function in functions:
             conn.create_function(f"reconciler_{function.__name__}", function, side_effects=True)
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from reconciler.checksums import fingerprint, sha256_of
 from reconciler.errors import ReconcilerError
+from reconciler.records import RAW_COLUMNS
 
 if TYPE_CHECKING:
     from reconciler.settings.file import Settings
@@ -23,6 +24,10 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the project inside the package. In a checkout it is at the root.
 INSTALLED = PACKAGE / "dbt" if (PACKAGE / "dbt").is_dir() else PACKAGE.parents[1]
 COMPILATIONS_KEPT = 16
+# The sources that hold only the days being cleaned. A day's rows in them are known by the files that they came from.
+RAW_DAYS = {"build.days_to_clean"} | {
+    f"raw.{whole}{dataset}" for dataset, columns in RAW_COLUMNS.items() if "day" in columns for whole in ("", "whole_")
+}
 
 
 @dataclass
@@ -34,7 +39,9 @@ class Node:
     materialized: str
     phase: str | None  # the daily phase whose folder it is in
     parents: list[str]  # dbt's unique ids
-    code: str  # fingerprint of its text, its macros and their vars
+    sources: list[str]  # as schema.table
+    asks: dict[str, list[str]]  # by model, the `days=` of each ref() to it, or "" where that is left out
+    code: str  # fingerprint of its text, its macros and their vars, without comments
     is_ours: bool
     is_for_development: bool
     only_warns: bool
@@ -47,6 +54,16 @@ class Node:
     @property
     def is_mart(self) -> bool:
         return self.schema != "internal" and self.materialized not in ("test", "ephemeral")
+
+
+@dataclass
+class Reads:
+    """What a daily phase takes from outside itself. Seeds count as its code."""
+
+    models: set[str] = field(default_factory=set)  # whose rows are hashed
+    sources: set[str] = field(default_factory=set)  # likewise
+    own: set[str] = field(default_factory=set)  # earlier phases, of which a day reads that day
+    nearby: set[str] = field(default_factory=set)  # and those of which it reads all the days in its window
 
 
 @dataclass
@@ -63,8 +80,9 @@ class Project:
         return [key for key, node in self.nodes.items() if node.phase == phase and node.materialized == "partitioned"]
 
     def days_model(self, phase: str) -> str | None:
-        found = (key for key, node in self.nodes.items() if node.phase == phase and node.materialized == "phase_days")
-        return next(found, None)
+        """The model that gives its days their windows. A day is summarised with the window that it was matched with."""
+        wanted = ("match" if phase == "summarise" else phase, "phase_days")
+        return next((key for key, node in self.nodes.items() if (node.phase, node.materialized) == wanted), None)
 
     def with_ancestors(self, keys: Iterable[str], stop_at: Iterable[str] = ()) -> set[str]:
         found, waiting, ends = set[str](), list(keys), set(stop_at)
@@ -79,6 +97,47 @@ class Project:
         # Stored keys use DuckDB's hash function, which may differ between releases.
         used = self.with_ancestors(self.partitioned(phase))
         return fingerprint(duckdb.__version__, sorted(self.nodes[key].code for key in used))
+
+    def reads_of(self, phase: str) -> Reads:
+        reads, within = Reads(), self._within(phase)
+        nodes = [self.nodes[key] for key in within]
+        for key in {key for node in nodes for key in node.parents} - within:
+            parent = self.nodes[key]
+            if parent.materialized == "phase_days":
+                continue
+            if parent.materialized != "partitioned" or "scope" in parent.meta:
+                reads.models.add(key)
+            elif not self.reads_nearby(phase, key):
+                reads.own.add(str(parent.phase))
+            elif "timed_by" in parent.meta:
+                # Its rows in the window stand as long as their files do, and all else that cleaning read for them.
+                upstream = self.reads_of(str(parent.phase))
+                reads.own.add(str(parent.phase))
+                reads.models |= upstream.models
+                reads.sources |= upstream.sources
+            else:
+                reads.nearby.add(str(parent.phase))
+        reads.sources |= {name for node in nodes for name in node.sources} - (RAW_DAYS if phase == "clean" else set())
+        return reads
+
+    def reads_nearby(self, phase: str, key: str) -> bool:
+        """Whether the phase may see an earlier phase's model on other days than its own: macros/build/ref.sql."""
+        model = self.nodes[key]
+        readers = [node for node in self.nodes.values() if node.phase == phase and key in node.parents]
+        readers = [node for node in readers if node.materialized != "phase_days"]
+        usual = "nearby" if phase in ("clock", "match") else "this_run"
+        asked = {days or usual for node in readers for days in node.asks.get(model.name, [""])}
+        return model.phase != phase and "nearby" in asked
+
+    def _within(self, phase: str) -> set[str]:
+        """Its partitioned models, with the working tables, seeds and inlined models that they read."""
+        outside = (
+            key
+            for key, node in self.nodes.items()
+            if node.materialized == "phase_days"
+            or (node.phase != phase and node.materialized not in ("seed", "ephemeral"))
+        )
+        return self.with_ancestors(self.partitioned(phase), outside)
 
 
 def fingerprint_of_files(folder: Path = INSTALLED) -> str:

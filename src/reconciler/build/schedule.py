@@ -91,17 +91,19 @@ def make_plan(job: Job, project: Project) -> Plan:
     if job.full_refresh:
         manifest.days, manifest.code = {}, {}
     with read_ledger(job.workspace) as ledger:
-        return Plan(job.workspace, job.settings, ledger, project, manifest)
+        return Plan(job.workspace, ledger, project, manifest)
 
 
 def build_phase(job: Job, session: Session, plan: Plan, phase: str) -> None:
+    session.provide(filter(None, [session.project.days_model(phase)]))
+    session.choose_days(plan, phase)
+    build_chosen_days(job, session, plan, phase)
+
+
+def build_chosen_days(job: Job, session: Session, plan: Plan, phase: str) -> None:
     """Finished shards go into the manifest at once, so a long build that is stopped carries on where it was."""
     project, manifest = session.project, session.manifest
     workers = job.cluster if job.cluster and phase != "diagnose" else ThisProcess()
-    if days_model := project.days_model(phase):
-        session.show_due_days(plan, phase)
-        session.provide([days_model])
-        session.read_chosen_days(plan, days_model)
     days = plan.days(phase)
     if days or any(project.nodes[key].name not in manifest.columns for key in project.partitioned(phase)):
         records, limit = sum(plan.sizes_in(phase)[day] for day in days), records_per_build()

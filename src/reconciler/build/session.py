@@ -1,6 +1,7 @@
 """One working database: its sources, the views that give each phase its days, and the nodes made so far."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from duckdb import DuckDBPyConnection
@@ -9,17 +10,18 @@ from reconciler.build.database import cursor_of
 from reconciler.build.days import DAILY_PHASES, VendorDay
 from reconciler.build.manifest import Manifest
 from reconciler.build.partitions import Partitions
-from reconciler.build.plan import Due, Plan
+from reconciler.build.plan import Plan
 from reconciler.build.project import Node, Project
 from reconciler.build.raw_views import create_raw_views
+from reconciler.build.scopes import digests, stated_windows, tables_of
 from reconciler.build.shards import Built, Shard
-from reconciler.build.sources import create_due_days, create_sources, describe_build
+from reconciler.build.sources import create_sources, describe_build
 from reconciler.build.steps import StepError, run_in_order
 from reconciler.ledger import now, read_ledger
 from reconciler.ledger.archived import frozen_files
 from reconciler.progress import say
 from reconciler.settings.file import Settings
-from reconciler.sql import identifier
+from reconciler.sql import identifier, literal
 from reconciler.workspace import Workspace
 
 SCOPES = ("this_run", "nearby")  # macros/build/ref.sql names a schema for each phase and scope
@@ -33,8 +35,10 @@ class Session:
         self.started_at = now()
         self.made: set[str] = set()
         self.on_step: Callable[[Node], None] = lambda _: None
+        self.compile: Callable[[set[str]], None] = lambda _: None  # where the project comes without its SQL
+        self.on_days_model: Callable[[str], None] = lambda _: None
         self._shards: dict[str, Shard] = {}  # by phase, while it is being built
-        self._due: dict[str, dict[VendorDay, Due]] = {}
+        self._making: dict[str, threading.Lock] = defaultdict(threading.Lock)  # by node
         self._making_views = threading.Lock()
         self._reads = {phase: set[str]() for phase in DAILY_PHASES}  # phase: the partitioned models that it reads
         for node in project.nodes.values():
@@ -56,7 +60,7 @@ class Session:
                 with read_ledger(self.workspace) as ledger:
                     create_raw_views(db, self.workspace, ledger, set(map(VendorDay.of, shard.days)))
             for key in self._reads[shard.phase] & self.made:
-                self._create_scopes(db, self.project.nodes[key], shard)
+                self._create_scopes(db, key, shard)
 
     def build(self, shard: Shard) -> Built:
         """Its working tables then make room for the next shard's."""
@@ -66,8 +70,9 @@ class Session:
         for key, node in self.project.nodes.items():
             if key in self.made and node.phase == shard.phase and node.materialized != "phase_days":
                 self.made.remove(key)
-                if node.materialized == "working_table":
-                    self.db.execute(f"drop table internal.{identifier(node.name)}")
+                if node.materialized in ("working_table", "view"):
+                    kind = "view" if node.materialized == "view" else "table"
+                    self.db.execute(f"drop {kind} internal.{identifier(node.name)}")
         return Built(shard.parts, self.manifest.columns)
 
     def close(self, phase: str) -> None:
@@ -76,46 +81,41 @@ class Session:
             self._create_view(self.db, self.project.nodes[key])
             self.made.add(key)
 
-    def provide(self, keys: Iterable[str], choose_days: Callable[[str], None] = lambda _: None) -> None:
+    def provide(self, keys: Iterable[str]) -> None:
         """Makes these nodes, and whatever they read that is not made yet."""
+        missing = self.project.with_ancestors(keys, self.made.copy())
+        self.compile(missing)
+        run_in_order(self.db, self.project, missing, lambda db, key: self.make(db, key, self.project.nodes[key]))
 
-        def step(db: DuckDBPyConnection, key: str) -> None:
-            self.make(db, key, self.project.nodes[key].sql)
-            if self._is(key, "phase_days"):
-                choose_days(key)
+    def make(self, db: DuckDBPyConnection, key: str, node: Node) -> None:
+        """Once, even where dbt asks for a node that this session is providing."""
+        with self._making[key]:
+            if key in self.made:
+                return
+            self.on_step(node)
+            shard = self._shards.get(node.phase or "")
+            if shard and shard.piece:
+                db.execute(f"set variable piece = {shard.piece.number}; set variable pieces = {shard.piece.of}")
+            if node.pre_hooks:
+                db.execute(node.pre_hooks)
+            if node.materialized == "partitioned":
+                self._write_partitions(db, key, node.sql)
+            elif node.materialized == "test":
+                _test(db, node)
+            elif node.materialized != "ephemeral":
+                kind = "view" if node.materialized == "view" else "table"
+                db.execute(f"create or replace {kind} {identifier(node.schema)}.{identifier(node.name)} as {node.sql}")
+            if node.materialized == "phase_days":
+                self.on_days_model(key)
+            self.made.add(key)
 
-        run_in_order(self.db, self.project, self.project.with_ancestors(keys, self.made), step)
-
-    def make(self, db: DuckDBPyConnection, key: str, sql: str) -> None:
-        node = self.project.nodes[key]
-        self.on_step(node)
-        shard = self._shards.get(node.phase or "")
-        if shard and shard.piece:
-            db.execute(f"set variable piece = {shard.piece.number}; set variable pieces = {shard.piece.of}")
-        if node.pre_hooks:
-            db.execute(node.pre_hooks)
-        if node.materialized == "partitioned":
-            self._write_partitions(db, key, sql)
-        elif node.materialized == "test":
-            _test(db, node)
-        elif node.materialized != "ephemeral":
-            kind = "view" if node.materialized == "view" else "table"
-            db.execute(f"create or replace {kind} {identifier(node.schema)}.{identifier(node.name)} as {sql}")
-        self.made.add(key)
-
-    def show_due_days(self, plan: Plan, phase: str) -> None:
-        """To the phase's days model."""
-        self._due[phase] = plan.due(phase)
+    def choose_days(self, plan: Plan, phase: str) -> None:
+        """Works out the fingerprints of a phase's days. Its days model, if it has one, is in the database."""
+        reads, days_model = self.project.reads_of(phase), self.project.days_model(phase)
+        self.provide(reads.models)
         with cursor_of(self.db) as db:
-            create_due_days(db, self._due)
-
-    def read_chosen_days(self, plan: Plan, key: str) -> None:
-        node = self.project.nodes[key]
-        with cursor_of(self.db) as db:
-            rows = db.sql(f"from internal.{identifier(node.name)}").to_arrow_table().to_pylist()
-        days, phase = {VendorDay(row["vendor"] or "", row["day"]): row for row in rows}, str(node.phase)
-        hashes = {day: row["input_hash"] for day, row in days.items()}
-        plan.choose(phase, self._due[phase], hashes, {day: row.get("reach_days", 0) for day, row in days.items()})
+            windows = plan.set_windows(phase, stated_windows(db, self.project.nodes[days_model]) if days_model else {})
+            plan.set_fingerprints(phase, digests(db, tables_of(self.project, reads), windows))
 
     def _is(self, key: str, materialized: str) -> bool:
         return self.project.nodes[key].materialized == materialized
@@ -133,15 +133,21 @@ class Session:
             self._create_view(db, node)
             for shard in self._shards.values():
                 if key in self._reads[shard.phase]:
-                    self._create_scopes(db, node, shard)
+                    self._create_scopes(db, key, shard)
 
     def _create_view(self, db: DuckDBPyConnection, node: Node) -> None:
         rows = self.partitions.select(db, node.name, str(node.phase))
         db.execute(f"create or replace view internal.{identifier(node.name)} as {rows}")
 
-    def _create_scopes(self, db: DuckDBPyConnection, node: Node, shard: Shard) -> None:
-        for scope, days in zip(SCOPES, (shard.days, shard.nearby), strict=True):
-            rows = self.partitions.select(db, node.name, str(node.phase), days)
+    def _create_scopes(self, db: DuckDBPyConnection, key: str, shard: Shard) -> None:
+        node = self.project.nodes[key]
+        views = {"this_run": self.partitions.select(db, node.name, str(node.phase), shard.days)}
+        if self.project.reads_nearby(shard.phase, key):
+            views["nearby"] = self.partitions.select(db, node.name, str(node.phase), shard.nearby)
+            if time := node.meta.get("timed_by"):
+                first, last = (literal(str(end)) for end in shard.window)
+                views["nearby"] = f"from ({views['nearby']}) where {time} between {first} and {last}"
+        for scope, rows in views.items():
             db.execute(f"create or replace view {shard.phase}_{scope}.{identifier(node.name)} as {rows}")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from reconciler.build.days import VendorDay, by_date, in_groups
+from reconciler.build.days import VendorDay, Window, by_date, in_groups
 from reconciler.build.manifest import Columns, Part
 from reconciler.build.partitions import PART_RECORDS, new_parts
 from reconciler.build.plan import Plan
@@ -23,12 +23,13 @@ class Shard:
     parts: list[Part]  # which get their files as it is built
     days: set[str]
     nearby: set[str]
+    window: Window
     piece: Piece | None = None
 
     @classmethod
     def of(cls, plan: Plan, phase: str, days: Collection[VendorDay]) -> "Shard":
         nearby = {day.key for day in plan.nearby(phase, days)}
-        return cls(phase, new_parts(days, plan.sizes), {day.key for day in days}, nearby)
+        return cls(phase, new_parts(days, plan.sizes), {day.key for day in days}, nearby, plan.window_of(phase, days))
 
 
 class Built(NamedTuple):

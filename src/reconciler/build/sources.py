@@ -1,4 +1,4 @@
-"""Lays the raw store, the ledger, the settings and the plan out in DuckDB as dbt's sources."""
+"""Lays the raw store, the ledger and the settings out in DuckDB as dbt's sources."""
 
 import json
 import sqlite3
@@ -9,10 +9,8 @@ from duckdb import DuckDBPyConnection
 from reconciler import __version__
 from reconciler.build import outdated
 from reconciler.build.database import create_table
-from reconciler.build.days import VendorDay
 from reconciler.build.freshness import source_tables
 from reconciler.build.manifest import Manifest
-from reconciler.build.plan import Due
 from reconciler.build.project import Project
 from reconciler.build.raw_views import create_raw_views
 from reconciler.ledger import claim_lists
@@ -50,12 +48,6 @@ def copy_ledger_table(db: DuckDBPyConnection, ledger: sqlite3.Connection, table:
             db.unregister("claim_list")
     else:
         create_table(db, f"ledger.{table}", columns, ledger.execute(f"select * from {table}"))
-
-
-def create_due_days(db: DuckDBPyConnection, due: dict[str, dict[VendorDay, Due]]) -> None:
-    rows = [(vendor or None, day, phase, *why) for phase, days in due.items() for (vendor, day), why in days.items()]
-    columns = {"vendor": "varchar", "day": "date"} | dict.fromkeys(("phase", *Due._fields), "varchar")
-    create_table(db, "build.due_days", columns, rows)
 
 
 def _create_settings(db: DuckDBPyConnection, settings: Settings) -> None:

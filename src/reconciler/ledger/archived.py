@@ -1,6 +1,8 @@
 """What is archived, and where it now is. Nothing here changes anything."""
 
+import json
 import sqlite3
+from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -82,6 +84,14 @@ def locate(workspace: Workspace, ledger: sqlite3.Connection, path: str) -> Path:
 def frozen_files(workspace: Workspace, ledger: sqlite3.Connection) -> list[ArchivedFile]:
     """The totals and overcharges of archived days."""
     return [file for file in archived_files(workspace, ledger) if file.folder == workspace.root / SUMMARIES]
+
+
+def archived_fingerprints(ledger: sqlite3.Connection) -> dict[str, dict[str, str]]:
+    """By phase and vendor-day, what the archived results were built from."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    for phase, stored in ledger.execute("select distinct phase, fingerprints from local_archived_files"):
+        found[phase] |= json.loads(stored or "{}")
+    return found
 
 
 def days_in(ledger: sqlite3.Connection, *states: str) -> set[date]:

@@ -40,7 +40,7 @@ def story(tmp_path_factory):
     for number in range(7):
         add_day(steady, number)
     lost = [add_day(patchy, number, has_log=number != 1) for number in range(7)][1]
-    for number in range(3):
+    for number in range(12, 15):
         add_day(idle, number)
     steady.call("busy", 0, 0, file="_0")
     steady.invoice("March", "99.00")
@@ -62,13 +62,16 @@ def story(tmp_path_factory):
     company.files[f"{ODD_NAME}/call_log_1.csv"] = lost
     patchy.invoice("March", "99.00")
     terse.record("unanswered", 6 * DAY + 4, 60, callee="+13055550123", file="_late")
+    with days_built() as built:
+        assert company.run() == 0
+    files = list(Workspace(company.root).built.rglob("*.parquet"))
     [(first_claim,)] = company.query(
         "select error_id from fct_vendor_errors where vendor_record_id = 'phantom0' and vendor = 'steady'"
     )
     assert main(["dismiss", str(company.root), "--error", first_claim, "--reason", "Ours"]) == 0
-    with days_built() as built:
+    with days_built() as built["for a decision"]:
         assert company.run() == 0
-    more, files = facts(company.root), list(Workspace(company.root).built.rglob("*.parquet"))
+    more = facts(company.root)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(partitions, "PART_RECORDS", 5)  # terse's days and the unknown trunk's stay small
@@ -95,10 +98,10 @@ def test_errors_are_diagnosed_again_only_where_something_bears_on_them(story):
     assert 5 not in redone(story, "match", ODD_NAME)
 
 
-def test_a_decision_redoes_no_other_vendor_and_shows_at_once(story):
+def test_a_decision_matches_nothing_again_and_shows_at_once(story):
     dismissed = "select vendor, vendor_record_id from fct_vendor_errors where claim_status = 'dismissed'"
     assert story.company.query(dismissed) == [("steady", "phantom0")]
-    assert redone(story, "diagnose", "idle") == []
+    assert list(story.built["for a decision"]) == ["diagnose"]
 
 
 def test_small_days_share_their_files(story):

@@ -1,11 +1,7 @@
 import pytest
-from loading_dock import CDR_FEED, Dock, cdrs
+from loading_dock import CDR_FEED, Dock
 
-from reconciler.build.manifest import Manifest
-from reconciler.build.plan import Plan
-from reconciler.build.project import Project
 from reconciler.errors import UsageError
-from reconciler.ledger import open_ledger
 from reconciler.settings.file import read_settings
 
 
@@ -77,25 +73,3 @@ def test_a_mistake_in_the_file_names_its_line(dock, text, message):
     (dock.root / "rules.csv").write_text(text)
     with pytest.raises(UsageError, match=message):
         settings_with(dock, "rules_file: rules.csv")
-
-
-@pytest.mark.parametrize(
-    ("scope", "days"),
-    [
-        ("from: 2026-03-02, until: 2026-03-02", {"2026-03-02/acme", "2026-03-02/zenith"}),
-        ("vendor: zenith, from: 2026-03-03", {"2026-03-03/zenith"}),
-        ("feed: cdrs, until: 2026-03-01", {"2026-03-01/acme"}),
-        ("side: own", set()),
-    ],
-)
-def test_a_new_rule_cleans_only_the_days_in_its_scope(dock, scope, days):
-    def plan(rules, manifest):
-        with open_ledger(dock.workspace) as ledger:
-            return Plan(dock.workspace, settings_with(dock, f"rules: [{rules}]"), ledger, Project({}, "", ""), manifest)
-
-    settings_with(dock, "")
-    dock.put("other.csv", cdrs([1, 1500, 3000]))
-    dock.deliver("cdr.csv", cdrs([0, 1500, 3000]))
-    old = "{name: old, tag: a, value: b}"
-    built = Manifest(days={"clean": {day.key: value for day, value in plan(old, Manifest()).days("clean").items()}})
-    assert {day.key for day in plan(f"{{name: new, tag: c, value: d, {scope}}}, {old}", built).days("clean")} == days

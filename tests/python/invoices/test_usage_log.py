@@ -43,7 +43,7 @@ def test_a_usage_log_is_counted_through_every_change_and_its_texts_are_never_kep
     with days_built() as days:
         assert company.run() == 0
     assert found() == (310, 9, 0)
-    assert VendorDay("acme", date(2026, 3, 10)) in days["clean"] and not days["match"]
+    assert VendorDay("acme", date(2026, 3, 10)) in days["clean"]
 
     assert main(["archive", folder, "2026-03"]) == 0
     assert found() == (310, 9, 0) and not list((tmp_path / "store/raw").glob("usage_log/**/day=2026-03-15/*"))

@@ -115,7 +115,7 @@ unit_tests:
           628,US,CA
       - input: ref('int_reversals')
         rows: []
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: []
       - {input: ref('int_clocks'), rows: []}
       - {input: ref('stg_terms'), rows: []}
@@ -190,7 +190,7 @@ unit_tests:
           628,US,CA
       - input: ref('int_reversals')
         rows: []
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: []
       - {input: ref('int_clocks'), rows: []}
       - {input: ref('stg_terms'), rows: []}
@@ -267,7 +267,7 @@ unit_tests:
           628,US,CA
       - input: ref('int_reversals')
         rows: []
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: []
       - {input: ref('int_clocks'), rows: []}
       - input: ref('stg_terms')
@@ -343,7 +343,7 @@ unit_tests:
           628,US,CA
       - input: ref('int_reversals')
         rows: []
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: []
       - {input: ref('int_clocks'), rows: []}
       - {input: ref('stg_terms'), rows: []}
@@ -404,7 +404,7 @@ unit_tests:
           628,US,CA
       - input: ref('int_reversals')
         rows: []
-      - input: ref('stg_batches')
+      - input: ref('stg_call_batches')
         rows: []
       - {input: ref('int_clocks'), rows: []}
       - {input: ref('stg_terms'), rows: []}

@@ -119,5 +119,5 @@ select
     {{ rounded_charge('charged.ticks') }} as expected_amount
 from charged
 left join reversed on charged.record_key = reversed.record_key
-left join {{ ref('stg_batches') }} as own_batches on charged.own_batch_id = own_batches.batch_id
-left join {{ ref('stg_batches') }} as vendor_batches on charged.vendor_batch_id = vendor_batches.batch_id
+left join {{ ref('stg_call_batches') }} as own_batches on charged.own_batch_id = own_batches.batch_id
+left join {{ ref('stg_call_batches') }} as vendor_batches on charged.vendor_batch_id = vendor_batches.batch_id

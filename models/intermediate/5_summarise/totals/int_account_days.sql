@@ -27,4 +27,4 @@ named as (
 
 select named.*, vendors.currency
 from named
-left join {{ ref('stg_vendors') }} as vendors on named.vendor = vendors.vendor
+left join {{ ref('stg_billing_calendars') }} as vendors on named.vendor = vendors.vendor

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'from_at', 'until': 'until_at'}}) }}
+
 -- The doubts that follow from the files and not from one record. Each reaches the claims of a vendor and a time, and
 -- perhaps only those to one number or prefix.
 with logs as (

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
+
 -- One charge cannot show a pattern. A day with a thousand overcharges is evidence enough, and the quieter days of a
 -- billing cycle are judged together. A cycle with less than a week of days goes with the one beside it.
 with overcharges as (

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor'}}) }}
+
 -- A feed with no vendor of its own may carry any vendor's calls.
 with logs as (
     select vendors.vendor, feeds.feed

@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'vendor_date', 'until': 'vendor_date'}}) }}
+
 with days as (
     select distinct vendor, vendor_date from {{ ref('int_daily_totals') }}
 )

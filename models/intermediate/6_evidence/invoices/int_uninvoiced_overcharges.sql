@@ -1,3 +1,5 @@
+{{ config(meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
+
 -- Premise: the vendor charged us for it. An invoice that is short of its records does not say which it left out, so as
 -- much of their overcharges is held. So it is for a credit that may refund them, and for what a commitment would take
 -- back.

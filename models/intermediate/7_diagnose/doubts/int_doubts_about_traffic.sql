@@ -112,7 +112,7 @@ feed_sizes as (
     select hours.vendor, pools.pool, batches.feed, sum(hours.row_count - hours.repeated_count) as records
     from {{ ref('int_hourly_rows') }} as hours
     inner join pools on hours.day = pools.day and hours.vendor = pools.vendor
-    inner join {{ ref('stg_batches') }} as batches on hours.batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on hours.batch_id = batches.batch_id
     group by all
 ),
 
@@ -123,7 +123,7 @@ in_unlogged_feeds as (
         sizes.feed as trait,
         'Hardly any record of the feed ' || sizes.feed || ' is in our logs' as seen
     from phantoms
-    inner join {{ ref('stg_batches') }} as batches on phantoms.vendor_batch_id = batches.batch_id
+    inner join {{ ref('stg_call_batches') }} as batches on phantoms.vendor_batch_id = batches.batch_id
     inner join feed_sizes as sizes
         on phantoms.vendor = sizes.vendor and phantoms.pool = sizes.pool and batches.feed = sizes.feed
     where phantoms.pool_pairs > 0
