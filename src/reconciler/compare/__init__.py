@@ -1,0 +1,1 @@
+"""`reconciler compare`: why two sets of call records have different totals. The rules are in `sql/`."""
