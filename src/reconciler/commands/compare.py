@@ -75,9 +75,9 @@ def _compare(arguments: argparse.Namespace, scratch: Path) -> ExitStatus:
             from reconciler.compare.page import write_page
             from reconciler.compare.workbook import write_workbook
 
-            with output_folder(Workspace(scratch), request.out, "compare") as drafts:
-                write_workbook(comparison, drafts / "comparison.xlsx", scratch)
-                write_page(comparison, drafts / "comparison.html")
+            with output_folder(Workspace(scratch), request.out, "compare") as output:
+                write_workbook(comparison, output.drafts / "comparison.xlsx", scratch)
+                write_page(comparison, output.drafts / "comparison.html")
         if request.as_json:
             print(as_json(comparison))
         else:

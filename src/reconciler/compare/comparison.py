@@ -45,7 +45,7 @@ def compared(request: Request, scratch: Path) -> Iterator[Comparison]:
                 db.execute((SQL / name).read_text("utf-8"))
             [agreement] = db.sql("from agreement").to_arrow_table().to_pylist()
             confirmed = [topic for topic, share in CONFIRMING_SHARE.items() if agreement[topic] >= share]
-            questions.ask_if_unconfirmed(request, sides, confirmed if "pairing" in confirmed else [])
+            questions.ask_if_unconfirmed(request, sides, confirmed if {"pairing", "length"} <= set(confirmed) else [])
             yield Comparison(
                 db,
                 *totals,

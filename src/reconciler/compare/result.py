@@ -133,8 +133,9 @@ class Comparison:
     def figures(self, line: Line) -> list[str]:
         """Its calls, seconds, minutes and amount."""
 
-        def written(value: Decimal | int | None, decimals: int) -> str:
-            return "-" if value is None else f"{value:{'+' * bool(line.is_signed and value)},.{decimals}f}"
+        def written(value: Decimal | None, decimals: int) -> str:
+            sign = "+" if line.is_signed and round(value or 0, decimals) else ""
+            return "-" if value is None else f"{value:{sign}z,.{decimals}f}"
 
         seconds, minutes = written(line.seconds, self.decimals_of_seconds), written(line.seconds / 60, 1)
-        return [written(line.calls, 0), seconds, minutes, written(line.charge, self.decimals)]
+        return [written(Decimal(line.calls), 0), seconds, minutes, written(line.charge, self.decimals)]

@@ -133,10 +133,10 @@ measured as (
     select
         differing.*,
         -- The shorter length, rounded up to an increment that the other side uses, gives the longer one.
-        list_filter(increments.used, lambda used: (
-            is_answered and longer_ms = rounded_up(longer_ms, used.first_s, used.next_s)
+        list_filter(increments.used, lambda step: (
+            is_answered and longer_ms = rounded_up(longer_ms, step.first_s, step.next_s)
             and longer_ms <= rounded_up(
-                shorter_ms + if(used.next_s > 1, getvariable('timer_ms'), 0), used.first_s, used.next_s
+                shorter_ms + if(step.next_s > 1, getvariable('timer_ms'), 0), step.first_s, step.next_s
             )
         ))[1] as increment,
         -- What the extra seconds cost: at the longer call's rate, or at the only rate that there is.

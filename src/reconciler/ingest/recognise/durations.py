@@ -170,7 +170,8 @@ def _guess(draft: Draft, spans: Spans, expected: Seconds, charge: Column | None)
     lengths = [_length(column, expected) for column in columns]
     timed = [n for n in lengths if (pairs := _pairs(n.seconds, expected)) and all(abs(a - b) <= 1 for a, b in pairs)]
     lengths = timed[:1] or sorted(lengths, key=lambda length: (length.is_doubtful, -length.column.variety))
-    if not lengths or (lengths[0].column.name and spans.talk and draft.kind == "call_log"):
+    # A log's own times give the talk time. A length that differs from them may include the ringing.
+    if not lengths or ((lengths[0].column.name or not timed) and spans.talk and draft.kind == "call_log"):
         if not (draft.kind == "call_log" and (spans.talk or draft.named("status"))):
             draft.ask("Which column is the call's length? None was found for duration_seconds or billed_seconds.")
         elif not spans.talk:

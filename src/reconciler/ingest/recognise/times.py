@@ -48,6 +48,9 @@ def find_times(draft: Draft) -> Times:
     timed = [column for column in found if column.has_time_of_day]
     if not timed:
         return Times(_with_clock(draft, found[0]) if found else [], [], end, are_guessed=True)
+    # A switch may write its times in whole seconds, and then again with fractions.
+    if len(precise := [column for column in timed if column.is_mostly("decimal")]) >= 3:
+        timed = precise
     timed.sort(key=lambda column: _mean_seconds(_between(found[:1], [column])))
     if len(timed) > 3:
         draft.ask(f"Which of {listed(timed, 'and')} are the call's start, answer and end?")
