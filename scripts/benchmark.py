@@ -225,8 +225,25 @@ def usage(options: argparse.Namespace) -> None:
     print(f", peak {run.peak_gib:.2f} GiB")
 
 
+def compare(options: argparse.Namespace) -> None:
+    """`reconciler compare`, beside `reconciler run` on the same two files: a log and CDRs, then two priced files."""
+    workspace = one_day(options.folder / "compare", options.calls, ANY_CALLER, ANY_CALLEE)
+    log, cdrs = workspace / "inbox/call_log_00000.csv", workspace / "inbox/vendor_cdr.csv"
+    priced = options.folder / "priced.csv"
+    with duckdb.connect() as db:
+        rows = db.read_csv(str(log), all_varchar=True)
+        rows.select("*, duration_seconds::int * 0.001 as charge").write_csv(str(priced))
+    run = reconciler("run", workspace)
+    print(f"{options.calls:,} calls a side. run: {run.seconds:.1f} s, peak {run.peak_gib:.2f} GiB")
+    for name, ours in (("a log and CDRs", log), ("charges on both sides", priced)):
+        compared = reconciler("compare", ours, cdrs, "--json")
+        pairs = json.loads(compared.output.splitlines()[-1])["matched_calls"]
+        print(f"compare, {name}: {compared.seconds:.1f} s, {compared.seconds / run.seconds:.2f} times the run", end="")
+        print(f", peak {compared.peak_gib:.2f} GiB, {pairs:,} pairs")
+
+
 def main() -> None:
-    benchmarks = {each.__name__: each for each in (day, history, lookup, small, spread, files, skew, usage)}
+    benchmarks = {each.__name__: each for each in (day, history, lookup, small, spread, files, skew, usage, compare)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", nargs="?", choices=benchmarks, default="day")
     parser.add_argument("--calls", type=int, help="calls a day; for spread, in all")

@@ -11,14 +11,17 @@ from pydantic import ValidationError
 
 from reconciler.build.database import create_table, in_memory
 from reconciler.compare import loading, notes, questions
-from reconciler.compare.loading import Loaded
+from reconciler.compare.loading import File, Loaded
 from reconciler.compare.pairing import pair_calls
 from reconciler.compare.patterns import patterns_by_cause
 from reconciler.compare.request import Request
 from reconciler.compare.result import CAUSES, SQL, Comparison, Rejected, Step, Totals
 from reconciler.compare.sides import Side, likely_country, read_sides
+from reconciler.compare.zones import in_zone, zones_explaining
 from reconciler.errors import ReconcilerError, UsageError
+from reconciler.progress import say
 from reconciler.settings.file import Settings
+from reconciler.text import printable
 
 USUAL_MEMORY = "2GiB"
 # The share of calls that must agree, for the other side to confirm a column that was a guess.
@@ -30,33 +33,63 @@ def compared(request: Request, scratch: Path) -> Iterator[Comparison]:
     """The result can be queried while the context lasts."""
     stated_country = request.country and _checked_country(request.country)
     log, cdrs = read_sides(request.ours, request.theirs)
-    sides = sorted((log, cdrs), key=lambda side: side.name)
-    questions.refuse_if_unreadable(request, sides)
+    questions.refuse_if_unreadable(request, [log, cdrs])
     country = stated_country or likely_country(log, cdrs)
     with _memory_limited():
-        matched = loading.load_for_matching(scratch / "matching", log, cdrs, country or Settings().country)
-        charged = loading.load_for_charges(scratch / "charges", log, matched.settings.country)
-        with in_memory(matched.workspace) as db:
-            _show_inputs(db, log, cdrs, matched, charged)
-            pair_calls(db, matched)
-            db.execute((SQL / "1_calls.sql").read_text("utf-8"))
-            totals = [_totals(db, side) for side in sides]
-            for name in ("2_pairs.sql", "3_bridge.sql"):
-                db.execute((SQL / name).read_text("utf-8"))
-            [agreement] = db.sql("from agreement").to_arrow_table().to_pylist()
-            confirmed = [topic for topic, share in CONFIRMING_SHARE.items() if agreement[topic] >= share]
-            questions.ask_if_unconfirmed(request, sides, confirmed if {"pairing", "length"} <= set(confirmed) else [])
-            yield Comparison(
-                db,
-                *totals,
-                steps=_steps(db, *totals),
-                pairs=agreement["pairs"],
-                clock_offset_seconds=notes.clock_offset(db),
-                readings=notes.how_read(db, sides, matched.files, country),
-                warnings=notes.warnings(sides, matched.files, pairs_well="pairing" in confirmed),
-                rejected=[Rejected(*row) for row in db.sql("from rejected order by side, file, line").fetchall()],
-                is_whole=not any(file.incomplete_reason for file in matched.files),
-            )
+        with _paired(scratch / "first", log, cdrs, country) as (db, files):
+            zones = dict(zip(("ours", "theirs"), _zones_needed(db), strict=True))
+            if not any(zones.values()):
+                yield _bridged(db, request, [log, cdrs], files, country)
+                return
+        say("One side's clock changes for daylight saving, so the calls are matched again in its time zone.")
+        log, cdrs = (in_zone(side, zones[side.name]) for side in (log, cdrs))
+        with _paired(scratch / "second", log, cdrs, country) as (db, files):
+            yield _bridged(db, request, [log, cdrs], files, country)
+
+
+@contextmanager
+def _paired(
+    folder: Path, log: Side, cdrs: Side, country: str | None
+) -> Iterator[tuple[DuckDBPyConnection, list[File]]]:
+    matched = loading.load_for_matching(folder / "matching", log, cdrs, country or Settings().country)
+    charged = loading.load_for_charges(folder / "charges", log, matched.settings.country)
+    with in_memory(matched.workspace) as db:
+        _show_inputs(db, log, cdrs, matched, charged)
+        pair_calls(db, matched)
+        for name in ("1_calls.sql", "2_pairs.sql"):
+            db.execute((SQL / name).read_text("utf-8"))
+        yield db, matched.files
+
+
+def _zones_needed(db: DuckDBPyConnection) -> tuple[str | None, str | None]:
+    """The matcher follows a changing clock by itself, but can miss the calls near the change."""
+    [(has_leftovers,)] = db.sql("select min(calls_with_seconds) > (select count(*) from pairs) from totals").fetchall()
+    return zones_explaining(dict(db.sql("select day, gap_s from daily_gaps").fetchall()) if has_leftovers else {})
+
+
+def _bridged(
+    db: DuckDBPyConnection, request: Request, sides: list[Side], files: list[File], country: str | None
+) -> Comparison:
+    sides = sorted(sides, key=lambda side: side.name)
+    ours, theirs = (_totals(db, side) for side in sides)
+    db.execute((SQL / "3_bridge.sql").read_text("utf-8"))
+    [agreement] = db.sql("from agreement").to_arrow_table().to_pylist()
+    agreeing = {topic for topic, share in CONFIRMING_SHARE.items() if agreement[topic] >= share}
+    # Calls can pair although a wrong time was read, but then their lengths differ.
+    questions.ask_if_unconfirmed(request, sides, agreeing if {"pairing", "length"} <= agreeing else ())
+    [(offset,)] = db.sql("select round(median(gap_s))::integer from gaps").fetchall()
+    return Comparison(
+        db,
+        ours,
+        theirs,
+        steps=_steps(db, ours, theirs),
+        pairs=agreement["pairs"],
+        clock_offset_seconds=offset,
+        readings=notes.how_read(db, sides, files, country, offset),
+        warnings=notes.warnings(sides, files, pairs_well="pairing" in agreeing),
+        rejected=[Rejected(*row) for row in db.sql("from rejected order by all").fetchall()],
+        is_whole=not any(file.incomplete_reason for file in files),
+    )
 
 
 def _checked_country(code: str) -> str:
@@ -81,10 +114,10 @@ def _memory_limited() -> Iterator[None]:
 def _show_inputs(db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded, charged: Loaded) -> None:
     """What `sql/` reads beside the models. Rows that were loaded twice go by their batch in the matcher's workspace."""
     db.execute(f"set variable log_side = '{log.name}'; set variable cdr_side = '{cdrs.name}'")
-    second_batch = {file[:2]: file.batch_id for file in charged.files}
-    columns = {"side": "varchar", "file": "varchar", "batch_id": "integer", "second_batch_id": "integer"}
-    files = [(*file[:3], second_batch.get(file[:2]), file[:2] in second_batch) for file in matched.files]
-    create_table(db, "files", columns | {"is_charged": "boolean"}, files)
+    second = {(file.side, file.name): file.batch_id for file in charged.files}
+    columns = {"side": "varchar", "file": "varchar", "zone": "varchar", "batch_id": "int", "second_batch_id": "int"}
+    files = [(each.side, each.name, each.zone, each.batch_id, second.get(each[:2])) for each in matched.files]
+    create_table(db, "files", columns, files)
     filters = [(side.name, *side.request.only) for side in (log, cdrs) if side.request.only]
     create_table(db, "filters", dict.fromkeys(("side", "name", "wanted"), "varchar"), filters)
     db.execute(f"""
@@ -94,7 +127,8 @@ def _show_inputs(db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded,
 
         create table rejected as
         select side, file, line, reason, is_harmless
-        from {matched.rows("rejected")} as loaded join files on loaded.batch_id = files.batch_id and not is_charged
+        from {matched.rows("rejected")} as loaded
+        join files on loaded.batch_id = files.batch_id and second_batch_id is null
         union all
         select side, file, line, reason, is_harmless
         from {charged.rows("rejected")} as loaded join files on loaded.batch_id = files.second_batch_id""")
@@ -103,8 +137,12 @@ def _show_inputs(db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded,
 def _totals(db: DuckDBPyConnection, side: Side) -> Totals:
     query = "select calls, ms, if(is_priced, charge, null), first_at, last_at from totals where is_ours = ?"
     if not (row := db.execute(query, [side.name == "ours"]).fetchone()):
-        only = side.request.only
-        raise ReconcilerError(f"{side.request.path} has no calls{f' whose {only[0]} is {only[1]}' if only else ''}.")
+        only = " whose {} is {}".format(*side.request.only) if side.request.only else ""
+        first = db.execute(
+            "select file, line, reason from rejected where side = ? order by all", [side.name]
+        ).fetchone()
+        why = " The first row that was not read is in {}, line {}: {}.".format(*first) if first else ""
+        raise ReconcilerError(printable(f"{side.request.path} has no calls{only}.{why}"))
     calls, ms, *rest = row
     return Totals(side.name, notes.label(side), calls, Decimal(ms) / 1000, *rest)
 

@@ -67,6 +67,11 @@ class Layout:
             if field in places or not self.is_preset
         }
 
+    @cached_property
+    def zone(self) -> str | None:
+        is_local = self.keys.get("timezone", "UTC") != "UTC" and not any(row["is_utc"] for row in self.trial.rows)
+        return self.keys["timezone"] if is_local else None
+
     def has(self, stored_column: str) -> bool:
         return any(row.get(stored_column) is not None for row in self.trial.rows)
 
@@ -82,7 +87,7 @@ class Layout:
                     columns[field] = _place(value)
             elif key in FEED_KEYS:
                 keys[key] = value.split(",") if key == "strip_prefixes" else value
-            else:
+            elif key != "currency":  # which is no key of a feed
                 raise UsageError(f"{option} {key}: there is no such key; {suggestion(key, [*CALL_FIELDS, *FEED_KEYS])}")
         keys |= {"columns": columns} if columns else {}
         try:

@@ -25,6 +25,7 @@ VENDOR = "carrier"
 class File(NamedTuple):
     side: str
     name: str
+    zone: str | None  # of its times, where they are local and the zone is known
     batch_id: int
     is_a_copy: bool  # of another file of its side, so its rows were not loaded
     incomplete_reason: str | None
@@ -64,11 +65,11 @@ def _load(folder: Path, feeds: list[tuple[Side, Layout, dict[str, Any]]], countr
         for place, name in enumerate(sorted(layout.files, key=natural_order)):
             file = f"{feed}/{place}_{path_safe(name)}{'.copy' * is_ignored(path_safe(name))}"
             shutil.copy2(layout.files[name], workspace.inbox / file)
-            sources[file] = side, name
+            sources[file] = side, name, layout.zone
     # Every trunk of a plain log counts. A switch's preset tells its trunks from its phones only while none is listed.
     has_preset = any(layout.is_preset and layout.is_a_log for _, layout, _ in feeds)
-    vendor: dict[str, object] = {"trunks": [] if has_preset else ["*"]}
-    vendor |= {"currency": currency for _, layout, _ in feeds if (currency := layout.proposal.currency)}
+    currencies = (side.request.answers["currency"] for side, _, _ in feeds if "currency" in side.request.answers)
+    vendor = {"trunks": [] if has_preset else ["*"], "currency": next(currencies, "USD")}
     settings_text = json.dumps({"country": country, "vendors": {VENDOR: vendor}, "feeds": stated}, ensure_ascii=False)
     workspace.settings_file.write_text(settings_text, "utf-8")
     settings = read_settings(workspace)
@@ -86,15 +87,15 @@ def _filter_column(side: Side, layout: Layout) -> dict[str, object]:
     return {} if is_given else {"extra_columns": {"only": int(column) if column.isdecimal() else column}}
 
 
-def _files(workspace: Workspace, sources: dict[str, tuple[Side, str]]) -> list[File]:
+def _files(workspace: Workspace, sources: dict[str, tuple[Side, str, str | None]]) -> list[File]:
     with read_ledger(workspace) as ledger:
         batches = {batch["file"]: batch for batch in ledger.execute("select * from batches")}
     files = []
-    for file, (side, name) in sources.items():
+    for file, (side, name, zone) in sources.items():
         batch = batches.get(file)
         if not batch or batch["status"] not in ("loaded", "duplicate"):
             path = side.request.path if side.request.path.is_file() else side.request.path / name
             raise ReconcilerError(printable(f"{path} cannot be read: {batch['reason'] if batch else 'it is changing'}"))
         is_a_copy = batch["status"] == "duplicate"
-        files.append(File(side.name, name, batch["batch_id"], is_a_copy, batch["incomplete_reason"]))
+        files.append(File(side.name, name, zone, batch["batch_id"], is_a_copy, batch["incomplete_reason"]))
     return files

@@ -33,19 +33,9 @@ def label(side: Side) -> str:
     return name if side.request.path.is_file() else f"{name} ({counted(files, 'file')})"
 
 
-def clock_offset(db: DuckDBPyConnection) -> int | None:
-    """Theirs less ours, on the day of the middle pair when the days are put in order of their offsets."""
-    [(seconds,)] = db.sql("""
-        with ranked as (
-            select gap_s, 2 * sum(pairs) over (order by gap_s) as up_to, 2 * sum(pairs) over (order by gap_s desc) as down_to,
-                sum(pairs) over () as all_pairs
-            from clock_gaps
-        )
-        select round(avg(distinct gap_s))::integer from ranked where least(up_to, down_to) >= all_pairs""").fetchall()
-    return None if seconds is None else int(seconds)
-
-
-def how_read(db: DuckDBPyConnection, sides: list[Side], files: list[File], country: str | None) -> list[str]:
+def how_read(
+    db: DuckDBPyConnection, sides: list[Side], files: list[File], country: str | None, offset: int | None
+) -> list[str]:
     joined = dict(
         db.sql("select side, count(*) from later_parts join files on batch_id = row_key >> 32 group by all").fetchall()
     )
@@ -63,7 +53,7 @@ def how_read(db: DuckDBPyConnection, sides: list[Side], files: list[File], count
         said += [f"{name} was left out, as it is a copy of another file." for name in copies]
         lines.append(" ".join([f"{side.name.title()}:", *said, *side.skipped]))
     numbers = [f"Numbers without a country code are read as numbers in {country}."] if country else []
-    return [*lines, *filter(None, [" ".join([*_clocks(db), *numbers])])]
+    return [*lines, *filter(None, [" ".join([*_clocks(db, offset), *numbers])])]
 
 
 def _reading(layout: Layout, is_only: bool) -> str:
@@ -77,16 +67,16 @@ def _reading(layout: Layout, is_only: bool) -> str:
     return f"{which}{', '.join([layout.keys['format'], *columns, *keys])}."
 
 
-def _clocks(db: DuckDBPyConnection) -> list[str]:
-    days = db.sql("select day, gap_s, hang_up_factor from clock_gaps order by day").fetchall()
-    if not days:
+def _clocks(db: DuckDBPyConnection, offset: int | None) -> list[str]:
+    days = db.sql("select day, gap_s, getvariable('hang_up_factor') from daily_gaps order by day").fetchall()
+    if offset is None:
         return []
     # A change of time zone, such as for daylight saving, is a whole number of half hours.
     runs = [next(run) for _, run in groupby(days, lambda each: round(each[1] / 1800))]
     if 1 < len(runs) <= MOST_CLOCK_CHANGES:
         times = ", then ".join(f"{_gap(round(gap))} from {day(first)}" for first, gap, _ in runs)
     else:
-        times = _gap(clock_offset(db) or 0)
+        times = _gap(offset)
     stamped = {1: ["Their time is the end of the call."], -1: ["Our time is the end of the call."]}
     return [f"Their times are {times}.", *stamped.get(days[0][2], [])]
 

@@ -42,7 +42,7 @@ class Question(NamedTuple):
 def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
     """These faults leave nothing to compare."""
     questions = []
-    for side, layout in ((side, layout) for side in sides for layout in side.layouts):
+    for side, layout in _layouts(sides):
         if layout.missing:
             text = f"Which column holds {' and which holds '.join(layout.missing)}?"
             questions.append(Question(side, layout, text, dict.fromkeys(layout.missing, _UNKNOWN)))
@@ -59,7 +59,7 @@ def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
 def ask_if_unconfirmed(request: Request, sides: Collection[Side], confirmed: Collection[str]) -> None:
     """`confirmed` are the topics on which the two sides mostly agree, as they were read."""
     questions = []
-    for side, layout in ((side, layout) for side in sides for layout in side.layouts):
+    for side, layout in _layouts(sides):
         # The trial's own questions are about rejected rows, and the result lists those.
         for text in (text for text in layout.proposal.questions if text not in layout.proposal.trial.questions):
             name, topic = next((name, topic) for name, topic in TOPICS.items() if re.search(topic.words, text))
@@ -68,6 +68,10 @@ def ask_if_unconfirmed(request: Request, sides: Collection[Side], confirmed: Col
                 units = {key: str(layout.keys.get(key, usual)) for key, usual in _USUAL_VALUES.items() if key in text}
                 questions.append(Question(side, layout, text, (guess or {topic.keys[0]: _UNKNOWN}) | units))
     _ask(request, questions)
+
+
+def _layouts(sides: Collection[Side]) -> list[tuple[Side, Layout]]:
+    return [(side, layout) for side in sorted(sides, key=lambda side: side.name) for layout in side.layouts]
 
 
 def _ask(request: Request, questions: list[Question]) -> None:

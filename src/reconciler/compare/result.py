@@ -105,7 +105,7 @@ class Comparison:
             *self.warnings,
             *[f"{unreadable} The workbook lists them."] * bool(self.unreadable),
             "Each step is theirs less ours. The steps show where the files differ, and not which side is right.",
-            "Times are as each file gives them. A time that has a stated offset or time zone is shown in UTC.",
+            "Times are as each file gives them. A time that is written with an offset is shown in UTC.",
             *self.readings,
         ]
 

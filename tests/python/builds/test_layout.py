@@ -41,7 +41,7 @@ PYTHON_LAYERS = """
     errors sql text records progress durable checksums apart workspace folding audit ledger settings
     ingest.read ingest.collect ingest.load build ingest.recognise
     outputs outputs.export outputs.lookup outputs.explain outputs.disputes outputs.report
-    archive verify demo commands cli __main__
+    compare archive verify demo commands cli __main__
 """.split()  # noqa: SIM905
 
 

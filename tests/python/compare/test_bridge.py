@@ -66,7 +66,10 @@ def test_calls_that_both_sides_have(case):
 
 def test_each_step_names_its_pattern(case):
     said = {cause: " ".join(step["patterns"]) for cause, step in case.steps.items()}
-    assert f"All {len(case.lost)} are on 12 November, between 02:00 and 05:00." in said["only_ours"]
+    assert (
+        f"All {len(case.lost)} are on 12 November, between 02:00 and 0{case.lost[-1].at.hour + 1}:00."
+        in said["only_ours"]
+    )
     assert re.search(r"They round all \d+ up to 60/60", said["increments"])
     assert "Their rate is about 10% higher" in said["price"]
     assert "after their last call" in said["outside_period"]

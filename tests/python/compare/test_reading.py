@@ -56,7 +56,7 @@ def test_a_folder_in_local_time_across_a_clock_change_with_no_charges(tmp_path):
         "only_ours": (-1, -calls[150].seconds, None)
     }
     said = " ".join(result["read_as"])
-    assert "2 h later than ours from 20 October, then 1 h later" in said
+    assert "2 h later than ours from 20 October, then 1 h later" in said and "timezone=Europe/Berlin" in said
     assert "rates.csv was left out" in said and "is a copy of another file" in said
 
 
@@ -73,15 +73,18 @@ def test_an_unclear_column_is_asked_about_with_the_command_to_run_next(ours, tmp
     *_, command = message.splitlines()
     assert shlex.split(command) == [
         *("reconciler", "compare", str(ours), str(theirs)),
-        *("--country", "GB", "--theirs", "charge=Charge"),
+        *("--country", "GB", "--theirs", "charge=charge"),
     ]
-    assert compare(*shlex.split(command.replace("=Charge", "=Cost"))[2:])["steps"] == {}
+    assert compare(*shlex.split(command.replace("=charge", "=Cost"))[2:])["steps"] == {}
 
 
 def test_only_one_customers_rows_are_compared_and_written(tmp_path):
     others = [replace(call, id=f"o{call.id}", at=call.at + timedelta(hours=5), callee="33199001234") for call in CALLS]
     layout = INTERNATIONAL | {"customer": lambda call: "other" if call in others else "Acme"}
-    ours, theirs = write(tmp_path / "a.csv", CALLS + others, layout), write(tmp_path / "b.csv", CALLS[:99] + CALLS[100:], LOCAL)
+    ours, theirs = (
+        write(tmp_path / "a.csv", CALLS + others, layout),
+        write(tmp_path / "b.csv", CALLS[:99] + CALLS[100:], LOCAL),
+    )
     result = compare(ours, theirs, "--ours-only", "customer=acme")
     assert figures(result["ours"]) == totals(CALLS)
     assert figures(result["steps"]["only_ours"]) == totals([CALLS[99]], -1)

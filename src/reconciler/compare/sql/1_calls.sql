@@ -5,7 +5,7 @@
 
 create macro number_shown(e164, as_written) as coalesce('+' || e164, as_written);
 
-create view file_rows as
+create view staged_rows as
 with logged as (
     select
         call_key as row_key, batch_id, line, call_id, caller_e164, caller_text, callee_e164, callee_text,
@@ -26,7 +26,7 @@ charged as (
 )
 
 select getvariable('log_side') as side, * from logged
-where batch_id not in (select batch_id from files where is_charged)
+where batch_id not in (select batch_id from files where second_batch_id is not null)
 union all by name
 select getvariable('log_side') as side, *, ms > 0 as is_answered from charged
 union all by name
@@ -36,6 +36,14 @@ select
     coalesce(billed_seconds::bigint * 1000, duration_ms, 0) as ms, ms > 0 as is_answered, charge, direction, part, extra,
     time_step_s
 from internal.stg_vendor_records;
+
+-- The matcher works in UTC. The result shows each time as its file has it.
+create view file_rows as
+select staged_rows.* replace (
+    case when files.zone is null then began_at else timezone(files.zone, timezone('UTC', began_at)) end as began_at
+)
+from staged_rows
+inner join files on staged_rows.batch_id = files.batch_id;
 
 -- A file can say that several rows are one call: by a part number, or by the channel that the rows share.
 create table later_parts as

@@ -48,19 +48,18 @@ inner join (from calls where not is_ours and charge >= 0) as theirs on matched.t
 left join continued on matched.record_key = continued.continues_key;
 
 -- By how much their times are later than ours. The matcher has found whether one side's time is the hang-up.
-create table clock_gaps as
-with hang_ups as (
-    select coalesce(mode(talk_factor order by talk_factor), 0) * if(getvariable('log_side') = 'ours', 1, -1) as factor
+set variable hang_up_factor = (
+    select coalesce(sign(round(avg(talk_factor))), 0)::integer * if(getvariable('log_side') = 'ours', 1, -1)
     from internal.int_clocks
     where sample_count > 0
-)
+);
 
-select
-    pairs.began_at::date as day,
-    any_value(hang_ups.factor) as hang_up_factor,
-    count(*) as pairs,
-    median(pairs.gap_ms - hang_ups.factor * least(pairs.our_ms, pairs.their_ms)) / 1000 as gap_s
-from pairs cross join hang_ups
+create view gaps as
+select began_at::date as day, (gap_ms - getvariable('hang_up_factor') * least(our_ms, their_ms)) / 1000 as gap_s
+from pairs;
+
+create table daily_gaps as
+select day, median(gap_s) as gap_s from gaps
 group by day;
 
 create macro rounded_up(ms, first_s, next_s) as

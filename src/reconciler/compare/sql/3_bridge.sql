@@ -56,7 +56,7 @@ continuing as (
 
 clocks as (
     select coalesce(arg_min(gap_s, day), 0) as first_gap_s, coalesce(arg_max(gap_s, day), 0) as last_gap_s
-    from clock_gaps
+    from daily_gaps
 ),
 
 -- Each call's time on the other side's clock, beside that side's first and last call.

@@ -6,6 +6,7 @@ set variable least_named_share = 0.2; -- of a step's calls
 create macro seconds_shown(ms) as rtrim(rtrim(format('{:,.3f}', abs(ms) / 1000), '0'), '.') || ' s';
 create macro of_all(some_calls, all_calls) as case
     when all_calls = 1 then 'this call'
+    when some_calls = 2 and all_calls = 2 then 'both'
     when some_calls = all_calls then format('all {:,}', all_calls::bigint)
     else format('{:,} of them', some_calls::bigint)
 end;
@@ -14,7 +15,6 @@ create table facts as
 with described as (
     select
         cause,
-        ms,
         case
             when cause = 'increments' then format(
                 '{} round {} up to {}', if(ms > 0, 'They', 'We'), '@', if(detail = '1/1', 'whole seconds', detail)
@@ -44,7 +44,7 @@ with described as (
     from entries
     union all
     -- A fixed fee is the same amount on calls of any length.
-    select cause, ms, format('{} charge is higher by exactly {} in @', if(charge > 0, 'Their', 'Our'), abs(charge)::double)
+    select cause, format('{} charge is higher by exactly {} in @', if(charge > 0, 'Their', 'Our'), abs(charge)::double)
     from entries
     where cause = 'price' and detail is null
 ),
@@ -66,6 +66,23 @@ qualify
     row_number() over (partition by cause order by some_calls desc, contains(sentence, 'exactly'), sentence)
     <= if(max(some_calls) over (partition by cause) = all_calls, 1, getvariable('most_named'));
 
+-- Where no one difference in length is common, their range is given.
+insert into facts
+select
+    cause,
+    format(
+        '{} duration is longer by {}{} in {}.', if(ms > 0, 'Their', 'Our'),
+        if(min(ms) = max(ms), '', seconds_shown(min(abs(ms))) || ' to '), seconds_shown(max(abs(ms))),
+        of_all(count(*), any_value(affected_calls))
+    ),
+    -count(*)
+from entries
+inner join (select cause, affected_calls from bridge) using (cause)
+where
+    cause = 'duration' and abs(ms) > getvariable('timer_ms')
+    and not exists (from facts where facts.cause = 'duration' and not contains(sentence, 'or less'))
+group by cause, ms > 0;
+
 -- A step whose calls are all within one day, and within a small part of the files' period.
 create table days_of_steps as
 select
@@ -73,7 +90,8 @@ select
     case
         when count(*) = 1 then strftime(min(began_at), 'It is on %-d %B at %H:%M.')
         else format(
-            'All {:,} are on {}, between {} and {:02d}:00.', count(*), strftime(min(began_at), '%-d %B'),
+            '{} are on {}, between {} and {:02d}:00.',
+            if(count(*) = 2, 'Both', format('All {:,}', count(*))), strftime(min(began_at), '%-d %B'),
             strftime(min(began_at), '%H:00'), hour(max(began_at)) + 1
         )
     end as sentence

@@ -1,6 +1,7 @@
 """SFTP."""
 
 import asyncio
+import os
 import stat
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
@@ -39,7 +40,8 @@ class _OnlyThePinnedKey(asyncssh.SSHClient):
 
 def _known_hosts() -> asyncssh.SSHKnownHosts:
     """As for ssh itself, a line that cannot be read spoils no other."""
-    hosts, file = asyncssh.SSHKnownHosts(), Path("~/.ssh/known_hosts").expanduser()
+    # Path.expanduser() raises an error for a user who has no home folder.
+    hosts, file = asyncssh.SSHKnownHosts(), Path(os.path.expanduser("~/.ssh/known_hosts"))  # noqa: PTH111
     for line in file.read_text(errors="replace").splitlines() if file.is_file() else []:
         with suppress(ValueError):
             hosts.load(line)
