@@ -29,8 +29,9 @@ seeds:
 
   - name: line_words
     description: >
-      One row per word in an invoice line and what it shows, such as a total, another service or inbound calls.
-      A `filler` says nothing of where calls went.
+      One row per word or pair of words in an invoice line, and its meaning, such as tax, a total or inbound calls.
+      Words are in lower case, without accents. A `filler` does not say where calls went. A `beside_` word may stand
+      beside the words of a type without making the type a guess, as "sales" does in "Sales tax".
     data_tests:
       - grain: {arguments: {columns: [meaning, words]}}
 
