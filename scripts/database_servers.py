@@ -29,12 +29,14 @@ def _program(name: str) -> str:
 
 
 @contextmanager
-def _place() -> Iterator[tuple[Path, int]]:
+def _place(certificate: bytes) -> Iterator[tuple[Path, int]]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     with TemporaryDirectory() as folder:
-        if AS_USER:
-            shutil.chown(folder, **AS_USER)
+        (pem := Path(folder, "tls.pem")).touch(0o600)
+        pem.write_bytes(certificate)
+        for path in (folder, pem) if AS_USER else ():
+            shutil.chown(path, **AS_USER)
         yield Path(folder), port
 
 
@@ -59,12 +61,16 @@ def _served(folder: Path, setup: list[str], serve: list[str], url: str, stop: si
 
 
 @contextmanager
-def postgresql() -> Iterator[str]:
-    """Its own time zone is not UTC, and its dates are not ISO, as a client must allow for."""
-    with _place() as (folder, port):
+def postgresql(certificate: bytes = b"") -> Iterator[str]:
+    """Its own time zone is not UTC, and its dates are not ISO, as a client must allow for.
+
+    Given a key and its certificate in one PEM text, either server offers TLS.
+    """
+    with _place(certificate) as (folder, port):
         (folder / "logins").write_text("host all owner 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n")
         setup = [_program("initdb"), "-D", "data", "-U", "owner", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         options = ["fsync=off", "timezone=Asia/Tokyo", "datestyle=German", f"hba_file={folder / 'logins'}"]
+        options += ["ssl=on", f"ssl_cert_file={folder}/tls.pem", f"ssl_key_file={folder}/tls.pem"] * bool(certificate)
         serve = [_program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
         url = f"postgresql+psycopg://owner@127.0.0.1:{port}/postgres"
         with _served(folder, setup, serve + [f"--{option}" for option in options], url, signal.SIGQUIT):
@@ -72,9 +78,10 @@ def postgresql() -> Iterator[str]:
 
 
 @contextmanager
-def mysql() -> Iterator[str]:
-    with _place() as (folder, port):
+def mysql(certificate: bytes = b"") -> Iterator[str]:
+    with _place(certificate) as (folder, port):
         common = ["--no-defaults", f"--datadir={folder / 'data'}", "--innodb-log-file-size=8M", "--skip-name-resolve"]
+        common += [f"--tmpdir={folder}"]
         setup = [_program("mariadb-install-db"), *common, "--auth-root-authentication-method=normal", "--skip-test-db"]
         serve = [
             _program("mariadbd"),
@@ -84,5 +91,6 @@ def mysql() -> Iterator[str]:
             f"--socket={folder / 's'}",
         ]
         serve += ["--default-time-zone=+09:00", "--character-set-server=utf8mb4", "--innodb-flush-log-at-trx-commit=0"]
+        serve += [f"--ssl-cert={folder}/tls.pem", f"--ssl-key={folder}/tls.pem"] * bool(certificate)
         with _served(folder, setup, serve, f"mysql+pymysql://root@127.0.0.1:{port}/mysql", signal.SIGKILL) as url:
             yield url

@@ -40,6 +40,7 @@ sources:
       - {name: batch_steps, description: One row per step that a batch went through.}
       - {name: batch_days, description: One row per batch of calls and vendor-day that it touches.}
       - {name: waiting_batches, description: One row per batch that waits for an archived cycle to be restored.}
+      - {name: replaced_rows, description: One row per deck row or invoice line that a later version has replaced.}
       - {name: collection_problems, description: One row per thing that the latest collection could not do.}
       - {name: claim_decisions, description: One row per decision to release or dismiss claims.}
       - {name: decided_claims, description: One row per decision and claim that it covers.}

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from reconciler.checksums import confirmed
-from reconciler.durable import drafted, sync
+from reconciler.durable import drafted, remove, remove_unless_open, sync
 from reconciler.workspace import Workspace
 
 NOTES = "folded"
@@ -63,7 +63,7 @@ def holder_of(workspace: Workspace, original: str) -> str:
     return holders(workspace, [original])[original]
 
 
-def _blocks(content: BinaryIO, size: int) -> Iterator[bytes]:
+def start_of(content: BinaryIO, size: int) -> Iterator[bytes]:
     while block := content.read(min(size - content.tell(), _BLOCK_BYTES)):
         yield block
 
@@ -73,7 +73,7 @@ def hashes_of_starts(file: Path, sizes: Iterable[int]) -> dict[int, str]:
     digest, found = hashlib.sha256(), {}
     with file.open("rb") as content:
         for size in sorted(sizes):
-            for block in _blocks(content, size):
+            for block in start_of(content, size):
                 digest.update(block)
             found[size] = digest.hexdigest()
     return found
@@ -81,7 +81,7 @@ def hashes_of_starts(file: Path, sizes: Iterable[int]) -> dict[int, str]:
 
 def copy_start(file: Path, size: int, target: Path) -> None:
     with file.open("rb") as content, target.open("wb") as copy:
-        copy.writelines(_blocks(content, size))
+        copy.writelines(start_of(content, size))
 
 
 def fold(workspace: Workspace, original: str, note: Note) -> None:
@@ -95,7 +95,7 @@ def fold(workspace: Workspace, original: str, note: Note) -> None:
         # The holder's bytes reached the disk when it came, but its name and the notes' folder may not have.
         for folder in {workspace.originals, holder.parent, whole.parent}:
             sync(folder)
-        whole.unlink()
+        remove_unless_open(whole)
 
 
 def unfold(workspace: Workspace, original: str) -> None:
@@ -107,4 +107,4 @@ def unfold(workspace: Workspace, original: str) -> None:
         with drafted(workspace.root / original, mode_of=holder) as draft:
             copy_start(holder, note.size_bytes, draft)
     if (file := _note_file(workspace, original)).exists() and (workspace.root / original).exists():
-        file.unlink()
+        remove(file)

@@ -7,6 +7,7 @@ from uuid import uuid4
 import database_servers
 import pytest
 import sqlalchemy as sa
+import trustme
 from servers import PASSWORD, USER
 
 
@@ -32,9 +33,10 @@ def _connected(url):
 
 
 @contextmanager
-def _started(server, *statements):
+def _started(server, authority, *statements):
+    certificate = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.bytes()
     try:
-        with server() as url, _connected(url) as owner:
+        with server(certificate) as url, _connected(url) as owner:
             Database("", "", owner).run(*statements)
             yield sa.make_url(url)
     except database_servers.NotInstalledError as error:
@@ -42,14 +44,19 @@ def _started(server, *statements):
 
 
 @pytest.fixture(scope="session")
-def postgresql_server():
-    with _started(database_servers.postgresql, f"create user {USER} superuser password '{PASSWORD}'") as url:
+def authority():
+    return trustme.CA()
+
+
+@pytest.fixture(scope="session")
+def postgresql_server(authority):
+    with _started(database_servers.postgresql, authority, f"create user {USER} superuser password '{PASSWORD}'") as url:
         yield url
 
 
 @pytest.fixture(scope="session")
-def mysql_server():
-    with _started(database_servers.mysql, f"grant all on *.* to {USER} identified by '{PASSWORD}'") as url:
+def mysql_server(authority):
+    with _started(database_servers.mysql, authority, f"grant all on *.* to {USER} identified by '{PASSWORD}'") as url:
         yield url
 
 

@@ -97,8 +97,10 @@ class Dock:
         if not files:
             return []
         loaded = self.ledger("select batch_id from batches where status = 'loaded'")
-        query = f"select {columns} from {read_parquet(files)} where batch_id in ? order by batch_id, position"
-        return [row[0] if len(row) == 1 else row for row in duckdb.execute(query, [loaded]).fetchall()]
+        replaced = self.ledger("select batch_id || ' ' || position from replaced_rows")
+        query = f"""select {columns} from {read_parquet(files)}
+            where batch_id in ? and batch_id || ' ' || position not in ?::text[] order by batch_id, position"""
+        return [row[0] if len(row) == 1 else row for row in duckdb.execute(query, [loaded, replaced]).fetchall()]
 
     def records(self):
         return sorted(int(record_id[1:]) for record_id in self.rows("record_id"))

@@ -23,7 +23,8 @@ vendor_records as (
         ],
         id_names_one_row=true,
         is_correctable='coalesce(charge = 0 or charge > 0 and coalesce(duration_ms, billed_seconds, 1) > 0, true)',
-        charge='charge'
+        charge='charge',
+        seconds='coalesce(billed_seconds * 1000::bigint, duration_ms)'
     ) }}
 )
 

@@ -49,6 +49,11 @@ with files as (
         'Its rows are loaded. Ask for the file again, and put it in the inbox under the same name.' as advice
     from {{ ref('fct_load_batches') }}
     where is_incomplete
+
+    union all
+
+    select 2 as urgency, true as needs_a_person, 'unordered_files' as topic, file as subject, problem, advice
+    from {{ ref('int_unordered_files') }}
 ),
 
 rejected_rows as (

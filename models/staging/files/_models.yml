@@ -16,6 +16,13 @@ models:
     data_tests:
       - grain: {arguments: {columns: [feed, written, vendor, account, held_from, held_until, monthly_rent]}}
 
+  - name: stg_file_order
+    description: >
+      One row per batch. Of two files with the same name_series, the one with the higher file_order is newer.
+      Between other files, file_order only breaks ties.
+    data_tests:
+      - grain: {arguments: {columns: [batch_id]}}
+
   - name: stg_batches
     description: One row per file seen, with the settings of its feed.
     data_tests:

@@ -18,9 +18,11 @@ unit_tests:
       - input: ref('stg_batches')
         format: csv
         rows: |
-          batch_id
-          1
-          2
+          batch_id,name_series,file_order
+          1,invoice,1
+          2,invoice,2
+      - input: source('ledger', 'replaced_rows')
+        rows: []
       - input: ref('stg_vendors')
         format: csv
         rows: |

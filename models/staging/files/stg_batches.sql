@@ -48,6 +48,8 @@ select
     batches.first_at,
     batches.last_at,
     batches.first_ended_at,
+    names.name_series,
+    names.file_order,
     coalesce(feeds.timezone, 'UTC') as timezone,
     feeds.states_timezone,
     coalesce(feeds.country, general.settings ->> 'country') as country,
@@ -55,6 +57,7 @@ select
     feeds.strip_prefixes,
     feeds.deck_update
 from {{ source('ledger', 'batches') }} as batches
+inner join {{ ref('stg_file_order') }} as names on batches.batch_id = names.batch_id
 cross join {{ source('settings', 'general') }} as general
 left join {{ ref('stg_feeds') }} as feeds on batches.feed = feeds.feed
 left join unfinished_pages on batches.batch_id = unfinished_pages.batch_id

@@ -1,14 +1,22 @@
--- A file sent again, byte for byte, is as recent as its last copy.
-with batches as (
+-- Where names do not show the order, the files that state the latest date are the newest.
+with series as (
+    select batches.name_series, max(greatest(inventory.held_from, inventory.held_until)) as latest_date
+    from {{ source('raw', 'inventory') }} as inventory
+    inner join {{ ref('stg_batches') }} as batches on inventory.batch_id = batches.batch_id
+    group by all
+),
+
+batches as (
     select
-        batch_id,
-        feed,
-        file,
-        country,
-        max(batch_id) over (partition by coalesce(repeats_batch_id, batch_id)) as recency,
-        max(records_read - records_rejected) over (partition by coalesce(repeats_batch_id, batch_id)) as rows_in_file
-    from {{ ref('stg_batches') }}
-    where kind = 'inventory' and status in ('loaded', 'duplicate')
+        batches.batch_id,
+        batches.feed,
+        batches.file,
+        batches.country,
+        row_number() over (order by series.latest_date asc nulls first, batches.file_order asc) as recency,
+        batches.records_read - batches.records_rejected as rows_in_file
+    from {{ ref('stg_batches') }} as batches
+    inner join series on batches.name_series = series.name_series
+    where batches.kind = 'inventory' and batches.status = 'loaded'
 ),
 
 -- A daily snapshot repeats nearly all of the one before, so repeats go before the numbers are parsed.
@@ -38,7 +46,7 @@ placed as (
         ((batches.recency::bigint << 32) - statements.latest_place)::integer as line,
         null::varchar[] as strip_prefixes
     from statements
-    inner join batches on (statements.latest_place >> 32) + 1 = batches.batch_id
+    inner join batches on (statements.latest_place >> 32) + 1 = batches.recency
 ),
 
 numbered as (

@@ -13,8 +13,12 @@ with lines as (
         ),
         lines.line_type is null as is_untyped,
         batches.file,
+        batches.name_series,
+        batches.file_order,
         batches.country,
         batches.incomplete_reason is null as is_whole,
+        (lines.batch_id, lines.position) in (select (batch_id, position) from {{ source('ledger', 'replaced_rows') }})
+            as is_replaced,
         null::varchar[] as strip_prefixes
     from {{ source('raw', 'invoice') }} as lines
     inner join {{ ref('stg_batches') }} as batches on lines.batch_id = batches.batch_id
@@ -24,6 +28,23 @@ numbered as (
     {{ with_e164('lines', ['number']) }}
 ),
 
+-- Of two files with one invoice, the newer stands. If their names do not show which that is, the later issue date
+-- decides, and then the lower total, since that claims least.
+versions as (
+    select
+        vendor,
+        invoice_id,
+        batch_id,
+        name_series,
+        arg_max(
+            { 'issued_on': coalesce(max(issued_on), date '1900-01-01'), 'lowness': -sum(amount) }, file_order
+        ) over (partition by vendor, invoice_id, name_series) as newest,
+        (is_whole, newest, name_series, file_order) as precedence
+    from lines
+    where not is_replaced
+    group by vendor, invoice_id, batch_id, is_whole, name_series, file_order
+),
+
 sections as (
     select
         vendor,
@@ -31,6 +52,7 @@ sections as (
         line_type,
         batch_id,
         is_whole,
+        sum(amount) as amount,
         min(period_start) as period_start,
         max(period_end) as period_end,
         bool_or(amount < 0) as shows_signs
@@ -38,23 +60,38 @@ sections as (
     group by all
 ),
 
+ranked as (
+    select * from sections
+    inner join versions using (vendor, invoice_id, batch_id)
+),
+
 -- A later file that gives an invoice's lines of one type and period again is a copy or a correction, not more to pay.
 -- One that is cut short corrects nothing.
 repeated as (
-    select distinct earlier.vendor, earlier.invoice_id, earlier.line_type, earlier.batch_id
-    from sections as earlier
-    inner join sections as later
+    select
+        earlier.vendor,
+        earlier.invoice_id,
+        earlier.line_type,
+        earlier.batch_id,
+        arg_max(later.batch_id, later.precedence) filter (
+            where earlier.name_series <> later.name_series and earlier.is_whole
+            and earlier.newest.issued_on = later.newest.issued_on and earlier.amount <> later.amount
+            and earlier.newest.lowness <> later.newest.lowness
+        ) as unordered_batch_id
+    from ranked as earlier
+    inner join ranked as later
         on
             earlier.vendor = later.vendor and earlier.invoice_id = later.invoice_id
             and earlier.line_type = later.line_type
-            and (earlier.is_whole, earlier.batch_id) < (later.is_whole, later.batch_id)
-            and {{ periods_overlap('earlier', 'later') }}
+            and earlier.precedence < later.precedence and {{ periods_overlap('earlier', 'later') }}
+    group by all
 ),
 
 -- One that gives the usage again is the whole invoice anew, so a line that it leaves out is withdrawn.
 judged as (
     select
         sections.*,
+        repeated.unordered_batch_id,
         repeated.batch_id is not null or bool_or(repeated.line_type is not distinct from 'usage') over (
             partition by sections.vendor, sections.invoice_id, sections.batch_id
         ) as is_restated
@@ -97,7 +134,8 @@ select
         else coalesce(numbered.currency, vendors.currency)
     end as currency,
     numbered.reference,
-    judged.is_restated
+    judged.is_restated or numbered.is_replaced as is_restated,
+    judged.unordered_batch_id
 from numbered
 inner join judged
     on

@@ -16,7 +16,7 @@ from reconciler.archive.contents import Item, Moved, moved_files
 from reconciler.archive.folders import OWNER
 from reconciler.build.manifest import Manifest, Part
 from reconciler.checksums import confirmed, sha256_of
-from reconciler.durable import copy_whole, sync
+from reconciler.durable import copy_whole, remove, sync
 from reconciler.errors import ReconcilerError
 from reconciler.ledger.archived import SUMMARIES
 from reconciler.ledger.files import note_checksums, written_hashes
@@ -127,6 +127,6 @@ def remove_archived_copies(workspace: Workspace, ledger: sqlite3.Connection, ret
 
 def _remove(files: Iterable[Path]) -> None:
     for file in files:
-        file.unlink(missing_ok=True)
+        remove(file)
         with suppress(OSError):
             os.removedirs(file.parent)

@@ -18,6 +18,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from filelock import FileLock
 
+from reconciler.durable import replace
 from reconciler.errors import ReconcilerError
 from reconciler.progress import say
 from reconciler.workspace import Workspace
@@ -53,6 +54,11 @@ class Entry:
     action: str
     reference: str | None
     details: dict[str, Any]
+
+    @property
+    def time(self) -> str:
+        """As the ledger stores times."""
+        return self.at.replace("T", " ").removesuffix("Z")
 
     @classmethod
     def parse(cls, line: bytes) -> "Entry | None":
@@ -94,8 +100,8 @@ def intact_entries(workspace: Workspace) -> Iterator[Entry]:
 def login() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # a container can run as a user with no name
-        return f"uid {os.getuid()}"
+    except (KeyError, OSError, ImportError):  # a container can run as a user with no name
+        return f"uid {os.getuid()}" if hasattr(os, "getuid") else "unknown"
 
 
 def is_writable(workspace: Workspace) -> bool:
@@ -189,7 +195,5 @@ def _tail(log: BinaryIO) -> tuple[bytes, bytes]:
 
 def _note_head(workspace: Workspace, head: Head) -> None:
     draft = head_file(workspace).with_suffix(".draft")
-    with draft.open("w") as written:
-        print(head, file=written, flush=True)
-        os.fsync(written.fileno())
-    draft.replace(head_file(workspace))
+    draft.write_bytes(f"{head}\n".encode())
+    replace(draft, head_file(workspace))

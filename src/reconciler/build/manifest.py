@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reconciler.checksums import checksum_of, confirmed
-from reconciler.durable import sync
+from reconciler.durable import remove_unless_open, replace, sync
 from reconciler.workspace import Workspace
 
 # A reader that opened the marts this many publications ago can still read them.
@@ -66,7 +66,7 @@ class Manifest:
         draft = workspace.scratch / "manifest.json"
         draft.write_text(json.dumps(self, default=vars))
         workspace.built.mkdir(exist_ok=True)
-        replace_durably(draft, workspace.built / "manifest.json")
+        replace(draft, workspace.built / "manifest.json")
 
     def paths(self) -> set[str]:
         return {path for parts in self.parts.values() for part in parts for path in part.paths()}
@@ -115,12 +115,7 @@ class Manifest:
         wanted = self.paths().union(self.replaced, *self.retired)
         for file in list(workspace.built.rglob("*.parquet")):
             if file.relative_to(workspace.built).as_posix() not in wanted:
-                file.unlink()
+                remove_unless_open(file)
         for folder, _, _ in os.walk(workspace.built, topdown=False):
             if not any(Path(folder).iterdir()):
                 Path(folder).rmdir()
-
-
-def replace_durably(draft: Path, target: Path) -> None:
-    sync(draft)
-    draft.replace(target)

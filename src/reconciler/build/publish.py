@@ -5,10 +5,10 @@ import sqlite3
 from reconciler.build.database import cursor_of
 from reconciler.build.days import day_sizes
 from reconciler.build.freshness import state_of
-from reconciler.build.manifest import replace_durably
 from reconciler.build.marts_file import write_draft
 from reconciler.build.session import Session
 from reconciler.build.sources import copy_ledger_table
+from reconciler.durable import replace
 from reconciler.ledger import now, open_ledger
 
 
@@ -27,7 +27,7 @@ def publish(session: Session, *, dry_run: bool) -> None:
             _record_step(session, ledger, None)
             copy_ledger_table(db, ledger, "batch_steps")
         write_draft(db, session)
-        replace_durably(workspace.draft_marts, workspace.marts)
+        replace(workspace.draft_marts, workspace.marts)
         manifest.project, manifest.project_files = session.project.folder, session.project.files
         manifest.mark_published(workspace, state_of(workspace, session.settings, ledger))
     manifest.write(workspace)

@@ -29,6 +29,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.commands.run import run_workspace
     from reconciler.ingest.load.recovery import enter_originals, put_back_ledger
     from reconciler.ledger import open_or_make_ledger
+    from reconciler.outputs.disputes.recovery import recover_closings, recover_disputes
     from reconciler.settings.file import read_settings
 
     workspace = Workspace.open(arguments.folder)
@@ -42,13 +43,17 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         with open_or_make_ledger(workspace) as ledger, ledger:
             was_empty = not ledger.execute("select 1 from batches").fetchone()
             count = enter_originals(workspace, settings, ledger, arguments.archives)
-            if done or count:
+            entries = list(log.intact_entries(workspace))
+            events, closings = recover_disputes(workspace, ledger, entries), recover_closings(ledger, entries)
+            if done or count or events or closings:
                 details: dict[str, object] = {"originals": count, "is_new_ledger": was_empty}
                 log.record(workspace, "recover", details, by=arguments.by, reference=arguments.reference)
         print(f"Originals that the ledger lacked, and that are now batches again: {count:,}.", flush=True)
+        if events or closings:
+            print(f"Put back from the audit log: {events:,} dispute events and {closings:,} closings.", flush=True)
         if was_empty and count:
             print(
-                "There was no whole copy of the ledger, so decisions on claims, disputes and closings must be recorded "
+                "There was no whole copy of the ledger, so claims that were released or dismissed must be decided "
                 "again. Archived cycles are live again, and the next export is number 1, with every record.",
                 flush=True,
             )

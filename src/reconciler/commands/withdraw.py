@@ -1,4 +1,4 @@
-"""Stop a wrong batch from counting. Its original is kept, and `retry` brings it back."""
+"""Stop a wrong file from counting. Its original is kept, and `retry` brings it back."""
 
 import argparse
 import sqlite3
@@ -9,6 +9,7 @@ from reconciler.audit.holds import refuse_if_held
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
 from reconciler.ledger.archived import refuse_if_pinned
+from reconciler.ledger.batches import bring_back_earlier_versions
 from reconciler.ledger.decisions import find_batch, withdraw
 from reconciler.workspace import Workspace
 
@@ -40,11 +41,9 @@ def _chosen(ledger: sqlite3.Connection, arguments: argparse.Namespace) -> list[s
 def _consequences(ledger: sqlite3.Connection, batch: sqlite3.Row) -> list[str]:
     if batch["status"] == "duplicate":
         return [f"Batch {batch['repeats_batch_id']} holds all of its records, and still counts."]
-    query = "select * from batches where repeats_batch_id = ? and status in ('duplicate', 'superseded')"
+    query = "select * from batches where repeats_batch_id = ? and status = 'duplicate'"
 
     def fate(other: sqlite3.Row) -> str:
-        if other["status"] == "superseded":
-            return f"Batch {other['batch_id']}, which it replaced, stays out unless you retry it."
         if other["sha256"] == batch["sha256"]:
             return f"Its copy, batch {other['batch_id']}, is withdrawn with it."
         return f"Batch {other['batch_id']}, a later and shorter version, takes its place."
@@ -74,6 +73,8 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         refuse_if_pinned(workspace, ledger, [batch["batch_id"] for batch in batches])
         if arguments.feed is None:
             lines = [f"Withdrew batch {arguments.batch}, {batches[0]['file']}.", *_consequences(ledger, batches[0])]
+            earlier = bring_back_earlier_versions(ledger, arguments.batch)
+            lines += [f"Batch {batch_id}, the version that it replaced, counts again." for batch_id in earlier]
         else:
             lines = [f"Withdrew every batch of feed {arguments.feed} ({len(batches):,})."]
         for batch in batches:

@@ -1,11 +1,11 @@
 """Puts the demo on disk without ever touching a file of the user's."""
 
-import shutil
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
 from reconciler.audit.holds import refuse_if_held
+from reconciler.durable import remove_folder
 from reconciler.errors import UsageError
 from reconciler.workspace import Workspace
 
@@ -65,6 +65,6 @@ def _clear(workspace: Workspace) -> None:
     """Removes the demo of another seed or version, which `_first_stranger` has found to be all there is."""
     for path in workspace.root.iterdir():
         if path.is_dir():
-            shutil.rmtree(path)
+            remove_folder(path)
         elif path.name != MANIFEST:
             path.unlink()

@@ -9,6 +9,9 @@ from reconciler.errors import ReconcilerError
 from reconciler.folding import unfold
 from reconciler.ledger import workspace_of
 
+# Of a batch: it was fetched from a table or by a query.
+IN_A_DATABASE = "(location like '% (table %)' or location like '% (query %)')"
+
 
 def record_step(
     ledger: sqlite3.Connection,
@@ -36,12 +39,33 @@ def set_aside(ledger: sqlite3.Connection, batch_id: int, status: str, reason: st
     update_batch(ledger, batch_id, status=status, reason=reason, repeats_batch_id=other)
     ledger.execute("delete from batch_days where batch_id = ?", [batch_id])
     make_pending(ledger, _duplicates(ledger)[batch_id])
+    if status == "withdrawn":
+        _forget_replaced_rows(ledger, batch_id)
+
+
+def bring_back_earlier_versions(ledger: sqlite3.Connection, batch_id: int) -> list[int]:
+    """Those that this batch superseded count again. An hour of a table is fetched again instead."""
+    earlier = ledger.execute(
+        f"""select batch_id from batches
+        where repeats_batch_id = ? and status = 'superseded' and (records_read > records_rejected or reading is null)
+        and not ({IN_A_DATABASE} and kind in ('call_log', 'vendor_cdr', 'usage_log'))""",
+        [batch_id],
+    )
+    make_pending(ledger, found := [batch_id for (batch_id,) in earlier])
+    return found
+
+
+def _forget_replaced_rows(ledger: sqlite3.Connection, batch_id: int) -> None:
+    ledger.execute("delete from replaced_rows where batch_id = :id or replaced_by = :id", {"id": batch_id})
 
 
 def _duplicates(ledger: sqlite3.Connection) -> defaultdict[int, list[int]]:
-    """By the batch that they repeat, in whole or in part."""
+    """By the batch that they repeat, in whole or in part. A loaded one repeats the start of a log, and continues it."""
     found = defaultdict(list)
-    for batch_id, first in ledger.execute("select batch_id, repeats_batch_id from batches where status = 'duplicate'"):
+    for batch_id, first in ledger.execute("""
+        select batch_id, repeats_batch_id from batches
+        where status = 'duplicate' or status = 'loaded' and repeats_batch_id is not null
+        and not exists (select 1 from batch_days join archived_days using (day) where batch_id = batches.batch_id)"""):
         found[first].append(batch_id)
     return found
 
@@ -79,6 +103,7 @@ def make_pending(ledger: sqlite3.Connection, batch_ids: Iterable[int]) -> None:
         waiting |= set(duplicates[batch_id]) - done
         ledger.execute("delete from batch_days where batch_id = ?", [batch_id])
         ledger.execute("delete from waiting_batches where batch_id = ?", [batch_id])
+        _forget_replaced_rows(ledger, batch_id)
         update_batch(ledger, batch_id, status="pending")
         ledger.execute(
             """update batches set reason = null, repeats_batch_id = null, reading = null,

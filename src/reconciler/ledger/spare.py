@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from reconciler.durable import sync
+from reconciler.durable import replace
 from reconciler.workspace import Workspace
 
 NO_REVISION = -1
@@ -38,5 +38,4 @@ def keep_spare(workspace: Workspace, ledger: sqlite3.Connection) -> None:
     ledger.execute("vacuum into ?", [str(draft)])
     status = workspace.ledger.stat()
     os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
-    sync(draft)
-    draft.replace(spare)
+    replace(draft, spare)

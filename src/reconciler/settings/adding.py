@@ -7,7 +7,7 @@ from textwrap import indent
 
 import yaml
 
-from reconciler.durable import sync
+from reconciler.durable import replace
 from reconciler.errors import UsageError
 from reconciler.settings.file import read_settings, settings_in
 from reconciler.workspace import Workspace
@@ -27,8 +27,7 @@ def add_entries(workspace: Workspace, entries: Mapping[str, str]) -> None:
     draft = path.with_name(f".{path.name}.partial")
     draft.write_bytes(content)
     draft.chmod(path.stat().st_mode)
-    sync(draft)
-    draft.replace(path)
+    replace(draft, path)
 
 
 def patterns_in_comments(workspace: Workspace) -> list[str]:

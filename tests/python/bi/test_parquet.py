@@ -8,7 +8,7 @@ import load_postgresql
 import pyarrow.parquet as pq
 import pytest
 from company import query
-from databases import postgresql, postgresql_server  # noqa: F401
+from databases import authority, postgresql, postgresql_server  # noqa: F401
 from published import altered, copy_of
 from servers import PASSWORD
 

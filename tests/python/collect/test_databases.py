@@ -6,16 +6,19 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from decimal import Decimal
 
 import duckdb
+import pyarrow.parquet as pq
 import pytest
+import trustme
 from loading_dock import CDR_FEED, DYING_RUN, Dock, cdrs
 from servers import PASSWORD, USER, closed_port
 
 from reconciler.errors import UsageError
-from reconciler.ingest.collect.database import spool, table
+from reconciler.ingest.collect.database import spool, table, tls
 from reconciler.ingest.collect.remote import pace
 from reconciler.ingest.load.recovery import enter_originals
 from reconciler.ledger import open_ledger, open_or_make_ledger
@@ -49,7 +52,7 @@ def minutes(dock):
 def new_batches(dock):
     before = len(dock.batches())
     dock.take_in()
-    assert dock.problems("problem") == []
+    assert dock.ledger("select problem from collection_problems where needs_a_person") == []
     return dock.batches("file, records_read")[before:]
 
 
@@ -128,7 +131,7 @@ def test_a_row_with_an_id_counts_once_wherever_its_start_moves(dock, sqlite, min
 def test_a_moved_row_counts_once_after_the_ledger_and_the_log_are_lost(dock, sqlite):
     make_log_with_ids(dock, sqlite, 1, 61, 62, 63)
     dock.take_in()
-    sqlite.run("delete from cdr where id = '0061'")
+    sqlite.run("delete from cdr where id <= '0061'")
     move(sqlite, 62, 121)
     dock.take_in()
     assert starts(dock) == [1, 61, 63, 121]
@@ -180,7 +183,7 @@ def test_a_row_without_an_id_that_may_have_moved_is_asked_about_until_answered(d
     make_log(dock, sqlite, 1, 61, 62)
     dock.take_in()
     move(sqlite, 62, 121, "seconds = 5")
-    assert "came in 2026-03-01T02" in problem(dock)
+    assert "1 row left this hour" in problem(dock)
     assert f"reconciler {answer} DIR 2" in problem(dock)
     sqlite.insert("cdr", call(63))
     assert f"reconciler {answer} DIR 4" in problem(dock)
@@ -317,7 +320,7 @@ def test_sqlite_may_mix_types_in_a_column(dock, sqlite):
     dock.take_in()
     charges = Decimal("0.00001"), Decimal("0.5")
     assert dock.rows("connected_at, callee, charge") == [(TEN, "14155550100", charge) for charge in charges]
-    assert dock.rows("raw_text", "rejected") == ["soon,1,1,1"]
+    assert dock.rows("raw_text", "rejected") == ["soon,1,1,"]
 
 
 def test_asterisk_s_table_needs_only_its_preset_and_may_have_zero_dates(dock, mysql):
@@ -385,6 +388,92 @@ def test_each_state_of_a_deck_is_a_file_of_its_own(dock, database):
     assert dock.batches("status, records_read") == [("loaded", 2)] * 3 + [("loaded", 1)]
 
 
+def test_a_deck_table_keeps_old_prices_and_drops_corrected_rows(dock, sqlite):
+    def rates_after(*changes):
+        sqlite.run(*changes)
+        new_batches(dock)
+        return sorted(set(dock.rows("prefix, rate::integer, strftime(effective_from, '%m-%d')", "rate_deck")))
+
+    dock.configure(deck={"kind": "rate_deck", "vendor": "acme", "url": sqlite.url, "table": "rates"})
+    rates_after(
+        "create table rates (prefix, rate, effective_from)",
+        "insert into rates values ('1', 1, '2026-01-01'), ('44', 4, '2026-03-10'), ('441', 5, '2026-01-01')",
+    )
+    ones = [("1", 1, "01-01"), ("1", 2, "02-01")]
+    changed = rates_after("update rates set rate = 2, effective_from = '2026-02-01' where prefix = '1'")
+    assert changed == [*ones, ("44", 4, "03-10"), ("441", 5, "01-01")]
+    redated = rates_after("update rates set effective_from = '2026-03-20' where prefix = '44'")
+    assert redated == [*ones, ("44", 4, "03-20"), ("441", 5, "01-01")]
+    assert rates_after("delete from rates where prefix = '441'") == [*ones, ("44", 4, "03-20")]
+
+
+def test_an_invoice_table_is_followed_and_only_its_oldest_invoices_are_asked_about(dock, sqlite):
+    def invoices_after(*changes):
+        sqlite.run(*changes)
+        dock.take_in()
+        return dock.rows("invoice_id", "invoice"), [text for text in dock.problems("problem") if "oldest" in text]
+
+    def issue(name, month):
+        return f"insert into bills values ('{name}', '2026-0{month}-01', '2026-0{month}-28', 'usage', 5)"
+
+    dock.configure(bills={"kind": "invoice", "vendor": "acme", "url": sqlite.url, "table": "bills"})
+    make = "create table bills (invoice_id, period_start, period_end, line_type, amount)"
+    assert invoices_after(make, issue("A", 1), issue("B", 2), issue("twin", 2)) == (["A", "B", "twin"], [])
+    assert invoices_after("delete from bills where invoice_id = 'twin'") == (["A", "B"], [])
+    assert invoices_after("update bills set invoice_id = 'A1' where invoice_id = 'A'") == (["A1", "B"], [])
+    counted, [question] = invoices_after("delete from bills where invoice_id = 'A1'", issue("C", 3))
+    assert counted == ["A1", "B", "C"] and "reconciler retry DIR 3" in question
+    assert dock.command("retry", 3) == 0
+    assert invoices_after("update bills set invoice_id = 'B1' where invoice_id = 'B'") == (["A1", "B1", "C"], [])
+    counted, [question] = invoices_after("delete from bills")
+    assert counted == ["A1", "B1", "C"] and "reconciler withdraw DIR 5" in question
+
+
+def test_cdrs_deleted_from_a_table_stop_counting_and_purged_ones_do_not(dock, sqlite):
+    sqlite.run("create table bills (record_id, caller, callee, connected_at, billed_seconds, charge)")
+    held = [1, *range(60, 75), 130, 131, 132, 190]
+    sqlite.insert("bills", *(line.split(",") for line in cdrs(held).splitlines()[1:]))
+    dock.configure(cdrs={"kind": "vendor_cdr", "vendor": "acme", "url": sqlite.url, "table": "bills"})
+    dock.take_in()
+    sqlite.run("delete from bills where record_id in ('r131', 'r190')")
+    new_batches(dock)
+    assert dock.records() == [*held[:-4], 130, 132]
+    assert ["no longer count" in text for text in dock.problems("problem")] == [True, True]
+    sqlite.run("delete from bills where connected_at like '% 01:%'")  # a purge that spares one older row
+    assert new_batches(dock) == []
+    assert dock.records() == [*held[:-4], 130, 132]
+    assert "the oldest CDRs have left the table" in dock.problems("problem")[0]
+    assert dock.command("retry", 4) == 0
+    assert dock.records()[-1] == 190
+
+
+def test_only_the_columns_that_a_feed_reads_leave_the_database(dock, database):
+    make_log(dock, database, 1)
+    database.insert("cdr", (None, *call(2)[1:]))
+    database.run("alter table cdr add column sip_password varchar(20)", "update cdr set sip_password = 'hunter2'")
+    dock.take_in()
+    assert dock.rows("raw_text", "rejected") == [",+12125550100,+14155550002,60,"]
+    kept = [str(dock.root / original) for original in dock.batches("original")]
+    assert {pq.read_table(file)["sip_password"].drop_null().length() for file in kept} == {0}
+    database.run("update cdr set sip_password = 'hunter3'")
+    assert new_batches(dock) == []
+
+    database.run("delete from cdr where began is null")
+    dock.configure(switch=log_feed(database, columns=COLUMNS | {"account": "sip_password"}))
+    dock.take_in()
+    assert dock.rows("account", "call_log") == ["hunter3"]
+
+
+def test_an_address_gains_no_mask(dock, postgresql):
+    make_log(dock, postgresql, 1)
+    postgresql.run("alter table cdr add column gateway inet default '192.0.2.1'")
+    dock.configure(
+        {"acme": {"trunks": ["192.0.2.1"]}}, switch=log_feed(postgresql, columns=COLUMNS | {"vendor": "gateway"})
+    )
+    dock.take_in()
+    assert dock.rows("vendor, trunk", "call_log") == [("acme", "192.0.2.1")]
+
+
 def test_names_are_quoted_and_a_query_is_sent_as_written(dock, database):
     make_log(dock, database, 1, 2, 61)
     quote = database.owner.dialect.identifier_preparer.initial_quote
@@ -447,6 +536,86 @@ def test_no_password_is_stored_or_printed(dock, database, monkeypatch, capsys):
     everything = b"".join(kept) + repr([dock.said, capsys.readouterr()]).encode()
     assert b"hunter" not in everything
     assert PASSWORD[:6].encode() not in everything
+
+
+@pytest.mark.parametrize(
+    ("host", "is_local"),
+    [
+        *((host, True) for host in ("", "localhost", "127.0.0.1", "::1", "/run/postgresql")),
+        *((host, False) for host in ("db.example", "192.0.2.1", "127.0.0.1.example", "localhost.example")),
+    ],
+)
+def test_only_this_machine_is_trusted_without_tls(host, is_local):
+    assert tls.is_this_machine(host) == is_local
+
+
+@pytest.fixture
+def elsewhere(monkeypatch):
+    """The servers on loopback count as other machines."""
+    monkeypatch.setattr(tls, "is_this_machine", lambda host: False)
+
+
+# The server's certificate is for 127.0.0.1, and not for the name localhost.
+TLS_OPTIONS = {
+    "postgresql": {
+        "127.0.0.1": False,
+        "127.0.0.1 sslrootcert=ours.pem": True,
+        "127.0.0.1 sslrootcert=other.pem": False,
+        "localhost sslrootcert=ours.pem": False,
+        "localhost sslrootcert=ours.pem&sslmode=verify-ca": True,
+        "127.0.0.1 sslmode=disable": True,
+    },
+    "mysql": {
+        "127.0.0.1": False,
+        "127.0.0.1 ssl_disabled=false": False,
+        "127.0.0.1 ssl_ca=ours.pem": True,
+        "127.0.0.1 ssl_ca=ours.pem&ssl_verify_cert=true&ssl_verify_identity=true": True,
+        "127.0.0.1 ssl_ca=other.pem": False,
+        "localhost ssl_ca=ours.pem&ssl_verify_cert=true": False,
+        "localhost ssl_ca=ours.pem&ssl_verify_identity=false": True,
+        "127.0.0.1 ssl_verify_cert=false": True,
+        "127.0.0.1 ssl_disabled=true": True,
+    },
+}
+
+
+@pytest.mark.parametrize("database", TLS_OPTIONS, indirect=True)
+def test_another_machine_is_verified_unless_the_url_says_otherwise(dock, database, authority, elsewhere):
+    make_log(dock, database, 1)
+    authority.cert_pem.write_to_path(dock.root / "ours.pem")
+    trustme.CA().cert_pem.write_to_path(dock.root / "other.pem")
+    feeds, connects = {}, {}
+    for number, (words, is_accepted) in enumerate(TLS_OPTIONS[database.system].items()):
+        host, _, options = words.partition(" ")
+        url = database.url.replace("127.0.0.1", host) + ("&" if "?" in database.url else "?") + options
+        feeds[f"feed{number}"], connects[f"feed{number}"] = log_feed(database, url=url), is_accepted
+    dock.configure(**feeds)
+    dock.take_in()
+    assert {feed: feed in dock.batches("feed") for feed in feeds} == connects
+    assert all("certificate" in text and "To go without TLS" in text for text in dock.problems("problem"))
+
+
+MYSQL_GREETING = b"\x0a5.5.68\0\1\0\0\0saltsalt\0\xff\xf7\x21\2\0\x0f\x80\x15" + bytes(10) + b"saltsaltsalt\0"
+
+
+@pytest.mark.parametrize(
+    ("system", "refusal"),
+    [("postgresql", b"N"), ("mysql", len(MYSQL_GREETING).to_bytes(4, "little") + MYSQL_GREETING)],
+    ids=["postgresql", "mysql"],
+)
+def test_another_machine_that_offers_no_tls_gets_no_login(dock, system, refusal, elsewhere):
+    def serve():
+        with server.accept()[0] as client:
+            request = client.recv(8) if system == "postgresql" else b""
+            client.sendall(refusal)
+            return request + client.recv(4096)
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        server.settimeout(60)
+        heard, url = pool.submit(serve), f"{system}://reports:hunter2@127.0.0.1:{server.getsockname()[1]}/calls"
+        dock.configure(switch={"kind": "call_log", "table": "cdr", "url": url})
+        assert "To go without TLS" in problem(dock)
+        assert b"reports" not in heard.result()
 
 
 @pytest.mark.parametrize("system", ["postgresql", "mysql"])

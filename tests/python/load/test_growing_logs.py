@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from company import query
 from loading_dock import CDR_FEED, DYING_RUN, Dock, cdrs
 from released import command
 
@@ -118,12 +119,25 @@ def test_nothing_is_folded_into_a_damaged_version(dock, monkeypatch):
 
 
 def test_an_earlier_version_comes_back_and_is_folded_again(grown):
-    assert grown.command("withdraw", 4, "--reason", "its end is wrong") == grown.command("retry", 3) == 0
+    assert grown.command("withdraw", 4, "--reason", "its end is wrong") == 0
+    grown.take_in()
     assert (grown.records(), whole(grown), grown.command("verify")) == (list(range(30)), [3, 4], 0)
     original = grown.root / grown.batches("original")[2]
     assert (original.read_text(), original.stat().st_mode & 0o222) == (VERSIONS[2], 0)
     grown.deliver("acme/cdr.csv", cdrs(range(50)))
     assert (grown.records(), whole(grown), grown.command("verify")) == (list(range(50)), [4, 5], 0)
+
+
+def test_any_version_can_be_written_out_by_its_hash(grown, tmp_path):
+    for number, content in enumerate(VERSIONS):
+        sha256 = hashlib.sha256(content.encode()).hexdigest()
+        assert grown.command("original", sha256[:12].upper(), "--out", tmp_path / str(number)) == 0
+        assert (tmp_path / str(number) / "cdr.csv").read_text() == content
+    assert (whole(grown), grown.command("verify")) == ([4], 0)
+    assert grown.command("original", 2, "--out", tmp_path / "0") == grown.command("original", "0" * 64) == 2
+    spoil(grown, 4, at=100)
+    assert grown.command("original", 2, "--out", tmp_path / "spoilt") == 1
+    assert not (tmp_path / "spoilt").exists()
 
 
 def test_a_version_does_not_come_back_from_damaged_bytes(grown):
@@ -149,8 +163,9 @@ def test_every_version_is_recovered(grown, lost, no_build):
     assert grown.command("recover") == grown.command("verify") == 0
     assert grown.batches("batch_id, file, sha256, size_bytes, original, status") == batches
     assert (grown.records(), whole(grown)) == (list(range(40)), [4])
-    assert grown.command("withdraw", 4, "--reason", "its end is wrong") == grown.command("retry", 1) == 0
-    assert grown.records() == list(range(10))
+    assert grown.command("withdraw", 4, "--reason", "its end is wrong") == 0
+    grown.take_in()
+    assert grown.records() == list(range(30))
 
 
 def test_an_old_ledger_is_recovered_though_the_version_that_it_counts_is_folded(dock, no_build):
@@ -192,7 +207,7 @@ def test_a_bundle_an_archive_and_a_restore(dock, tmp_path):
     feeds = {"cdrs": CDR_FEED, "rates": {"kind": "rate_deck", "vendor": "acme", "files": "deck*"}}
     dock.configure(**feeds)
     dock.put("deck.csv", "prefix,rate\n1,0.01\n")
-    march, april = [14_400, 14_401, 14_402], [60_000, 60_001]
+    march, april, may = [14_400, 14_401, 14_402], [60_000, 60_001], [90_000, 90_001, 90_002]
     dock.put("cdr.csv", cited := cdrs(march[:1]))
     assert dock.command("run") == 0
     dock.deliver("cdr.csv", cdrs(march))
@@ -209,11 +224,18 @@ def test_a_bundle_an_archive_and_a_restore(dock, tmp_path):
     status, said = command(dock.workspace, "retry", 1)
     assert status == 2 and "reconciler restore" in said
     for count in (1, 2):
-        dock.deliver("cdr.csv", cdrs(march + april[:count]))
+        dock.deliver("cdr.csv", cdrs(march + may[:count]))
+    assert dock.command("run") == 0
+    listed = (
+        "select vendor_record_id, vendor_line from fct_call_reconciliation where vendor_file = 'cdr.csv' order by 1"
+    )
+    assert query(dock.root, listed) == [("r90000", 5), ("r90001", 6)]
     assert dock.command("restore", "2026-03") == dock.command("verify") == 0
     of_log = dock.ledger("select status, records_read from batches where file = 'cdr.csv' order by batch_id")
-    assert of_log == [("superseded", 1), ("superseded", 3), ("superseded", 0), ("loaded", 5)]
-    assert whole(dock) == [2, 4, 6]
+    assert of_log == [("superseded", 1), ("loaded", 3), ("superseded", 1), ("loaded", 2)]
+    assert len(query(dock.root, listed)) == 5
+    dock.deliver("cdr.csv", cdrs(march + may))
+    assert (dock.records(), whole(dock)) == (march + april + may, [2, 4, 7])
 
 
 def test_versions_that_format_1_kept_whole_are_folded(dock, monkeypatch):

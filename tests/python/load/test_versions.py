@@ -9,6 +9,7 @@ OLD_ONLY = ["loaded", "duplicate"]
 MANY = cdrs(range(120))
 PACKED = gzip.compress(MANY.encode())
 RATES = [f"{prefix},0.125,2026-01-01" for prefix in range(40, 50)]
+JAN, MARCH = "44,0.1,2026-01-01", "44,0.2,2026-03-10"
 
 
 def deck(*rows):
@@ -46,7 +47,7 @@ CASES = {
         "vendor_cdr",
         cdrs([1, 1, 2]).replace("\nr1", "\n"),
         cdrs([1, 2]).replace("\nr1", "\n"),
-        OLD_ONLY,
+        NEW_ONLY,
     ),
     "shorter, and corrected": ("vendor_cdr", MANY, cdrs(range(100), "0.02"), BOTH),
     "shorter, with a new bad row": ("vendor_cdr", MANY, cdrs([1]) + "r,1,2,never,60,1\n", BOTH),
@@ -69,7 +70,8 @@ CASES = {
     "times corrected": ("vendor_cdr", TEN, TEN.replace(" 00:", " 05:"), NEW_ONLY),
     "ids changed": ("vendor_cdr", TEN, TEN.replace("\nr", "\nx"), NEW_ONLY),
     "first row dropped": ("vendor_cdr", TEN, cdrs(range(1, 10)), OLD_ONLY),
-    "row dropped and rows added": ("vendor_cdr", TEN, cdrs([0, *range(2, 12)]), BOTH),
+    "row dropped and rows added": ("vendor_cdr", TEN, cdrs([0, *range(2, 12)]), NEW_ONLY),
+    "CDR removed": ("vendor_cdr", TEN, cdrs([0, *range(2, 10)]), NEW_ONLY),
     "rotated": ("vendor_cdr", TEN, cdrs(range(10, 20)), BOTH),
     "rotated with the same ids": ("vendor_cdr", TEN, TEN.replace("03-01", "03-02"), BOTH),
     "rotated during a long call": ("vendor_cdr", cdrs(range(1, 10)), cdrs([0, *range(9, 20)]), BOTH),
@@ -93,6 +95,16 @@ CASES = {
         deck("44,0.1,2026-01-01"),
         deck("44,0.2,2026-02-01", "44,0.1,2026-01-01"),
         NEW_ONLY,
+    ),
+    "date moved later": ("rate_deck", deck(JAN, MARCH), deck(JAN, "44,0.2,2026-03-20"), NEW_ONLY),
+    "date moved earlier": ("rate_deck", deck(JAN, MARCH), deck(JAN, "44,0.2,2026-03-01"), NEW_ONLY),
+    "only date moved": ("rate_deck", deck(MARCH), deck("44,0.2,2026-03-20"), NEW_ONLY),
+    "rate change cancelled": ("rate_deck", deck(MARCH, JAN), deck(JAN), NEW_ONLY),
+    "next deck dates every row anew": (
+        "rate_deck",
+        deck("1,0.1,2026-01-01", JAN),
+        deck("1,0.1,2026-02-01", "44,0.2,2026-02-01"),
+        BOTH,
     ),
     "invoice corrected": ("invoice", invoice("A", 1, 5), invoice("A", 1, 6), NEW_ONLY),
     "invoice issued anew": ("invoice", invoice("A", 1, 5), invoice("B", 1, 6), NEW_ONLY),
@@ -180,3 +192,41 @@ def test_the_same_bytes_under_another_date_are_another_deck(dock):
     for name in ["2026-01-01.csv", "2026-01-01.txt", "2026-03-01.csv"]:
         dock.deliver(name, "prefix,rate\n44,0.1\n")
     assert dock.batches() == ["loaded", "duplicate", "loaded"]
+
+
+def test_a_corrected_date_goes_from_every_version_that_stays_for_its_history(dock):
+    dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*"})
+    for rows in (["1,0.1,2026-01-01", MARCH], ["1,0.2,2026-02-01", MARCH], ["1,0.2,2026-02-01", "44,0.2,2026-03-20"]):
+        dock.deliver("rates.csv", deck("49,0.1,2026-01-01", *rows))
+    expected = {("1", "2026-01-01"), ("1", "2026-02-01"), ("44", "2026-03-20"), ("49", "2026-01-01")}
+    assert (set(dock.rows("prefix, effective_from::date::text", "rate_deck")), dock.problems()) == (expected, [])
+    dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*", "timezone": "Asia/Tokyo"})
+    dock.take_in()
+    assert set(dock.rows("prefix, effective_from::date::text", "rate_deck")) == expected
+
+    assert dock.command("withdraw", 3, "--reason", "the first date was right") == 0
+    dock.take_in()
+    assert {day for prefix, day in dock.rows("prefix, effective_from::date::text", "rate_deck") if prefix == "44"} == {
+        "2026-03-10"
+    }
+
+
+@pytest.mark.parametrize(("answer", "counted"), [("withdraw", ["03-20"]), ("retry", ["03-10", "03-20"])])
+def test_the_only_deck_with_all_its_dates_moved_is_asked_about(dock, answer, counted):
+    dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*"})
+    for row in (MARCH, "44,0.2,2026-03-20"):
+        dock.deliver("rates.csv", deck(row))
+    assert dock.problems() == [("rates.csv", True)]
+    assert f"reconciler {answer} DIR 1" in dock.problems("problem")[0]
+    assert dock.command(answer, 1, "--reason", "we asked them") == 0
+    dock.take_in()
+    assert (dock.rows("strftime(effective_from, '%m-%d')", "rate_deck"), dock.problems()) == (counted, [])
+
+
+def test_a_deck_that_lost_its_last_row_is_asked_about_until_it_is_whole_again(dock):
+    dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*"})
+    dock.deliver("rates.csv", deck(JAN, MARCH))
+    dock.deliver("rates.csv", deck(JAN))
+    assert dock.problems() == [("rates.csv", True)]
+    dock.deliver("rates.csv", deck(JAN, MARCH))
+    assert dock.problems() == []

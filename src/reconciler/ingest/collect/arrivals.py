@@ -2,14 +2,13 @@
 
 import shutil
 import sqlite3
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, wait
 from functools import partial
 from itertools import chain
 from threading import Event
 
 from reconciler.ingest.collect import originals
-from reconciler.ingest.collect.database.questions import note_doubts, open_questions
 from reconciler.ingest.collect.folder_visit import FolderVisit
 from reconciler.ingest.collect.places import inbox_of, location_of, servers_of
 from reconciler.ingest.collect.remote.pace import in_background
@@ -17,6 +16,7 @@ from reconciler.ingest.collect.slow_places import note_pace, slow_places
 from reconciler.ingest.collect.sources import Source
 from reconciler.ingest.collect.visit import Arrival, Problem, Visit
 from reconciler.ledger.batches import record_step, set_aside
+from reconciler.ledger.questions import ask, open_questions
 from reconciler.settings.file import Settings
 from reconciler.settings.file_names import natural_order
 from reconciler.workspace import Workspace
@@ -44,10 +44,12 @@ def _register(ledger: sqlite3.Connection, settings: Settings, arrival: Arrival) 
     arrival.copy.rename(arrival.copy.with_name(str(batch_id)))
 
 
-def _record_problems(ledger: sqlite3.Connection, problems: list[Problem]) -> None:
-    if {Problem(*row) for row in ledger.execute("select * from collection_problems")} != set(problems):
-        ledger.execute("delete from collection_problems")
-        ledger.executemany("insert into collection_problems values (?, ?, ?, ?)", sorted(set(problems), key=str))
+def _record_problems(ledger: sqlite3.Connection, found: Iterable[Problem]) -> None:
+    problems = {*map(tuple, found), *open_questions(ledger)}
+    if set(map(tuple, ledger.execute("select * from collection_problems"))) != problems:
+        with ledger:
+            ledger.execute("delete from collection_problems")
+            ledger.executemany("insert into collection_problems values (?, ?, ?, ?)", sorted(problems, key=str))
 
 
 def collect(
@@ -105,7 +107,7 @@ def collect(
                 problems[visit.feeds] = visit.problems
             with ledger:
                 has_news = _register_all(ledger, settings, list(finished.values()))
-                _record_problems(ledger, [*chain(*problems.values()), *open_questions(ledger)])
+            _record_problems(ledger, chain(*problems.values()))
             originals.shelve(workspace, ledger, "[0-9]*")
             if not under_way:
                 break
@@ -118,6 +120,7 @@ def collect(
         wait(under_way)
         originals.shelve(workspace, ledger)
     yield False
+    _record_problems(ledger, chain(*problems.values()))  # with the questions that loading raised
 
 
 def _register_all(ledger: sqlite3.Connection, settings: Settings, visits: list[Visit]) -> bool:
@@ -128,7 +131,8 @@ def _register_all(ledger: sqlite3.Connection, settings: Settings, visits: list[V
     for visit in visits:
         for batch_id, reason in visit.outdated.items():
             set_aside(ledger, batch_id, "superseded", reason)
-        note_doubts(ledger, visit.doubts)
+        for question in visit.questions:
+            ask(ledger, question)
         if not visit.is_skipped:
             note_pace(ledger, visit.location, visit.slowness)
     return any(arrival.copy for arrival in arrivals)

@@ -9,7 +9,7 @@ import re
 import sqlite3
 from pathlib import Path, PurePosixPath
 
-from reconciler.durable import sync
+from reconciler.durable import remove, sync
 from reconciler.ledger import LostLedgerError
 from reconciler.settings.file_names import path_safe
 from reconciler.workspace import Workspace
@@ -58,6 +58,7 @@ def shelve(workspace: Workspace, ledger: sqlite3.Connection, names: str = "*") -
         if batch:
             original = workspace.root / batch["original"]
             original.parent.mkdir(exist_ok=True)
-            copy.replace(original)
+            remove(original)
+            copy.rename(original)
         else:
-            copy.unlink()
+            remove(copy)

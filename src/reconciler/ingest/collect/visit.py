@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from reconciler.ingest.collect.slow_places import ADVICE, Slowness
 from reconciler.ingest.collect.sources import SlowPlaceError, SourceError
+from reconciler.ledger.questions import Question
 from reconciler.text import escaped
 
 
@@ -39,7 +40,7 @@ class Visit(ABC):
         self.problems: list[Problem] = []
         self.arrivals: list[Arrival] = []
         self.outdated: dict[int, str] = {}  # batches that no longer count, and why
-        self.doubts: dict[int, str] = {}  # batches with a row that may have moved, and to which hour
+        self.questions: list[Question] = []
         self.slowness: Slowness | None = None
 
     def make(self, progress: Callable[[str], None]) -> None:

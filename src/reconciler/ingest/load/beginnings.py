@@ -2,12 +2,24 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from reconciler.errors import UnreadableFileError
+from reconciler.folding import start_of
 from reconciler.ingest.collect.sources import BLOCK_BYTES
 from reconciler.workspace import Workspace
+
+_GZIP = b"\x1f\x8b"
+
+
+class Start(NamedTuple):
+    """The first lines of a file, which an earlier version has already brought."""
+
+    batch_id: int
+    lines: int
 
 
 def _digest(blocks: Iterable[bytes], most: int | None = None) -> tuple[str, int]:
@@ -46,3 +58,23 @@ def begins_with(workspace: Workspace, longer: sqlite3.Row, shorter: sqlite3.Row)
         return _digest(whole.blocks(), size)[0] == digest and _digest(whole.blocks(), size + 1)[1] > size
     except (OSError, UnreadableFileError):
         return False
+
+
+def archived_start(
+    workspace: Workspace, ledger: sqlite3.Connection, batch: sqlite3.Row, pinned: Container[int]
+) -> Start | None:
+    """A log that is never rotated keeps the calls of archived cycles. Only what it has added since is loaded."""
+    query = """select * from batches
+        where file = :file and feed = :feed and status = 'loaded' and size_bytes < :size_bytes
+        order by size_bytes desc"""
+    for earlier in (row for row in ledger.execute(query, dict(batch)).fetchall() if row["batch_id"] in pinned):
+        digest, lines = hashlib.sha256(), 0
+        with suppress(OSError), (workspace.root / batch["original"]).open("rb") as content:
+            if content.peek(len(_GZIP)).startswith(_GZIP):
+                return None  # its bytes do not show its lines
+            for block in start_of(content, earlier["size_bytes"]):
+                digest.update(block)
+                lines += block.count(b"\n")
+        if lines and digest.hexdigest() == earlier["sha256"]:
+            return Start(earlier["batch_id"], lines)
+    return None

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from reconciler.apart import StoppedError, run_apart
 from reconciler.checksums import checksum_of, confirmed
 from reconciler.errors import UnreadableFileError
+from reconciler.ingest.load.beginnings import Start
 from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.placing import known_to
 from reconciler.ingest.load.raw_writer import PastLimitError, RawFile, RawWriter, Tally
@@ -41,6 +43,7 @@ class Original:
     file: str
     path: str  # relative to the workspace
     sha256: str
+    continues: Start | None = None
 
 
 @dataclass
@@ -53,6 +56,7 @@ class Outcome:
     sequence_number: int | None = None
     page: str | None = None
     next_page: str | None = None
+    continues: Start | None = None
     tally: Tally = field(default_factory=Tally)
 
 
@@ -103,7 +107,9 @@ def _tables(workspace: Workspace, feed: Feed, known: Known, original: Original, 
                 f"its kept original {original.path} is missing or damaged; put it back and retry the batch"
             )
         reader = FileReader(path, original.file, feed, known)
-        yield from _with_a_vendor(feed, reader.tables())
+        outcome.continues = start = original.continues
+        for fields in _with_a_vendor(feed, reader.tables()):
+            yield fields.filter(pc.greater(fields["line"], start.lines)) if start else fields
         outcome.incomplete_reason, outcome.sequence_number = reader.incomplete_reason, reader.sequence_number
         outcome.page, outcome.next_page = reader.page
     except UnreadableFileError as error:

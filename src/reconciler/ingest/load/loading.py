@@ -13,12 +13,13 @@ from threading import Event
 import duckdb
 
 from reconciler.folding import unfold
+from reconciler.ingest.load.beginnings import archived_start
 from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.extraction import Extractor, Load, Original, Outcome, extract_apart
 from reconciler.ingest.load.raw_writer import Tally
 from reconciler.ingest.load.readings import fingerprints
 from reconciler.ledger import now
-from reconciler.ledger.batches import record_step, update_batch
+from reconciler.ledger.batches import pinned_batches, record_step, update_batch
 from reconciler.ledger.files import note_checksums
 from reconciler.progress import Meter
 from reconciler.settings.feeds import Feed
@@ -53,12 +54,14 @@ def _groups(ledger: sqlite3.Connection, batches: list[sqlite3.Row]) -> Iterator[
 
 def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | None, readings: dict[bool, str]) -> None:
     batch_id, tally = outcome.batch_id, outcome.tally
+    start = None if outcome.error else outcome.continues
     times = [] if tally.undated else tally.times
     update_batch(
         ledger,
         batch_id,
         status="failed" if outcome.error else "loaded",
-        reason=outcome.error,
+        reason=outcome.error or (start and f"its first {start.lines:,} lines count as batch {start.batch_id}"),
+        repeats_batch_id=start and start.batch_id,
         reading=readings[tally.states_vendors],
         load_id=load_id,
         records_read=tally.read,
@@ -121,16 +124,20 @@ def load_batches(
 ) -> None:
     meter, records_read = Meter(progress, "Loading", len(batches)), 0
     advances: SimpleQueue[tuple[int, int]] = SimpleQueue()
-    stopping = Event()
+    stopping, pinned = Event(), pinned_batches(ledger)
 
     def advance(files: int, records: int) -> None:
         if stopping.is_set():
             raise CancelledError
         advances.put((files, records))
 
+    def original_of(batch: sqlite3.Row) -> Original:
+        continues = archived_start(workspace, ledger, batch, pinned)
+        return Original(batch["batch_id"], batch["file"], batch["original"], batch["sha256"], continues)
+
     def start(group: list[sqlite3.Row]) -> Future[list[Load]]:
         feed = settings.feeds[group[0]["feed"]]
-        originals = [Original(batch["batch_id"], batch["file"], batch["original"], batch["sha256"]) for batch in group]
+        originals = list(map(original_of, group))
         if cluster:
             return cluster.submit(partial(extract_apart, workspace, settings, feed, originals))
         return pool.submit(work, database.cursor(), feed, originals)

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.placing import MAIN_TIME
+from reconciler.ingest.load.replacing import PRICED, Replaced, replaced_rows
 from reconciler.records import ORIGIN, RAW_COLUMNS
 from reconciler.sql import no_rows, read_parquet
 from reconciler.workspace import Workspace
@@ -24,12 +25,7 @@ _SAME_INVOICE = ["new.invoice_id = old.invoice_id", "new.period = old.period"]
 _SAME_RECORD = {
     "call_log": (f"call_id as id, caller, callee, {MAIN_TIME['call_log']} as time", _SAME_CALL),
     "vendor_cdr": ("record_id as id, caller, callee, connected_at as time", _SAME_CALL),
-    "rate_deck": (
-        """hash(coalesce(prefix, destination), origin_prefix, origin, time_band, from_second, direction, effective_from)
-        as id""",
-        ["new.id = old.id"],
-    ),
-    "destination_codes": ("hash(prefix, effective_from) as id", ["new.id = old.id"]),
+    **{kind: (f"hash({priced}, effective_from) as id", ["new.id = old.id"]) for kind, priced in PRICED.items()},
     # Lines that look alike are told apart by their order, so that the first of them does not stand for the last.
     "invoice": (
         """invoice_id, hash(period_start, period_end) as period, hash(line_type, description, number) as item, amount,
@@ -62,6 +58,9 @@ class Overlap:
         found = " union ".join(f"select {side}.position from {side} semi join {other} on {each}" for each in conditions)
         sides = ", ".join(f"{name} as (select position, {columns} from {name}_rows)" for name in ("old", "new"))
         return f"(with {sides} {found})"
+
+    def replaced(self, *, is_table: bool) -> Replaced:
+        return replaced_rows(self._database, self._kind, is_table=is_table)
 
     def old_records_in_new(self) -> int:
         """Corrected or not."""
@@ -99,8 +98,13 @@ class Overlap:
 @contextmanager
 def overlap(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row, new: sqlite3.Row) -> Iterator[Overlap]:
     kind = new["kind"]
+    previous = ledger.execute(
+        """select * from batches where feed = :feed and batch_id < :batch_id
+        and status in ('loaded', 'superseded') and load_id is not null order by batch_id desc limit 1""",
+        dict(new),
+    ).fetchone()
     with engine(workspace) as database:
-        for side, batch in (("old", old), ("new", new)):
+        for side, batch in (("old", old), ("new", new), ("previous", previous or old)):
             for name, dataset in (("rows", kind), ("rejected", "rejected")):
                 listed = ledger.execute(
                     "select path from raw_files where load_id = ? and dataset = ?", [batch["load_id"], dataset]

@@ -21,6 +21,8 @@ from reconciler.settings.file import Settings
 from reconciler.settings.file_names import matches, path_safe
 from reconciler.workspace import Workspace
 
+_DECISIONS = {"withdraw": "withdrawn", "retry": "retried"}
+
 
 @dataclass
 class _Known:
@@ -80,7 +82,21 @@ def enter_originals(workspace: Workspace, settings: Settings, ledger: sqlite3.Co
             if copy := next(copies, None):
                 copy_whole(copy, workspace.root / path)
         _enter(settings, ledger, path, batch, kept_through=last if batch.sha256 in retried else 0)
+    ledger.execute(
+        """update batches as old set repeats_batch_id = (
+            select min(batch_id) from batches where feed = old.feed and file = old.file and batch_id > old.batch_id
+        )
+        where status = 'superseded' and repeats_batch_id is null"""
+    )
+    _enter_decisions(ledger, entries, {known[path].batch_id for path in lacking})
     return len(lacking)
+
+
+def _enter_decisions(ledger: sqlite3.Connection, entries: list[log.Entry], batch_ids: set[int]) -> None:
+    for entry in entries:
+        if entry.action in _DECISIONS and entry.details["batch_id"] in batch_ids:
+            row = [entry.details["batch_id"], _DECISIONS[entry.action], entry.by, entry.time, entry.details["reason"]]
+            ledger.execute("insert into batch_decisions values (?, ?, ?, ?, ?)", row)
 
 
 def _from_log(entries: list[log.Entry]) -> dict[str, _Known]:

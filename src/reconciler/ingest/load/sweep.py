@@ -1,10 +1,10 @@
 """Removes raw files that count for nothing: those of a run that died, and those with no loaded batch left."""
 
 import os
-import shutil
 import sqlite3
 from pathlib import Path
 
+from reconciler.durable import remove_folder, remove_unless_open
 from reconciler.ingest.collect.originals import refuse_if_ledger_lacks_some
 from reconciler.workspace import Workspace
 
@@ -22,10 +22,10 @@ def sweep(workspace: Workspace, ledger: sqlite3.Connection) -> None:
             "delete from local_checksums where path glob 'store/raw/*' and path not in (select path from raw_files)"
         )
     for folder_of_a_dead_run in list(workspace.scratch.glob("load-*")):
-        shutil.rmtree(folder_of_a_dead_run)
+        remove_folder(folder_of_a_dead_run)
     listed = {workspace.root / row["path"] for row in ledger.execute("select path from raw_files")}
     for folder, _, names in os.walk(workspace.raw, topdown=False):
         for path in {Path(folder, name) for name in names if name.endswith(".parquet")} - listed:
-            path.unlink()
+            remove_unless_open(path)
         if not any(Path(folder).iterdir()) and Path(folder) != workspace.raw:
             Path(folder).rmdir()

@@ -1,13 +1,15 @@
-"""Decides what a file that changed under its old name means for its earlier versions. Good rows are never lost."""
+"""Decides what a new version of a file, or a new snapshot of a table, means for the earlier ones."""
 
 import sqlite3
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
-from reconciler.ingest.collect.database.history import REPLACES
+from reconciler.ingest.collect.database.history import OUR_LOGS, REPLACES, invoices_left
 from reconciler.ingest.load.beginnings import begins_with
 from reconciler.ingest.load.placing import KINDS_BY_DAY
-from reconciler.ledger.batches import pinned_batches, set_aside
+from reconciler.ledger.batches import IN_A_DATABASE, pinned_batches, set_aside
+from reconciler.ledger.questions import Question, ask
+from reconciler.records import TARIFF_KINDS
 from reconciler.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -17,39 +19,91 @@ if TYPE_CHECKING:
 Verdict = Literal["was sent again", "grew", "was corrected", "adds nothing", "amends"]
 
 _LIVE = "status in ('loaded', 'duplicate', 'failed')"
+_KINDS_WITH_HISTORY = (*TARIFF_KINDS, "invoice")
+_IS_SNAPSHOT = f"kind in {_KINDS_WITH_HISTORY} and {IN_A_DATABASE}"
+
+_MAY_BE_ANOTHER_DECK = (
+    "a new version gives other dates to all the rows of batch {batch}, and was taken as a correction of them. "
+    "If it is a separate deck, and the old rows still apply to earlier calls: reconciler retry DIR {batch}. "
+    "To confirm the correction: reconciler withdraw DIR {batch} --reason WHY"
+)
+_MAY_BE_CUT = (
+    "the latest version only lacks rows, so it may be cut short, and batch {old} still counts. "
+    "If the rows were removed on purpose: reconciler withdraw DIR {old} --reason WHY. "
+    "If it is cut short: reconciler withdraw DIR {{batch}} --reason WHY"
+)
 
 
 def _good_records(batch: sqlite3.Row) -> int:
     return int(batch["records_read"] - batch["records_rejected"])
 
 
+def _is_snapshot(ledger: sqlite3.Connection, batch: sqlite3.Row) -> bool:
+    query = f"select {_IS_SNAPSHOT} from batches where batch_id = ?"
+    return bool(ledger.execute(query, [batch["batch_id"]]).fetchone()[0])
+
+
 def _is_restated(rows: "Overlap", old: sqlite3.Row, new: sqlite3.Row, kept: int) -> bool:
-    """An inventory or an invoice may rightly drop rows. One that lost its end, or most of itself, was cut."""
-    if new["incomplete_reason"] or new["records_rejected"] > old["records_rejected"]:
-        return False
-    if _good_records(new) < _good_records(old) and (2 * kept < _good_records(old) or not rows.new_has_the_last()):
+    """A vendor, or an inventory, may rightly drop rows. A version that lost its end, or most of itself, was cut."""
+    is_mostly_kept = 2 * kept >= _good_records(old)
+    if new["kind"] == "vendor_cdr":  # CDRs from before the new version's first have only left a moving window
+        return is_mostly_kept and new["first_at"] <= old["first_at"] and new["last_at"] >= old["last_at"]
+    if _good_records(new) < _good_records(old) and not (is_mostly_kept and rows.new_has_the_last()):
         return False
     # A list of the latest invoices drops the oldest as it adds one.
-    return new["kind"] == "inventory" or not (
-        rows.has_other_invoices("old", "new") and rows.has_other_invoices("new", "old")
-    )
+    if new["kind"] == "invoice":
+        return not (rows.has_other_invoices("old", "new") and rows.has_other_invoices("new", "old"))
+    return bool(new["kind"] == "inventory")
+
+
+def _has_an_earlier_deck(ledger: sqlite3.Connection, old: sqlite3.Row) -> bool:
+    """Under another name, so that the old version is not the only source of prices for its time."""
+    query = f"""select 1 from batches
+        where kind = :kind and vendor = :vendor and status = 'loaded' and coalesce(first_at, '') < :first_at
+        and not (feed = :feed and (file = :file or {_IS_SNAPSHOT}))"""
+    return bool(ledger.execute(query, dict(old)).fetchone())
+
+
+def _replace_rows(ledger: sqlite3.Connection, rows: "Overlap", old: sqlite3.Row, new: sqlite3.Row) -> Verdict | None:
+    """Where the old version also holds history, it stays, and only the rows that were replaced stop counting."""
+    is_table = _is_snapshot(ledger, new)
+    replaced = rows.replaced(is_table=is_table)
+    with ledger:
+        # Only this snapshot shows that a code of the snapshots before it was deleted, so it must stay to be read again.
+        if replaced.leaves_no_history and not (replaced.deletes_codes and _rivals(ledger, old)):
+            if replaced.is_a_guess:
+                is_urgent = new["first_at"] < old["first_at"] or not _has_an_earlier_deck(ledger, old)
+                ask(ledger, Question(old["batch_id"], _MAY_BE_ANOTHER_DECK, is_urgent, "superseded"))
+            return "was corrected"
+        if is_table and new["kind"] == "invoice":
+            ask(ledger, invoices_left(old))
+        ledger.executemany(
+            "insert or ignore into replaced_rows values (?, ?, ?)",
+            [(old["batch_id"], position, new["batch_id"]) for position in replaced.positions],
+        )
+    return "amends" if replaced.positions else None
 
 
 def _by_rows(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row, new: sqlite3.Row) -> Verdict | None:
     from reconciler.ingest.load.overlap import overlap  # needs DuckDB, which most runs are spared
 
+    is_cut = bool(new["incomplete_reason"])
+    is_whole = not is_cut and new["records_rejected"] <= old["records_rejected"]
     with overlap(workspace, ledger, old, new) as rows:
+        if _is_snapshot(ledger, new):
+            return _replace_rows(ledger, rows, old, new) if is_whole else None
         had, has, kept = _good_records(old), _good_records(new), rows.old_records_in_new()
-        is_cut = bool(new["incomplete_reason"])
         adds_nothing = kept >= has and not rows.new_says_more(but_for_a_cut=is_cut)
         if adds_nothing and is_cut and not old["incomplete_reason"]:
             return "adds nothing"
         # Two redials can look alike, and one of them does not stand for both.
         if kept == had <= has and rows.new_records_in_old() >= had:
             return "was corrected"
-        if new["kind"] in ("inventory", "invoice") and _is_restated(rows, old, new, kept):
+        if is_whole and _is_restated(rows, old, new, kept):
             return "was corrected"
-        return "adds nothing" if adds_nothing else "amends" if kept else None
+        has_history = new["kind"] in TARIFF_KINDS or (new["kind"] == "invoice" and kept and not adds_nothing)
+        verdict = _replace_rows(ledger, rows, old, new) if is_whole and has_history else None
+        return verdict or ("adds nothing" if adds_nothing else "amends" if kept else None)
 
 
 def _content(ledger: sqlite3.Connection, batch: sqlite3.Row) -> sqlite3.Row:
@@ -96,9 +150,12 @@ def _verdict(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row,
 
 def _rivals(ledger: sqlite3.Connection, new: sqlite3.Row) -> list[sqlite3.Row]:
     """Earlier versions worth comparing, the latest first. A log that was rotated a thousand times has only a few."""
+    is_a_version = _IS_SNAPSHOT if _is_snapshot(ledger, new) else "file = :file"
     earlier = ledger.execute(
         f"""select * from batches
-        where file = :file and feed = :feed and batch_id < :batch_id and {_LIVE}
+        where {is_a_version} and feed = :feed and batch_id < :batch_id and {_LIVE}
+        -- A batch that only continues an earlier version says nothing of that one's rows.
+        and batch_id > case :status when 'loaded' then coalesce(:repeats_batch_id, 0) else 0 end
         order by batch_id desc""",
         dict(new),
     ).fetchall()
@@ -134,12 +191,18 @@ def _compare(workspace: Workspace, ledger: sqlite3.Connection, new: sqlite3.Row,
                     f"To make it the standing version: reconciler withdraw DIR {holder} --reason TEXT"
                 )
                 set_aside(ledger, batch_id, "duplicate", reason, holder)
+                if new["kind"] not in OUR_LOGS:
+                    is_urgent = new["kind"] in _KINDS_WITH_HISTORY
+                    ask(ledger, Question(batch_id, _MAY_BE_CUT.format(old=holder), is_urgent, "duplicate"))
                 return _has_pending(ledger)
             if verdict in ("was sent again", "grew", "was corrected"):
                 set_aside(ledger, old["batch_id"], "superseded", f"the file {verdict}, as batch {batch_id}", batch_id)
                 ledger.execute("insert or ignore into local_batches_to_fold values (?)", [old["batch_id"]])
                 if _has_pending(ledger):
                     return True
+        # A table may have hundreds of snapshots. What changes nothing in one changes nothing in those before it.
+        if verdict is None and _is_snapshot(ledger, new):
+            break
         # It then undoes what a version in between had changed, even where it repeats an older one.
         is_needed = is_needed or verdict in ("amends", "grew", "was corrected")
     return False
@@ -151,13 +214,12 @@ def _has_pending(ledger: sqlite3.Connection) -> bool:
 
 def supersede_old_versions(workspace: Workspace, ledger: sqlite3.Connection) -> bool:
     """Returns whether that left batches pending, in which case it must be called again once they are loaded."""
+    earlier = f"""select 1 from batches as old
+        where old.feed = new.feed and old.batch_id < new.batch_id and old.{_LIVE}
+        and not (old.is_compared and new.is_compared)"""
     uncompared = ledger.execute(f"""
         select batch_id from batches as new
-        where {_LIVE} and exists (
-            select 1 from batches as old
-            where old.file = new.file and old.feed = new.feed and old.batch_id < new.batch_id and old.{_LIVE}
-            and not (old.is_compared and new.is_compared)
-        )
+        where {_LIVE} and (exists ({earlier} and old.file = new.file) or {_IS_SNAPSHOT} and exists ({earlier}))
         order by batch_id
     """).fetchall()
     pinned = pinned_batches(ledger) if uncompared else {}

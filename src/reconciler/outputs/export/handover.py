@@ -6,7 +6,6 @@ of an entered export shows that the renaming is still to do, and its absence tha
 
 import hashlib
 import json
-import shutil
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -19,7 +18,7 @@ import duckdb
 
 from reconciler.audit import log
 from reconciler.checksums import checksum_of, confirmed, sha256_of
-from reconciler.durable import sync
+from reconciler.durable import remove_folder, sync
 from reconciler.errors import ReconcilerError, UsageError
 from reconciler.ingest.collect.originals import seal
 from reconciler.ledger import now
@@ -42,7 +41,7 @@ def folder_of(out: Path, export_id: int) -> Path:
 
 def _emptied(folder: Path) -> Path:
     if folder.exists():
-        shutil.rmtree(folder)
+        remove_folder(folder)
     folder.mkdir(parents=True)
     return folder
 

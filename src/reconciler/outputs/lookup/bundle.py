@@ -5,9 +5,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -15,16 +13,13 @@ from duckdb import DuckDBPyConnection
 
 from reconciler.audit import log
 from reconciler.audit.loads import logged_hashes
-from reconciler.checksums import sha256_of
 from reconciler.errors import ReconcilerError
-from reconciler.folding import copy_start, holder_of
 from reconciler.ingest.load.placing import known_to
-from reconciler.ledger import read_ledger
-from reconciler.ledger.archived import locate
 from reconciler.outputs.lookup.answer import Answer
 from reconciler.outputs.lookup.excerpts import Excerpt, excerpts
 from reconciler.outputs.lookup.formats import Data, as_csv, as_json, csv_text, summary
 from reconciler.outputs.marts import Record, all_rows
+from reconciler.outputs.originals import checked_copy
 from reconciler.settings.file import Settings, read_settings
 from reconciler.settings.file_names import path_safe
 from reconciler.text import escaped
@@ -80,7 +75,9 @@ def write_bundle(db: DuckDBPyConnection, workspace: Workspace, answer: Answer, d
             (draft / name).write_bytes(text.encode())
         details["manifest_sha256"] = _sha256(files[MANIFEST])
         log.record(workspace, "export", details, by=data["by"], reference=data["reference"])
-        draft.replace(folder)
+        if folder.exists():
+            folder.rmdir()  # Windows does not replace a folder, even an empty one
+        draft.rename(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     return _sha256(files[MANIFEST])
@@ -94,7 +91,8 @@ def _record_files(db: DuckDBPyConnection, workspace: Workspace, answer: Answer) 
     settings, logged, wanted, index = read_settings(workspace), logged_hashes(workspace), _wanted(db, answer), []
     query = "select * from fct_load_batches where batch_id in (from unnest($ids::int[])) order by batch_id"
     for batch in all_rows(db, query, ids=list(wanted)):
-        with _checked_original(workspace, batch, logged.get(batch["original"])) as original:
+        sha256 = batch["sha256"] if batch["sha256"] == logged.get(batch["original"]) else None
+        with checked_copy(workspace, batch["original"], batch["size_bytes"], sha256) as original:
             quoted = _checked_excerpts(workspace, settings, batch, original, wanted[batch["batch_id"]])
         name = f"records/{batch['batch_id']:06}_{path_safe(PurePosixPath(batch['file']).name)}.txt"
         texts, at = [], 1
@@ -126,24 +124,6 @@ def _wanted(db: DuckDBPyConnection, answer: Answer) -> dict[int, dict[int, _Want
     for key, record in records.items():
         wanted[key >> 32][key & 0xFFFFFFFF] = record
     return wanted
-
-
-@contextmanager
-def _checked_original(workspace: Workspace, batch: Record, logged: str | None) -> Iterator[Path]:
-    """A copy, since the original may be folded into a later version, or a run may fold it while it is read."""
-    workspace.scratch.mkdir(exist_ok=True)
-    with TemporaryDirectory(prefix="bundle-", dir=workspace.scratch) as folder:
-        holder, copy = holder_of(workspace, batch["original"]), Path(folder, "original")
-        with read_ledger(workspace) as ledger:
-            file = locate(workspace, ledger, holder)
-        with suppress(FileNotFoundError):
-            copy_start(file, file.stat().st_size if holder == batch["original"] else batch["size_bytes"], copy)
-        if not copy.is_file() or not sha256_of(copy) == batch["sha256"] == logged:
-            raise ReconcilerError(
-                f"No bundle was written: {batch['original']} is missing, or is not the file that the audit log "
-                f"records. To see what has changed: reconciler verify {workspace.root}"
-            )
-        yield copy
 
 
 def _checked_excerpts(

@@ -1,7 +1,16 @@
-"""Which of a log's columns say when a call began, and which call it is."""
+"""Which of a table's columns a feed reads, and which of them say when a call began and which call it is."""
 
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from reconciler.errors import UnreadableFileError
 from reconciler.ingest.collect.sources import SourceError
 from reconciler.ingest.read.fields import simplified
+from reconciler.ingest.read.files import FileReader
 from reconciler.settings.feeds import Feed
 from reconciler.settings.reading import PRESET_FORMATS, REQUIRED, Place
 
@@ -12,6 +21,7 @@ _PRESET_NAMES = {
     "caller": ("src", "src_user", "caller_id_number", "callingPartyNumber", "from"),
     "callee": ("dst", "dst_user", "destination_number", "finalCalledPartyNumber", "to"),
 }
+KINDS_BY_HOUR = ("call_log", "vendor_cdr", "usage_log")  # any other table is fetched whole
 
 
 def _index_of(place: Place, names: list[str]) -> int | None:
@@ -41,6 +51,22 @@ def telling_columns(feed: Feed, names: list[str]) -> dict[str, list[int]]:
         "caller": _found(feed, names, "caller", "caller"),
         "callee": _found(feed, names, "callee", "callee"),
     }
+
+
+def columns_read(feed: Feed, names: list[str], scratch: Path) -> list[int]:
+    """The reader is tried on a file with no rows. So a wrong column is one problem, and not a failed batch an hour."""
+    scratch.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="fetch-", dir=scratch) as folder:
+        pq.write_table(pa.schema([(name, pa.string()) for name in names]).empty_table(), empty := Path(folder, "empty"))
+        reader, problem = FileReader(empty, "", feed), ""
+        try:
+            list(reader.tables())
+        except UnreadableFileError as error:
+            problem = str(error).removeprefix(": ")
+    if reader._layout is None:
+        raise SourceError(problem or f"format {feed.format} cannot read a table")
+    telling = telling_columns(feed, names).values() if feed.kind in KINDS_BY_HOUR else ()
+    return sorted(set(range(len(names))) & set(chain(*reader._layout.indexes.values(), *telling)))
 
 
 def time_columns(feed: Feed, names: list[str]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Finds what became of the rows that have left their hours since the last fetch: each was changed, or else purged."""
+"""Finds what became of the rows that have left their hours since the last fetch: changed, purged or deleted."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from reconciler.ingest.collect.database.columns import telling_columns
+from reconciler.ingest.collect.database.history import OUR_LOGS
 from reconciler.settings.feeds import Feed
 from reconciler.sql import literal, read_parquet
 
@@ -22,12 +23,8 @@ _CHANGED = [
     (("time", "callee"), "true"),
     (("time", "caller"), "gone.caller is not null"),
 ]
-# Such a row may have been changed, or be another call.
-_IN_DOUBT = [
-    (("id",), "gone.id is not null and not gone.is_oldest"),
-    (("id", "caller", "callee"), "not gone.is_oldest"),
-    (("rest",), f"gone.id is not null or {_IS_NEAR}"),
-]
+# A purge takes the oldest rows, but may spare a few, such as long calls or rows with a stray date.
+_PURGED_FOR_EACH_SPARED = 10
 
 
 @dataclass(frozen=True)
@@ -37,12 +34,14 @@ class Difference:
 
 
 class Departures:
-    """`compare` each hour, `add` those that are new, and `settle`. The rows that then remain were purged."""
+    """`compare` each hour, `add` those that are new, and `settle`. The rows that then remain were purged or deleted."""
 
     def __init__(self, database: DuckDBPyConnection, feed: Feed) -> None:
         self._database, self._feed = database, feed
         columns = "period text, line bigint, time text, id text, caller text, callee text, rest ubigint"
-        database.execute(f"create table come ({columns}); create table gone ({columns}, is_oldest boolean)")
+        database.execute(
+            f"create table come ({columns}); create table gone ({columns}, older bigint, is_oldest boolean)"
+        )
 
     def _rows(self, period: str, file: Path) -> str:
         names = pq.read_schema(file).names
@@ -52,10 +51,10 @@ class Departures:
         listed = f"{literal(period)} as period, line, {', '.join(facts)}, hash({rest}) as rest"
         return f"(select {listed} from {_lines(file)})"
 
-    def compare(self, period: str, earlier: Path, present: Path, *, follow: bool, is_oldest: bool) -> Difference:
+    def compare(self, period: str, earlier: Path, present: Path, *, follow: bool, older: int | None) -> Difference:
         """Only if told to `follow` does it ask what became of the rows that went.
 
-        `is_oldest` says that the table has no earlier hour left. A purge takes the oldest rows first.
+        `older` is how many rows the table still has in earlier hours, or None if a purge has reached this hour.
         """
         old, new = pq.read_schema(earlier).names, pq.read_schema(present).names
         shared = [name for name in new if name in old]
@@ -73,13 +72,12 @@ class Departures:
         present_rows = pq.read_metadata(present).num_rows
         left = arrived + pq.read_metadata(earlier).num_rows - present_rows
         if left and follow:
+            stayed = "count(if(went, null, 1)) over (order by time, went desc rows unbounded preceding)"
             self._database.execute(f"""
                 insert into gone by name
-                with
-                    marked as (select *, line in {only_in("old", "new")} as went from {self._rows(period, earlier)}),
-                    kept as (select min(time) as since from marked where not went)
-                select marked.* exclude (went), {is_oldest} and coalesce(time <= since, true) as is_oldest
-                from marked, kept where went""")
+                select * exclude (went), if({older is None}, 0, {older or 0} + {stayed}) as older
+                from (select *, line in {only_in("old", "new")} as went from {self._rows(period, earlier)})
+                qualify went""")
         return Difference(left, arrived > 0 or (present_rows > 0 and not set(new) <= set(old)))
 
     def add(self, hours: dict[str, Path]) -> None:
@@ -87,19 +85,27 @@ class Departures:
             for period, file in hours.items():
                 self._database.execute(f"insert into come by name from {self._rows(period, file)}")
 
-    def settle(self) -> dict[str, str]:
-        """Gives the hours that lost a row to no certain end, each with an hour that it may have moved to."""
+    def settle(self) -> tuple[dict[str, int], dict[str, str]]:
+        """Gives each hour's count of deleted rows, and an hour to which its purged rows may really have moved."""
         if not self._count("select count(*) from gone"):
-            return {}
+            return {}, {}
+        self._database.execute(f"""
+            update gone set is_oldest = older <= (
+                select coalesce(max(older), -1)
+                from (select older, count(*) over (order by older) as went from gone)
+                where older * {_PURGED_FOR_EACH_SPARED} < went
+            )""")
         for shared, condition in _CHANGED:
             self._strike_pairs(shared, condition)
-        doubts = " union all ".join(
-            f"""select gone.period as period, come.period as other
-            from gone join (select distinct period, {", ".join(shared)} from come) as come on {_alike(shared)}
-            where {condition}"""
-            for shared, condition in _IN_DOUBT
-        )
-        return dict(self._database.execute(f"select period, min(other) from ({doubts}) group by period").fetchall())
+        deleted = self._database.execute(
+            "select period, count(*) from gone where not is_oldest group by all"
+        ).fetchall()
+        moved = self._database.execute(f"""
+            select gone.period, min(come.period)
+            from gone join (select distinct period, rest from come) as come using (rest)
+            where gone.is_oldest and (gone.id is not null or {_IS_NEAR})
+            group by all""")
+        return dict(deleted), dict(moved.fetchall())
 
     def _strike_pairs(self, shared: tuple[str, ...], condition: str) -> None:
         """One for one, because the rows of one call can share an id, and redials their numbers."""
@@ -113,9 +119,10 @@ class Departures:
         for side in ("gone", "come"):
             self._database.execute(f"delete from {side} using pairs where period = {side}_in and line = {side}_at")
 
-    def purged_lines(self, period: str) -> list[int]:
-        """Of the hour's earlier file, counting from 0."""
-        found = self._database.execute("select line from gone where period = ? order by line", [period])
+    def lines_to_keep(self, period: str) -> list[int]:
+        """Those of the hour's earlier file that count although the table lacks them, from 0."""
+        query = "select line from gone where period = ? and (is_oldest or ?) order by line"
+        found = self._database.execute(query, [period, self._feed.kind in OUR_LOGS])
         return [line for (line,) in found.fetchall()]
 
     def _count(self, query: str) -> int:

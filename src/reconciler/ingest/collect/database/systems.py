@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import URL, ColumnElement, Engine, LargeBinary, NullPool, Text, case, cast, create_engine, func
 from sqlalchemy.dialects.mysql import INTEGER
 
+from reconciler.ingest.collect.database import tls
 from reconciler.ingest.collect.sources import SourceError
 from reconciler.settings.database_address import DatabaseAddress
 
@@ -38,8 +39,8 @@ class System(ABC):
         """A whole number that can be summed over any count of rows."""
 
 
-def _url(driver: str, address: DatabaseAddress) -> URL:
-    return URL.create(driver, address.user, None, address.host, address.port, address.database, address.options)
+def _url(driver: str, address: DatabaseAddress, options: dict[str, str]) -> URL:
+    return URL.create(driver, address.user, None, address.host, address.port, address.database, options)
 
 
 class PostgreSql(System):
@@ -55,11 +56,16 @@ class PostgreSql(System):
         f"set local statement_timeout = '{STATEMENT_S}s'",
     )
     find = "strpos"
+    _INET = 869  # the type's oid
 
     def engine(self, address: DatabaseAddress, folder: Path) -> Engine:
         arguments = {"password": address.password, "connect_timeout": LOGIN_S, "client_encoding": "utf8"}
-        url = _url("postgresql+psycopg", address)
+        url = _url("postgresql+psycopg", address, tls.for_postgresql(address, folder))
         return create_engine(url, poolclass=NullPool, connect_args=arguments, use_native_hstore=False)
+
+    def as_text(self, column: Sql, type_code: object) -> Sql:
+        # A cast would add /32 to every address.
+        return func.abbrev(column, type_=Text) if type_code == self._INET else cast(column, Text)
 
     def row_hash(self, columns: Sequence[Sql]) -> Sql:
         return func.hashtextextended(cast(func.row(*columns), Text), 0)
@@ -68,7 +74,7 @@ class PostgreSql(System):
 class MySql(System):
     opening = (
         f"set time_zone = '+00:00', lock_wait_timeout = {LOGIN_S}",
-        "start transaction read only",
+        "start transaction /*!50605 read only */",  # version 5.5 has no such mode
     )
     _TIMESTAMP, _DATE, _DATETIME = 7, 10, 12  # in the protocol
 
@@ -76,7 +82,9 @@ class MySql(System):
         # Given text, the driver would send a password as Latin-1.
         password = (address.password or "").encode("utf-8", "surrogateescape")
         arguments = {"password": password, "connect_timeout": LOGIN_S, "read_timeout": STATEMENT_S}
-        return create_engine(_url("mysql+pymysql", address), poolclass=NullPool, connect_args=arguments)
+        options, encryption = tls.for_mysql(address, folder)
+        url = _url("mysql+pymysql", address, options)
+        return create_engine(url, poolclass=NullPool, connect_args=arguments | encryption)
 
     def as_text(self, column: Sql, type_code: object) -> Sql:
         written = cast(column, Text)

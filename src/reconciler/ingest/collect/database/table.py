@@ -1,5 +1,6 @@
 """The three questions put to a database: which columns, how many rows in each hour, and the rows of some hours."""
 
+import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
+from reconciler.ingest.collect.database import tls
 from reconciler.ingest.collect.database.periods import EPOCH_MARK
 from reconciler.ingest.collect.database.systems import SYSTEMS, Sql
 from reconciler.ingest.collect.sources import SourceError
@@ -37,6 +39,7 @@ class Table:
     def __init__(self, address: DatabaseAddress, feed: Feed, folder: Path) -> None:
         self._system, self._source = SYSTEMS[address.system], _source(feed)
         self._engine = self._system.engine(address, folder)
+        self._tls_advice = tls.ADVICE.get(address.system, "")
         self._columns: list[Sql] = []
         self._texts: list[Sql] = []
 
@@ -52,7 +55,9 @@ class Table:
             raise
         except Exception as error:  # a driver refuses an option or a certificate with errors of any class
             cause = error.orig if isinstance(error, DBAPIError) else error
-            raise SourceError(str(cause).partition("\nLINE ")[0]) from None
+            text = str(cause).partition("\nLINE ")[0]
+            is_about_tls = re.search("SSL|TLS|certificate", text)
+            raise SourceError(f"{text[:350]}. {self._tls_advice}" if is_about_tls else text) from None
 
     def column_names(self) -> list[str]:
         """Comes before the other questions."""
@@ -61,6 +66,11 @@ class Table:
         self._columns = [sa.column(_quoted(name)) for name, _ in described]
         self._texts = [self._system.as_text(sa.column(_quoted(name)), type_code) for name, type_code in described]
         return [name for name, _ in described]
+
+    def fetch_only(self, indexes: list[int]) -> None:
+        """The other columns may hold secrets. They come empty, so that each column keeps its position."""
+        self._columns = [self._columns[index] for index in indexes]
+        self._texts = [text if index in indexes else sa.null() for index, text in enumerate(self._texts)]
 
     def _key(self, times: Sequence[int]) -> Sql:
         """The time's text up to its minutes. It is cut and not parsed, so that no type or value can fail a query."""

@@ -3,17 +3,22 @@
 So a version has every row of its hour that counts, and takes the place of the one before.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from reconciler.checksums import confirmed
 from reconciler.ingest.collect.database.departures import Departures
-from reconciler.ingest.collect.database.history import REPLACES, Fetched
+from reconciler.ingest.collect.database.history import OUR_LOGS, REPLACES, Fetched
 from reconciler.ingest.collect.database.periods import UNDATED
 from reconciler.ingest.collect.database.spool import Part, Spool
+from reconciler.ledger.questions import Question
 from reconciler.settings.feeds import Feed
+from reconciler.text import counted
 from reconciler.workspace import Workspace
+
+_TO_DROP = "reconciler withdraw DIR {latest} --reason WHY"
 
 
 class Version(NamedTuple):
@@ -45,12 +50,14 @@ class EarlierVersions:
         return {"fetched": self._snapshot} | replaced
 
     def versions(
-        self, spool: Spool, parts: list[Part], unfetched: Set[str], tick: Callable[[], None]
-    ) -> tuple[list[Version], dict[int, str]]:
-        """With the batches that lost a row which may have moved, and the hour to which."""
-        on_server = {*unfetched, *(part.period for part in parts)}
-        starts = {period: str(before.batch["first_at"] or "") for period, before in self._history.items()}
-        oldest = min(filter(None, map(starts.get, on_server)), default="9999")
+        self, spool: Spool, parts: list[Part], unfetched: dict[str, int], tick: Callable[[], None]
+    ) -> tuple[list[Version], list[Question]]:
+        """`unfetched` has the count of rows in each of the table's other hours."""
+        on_server = unfetched | {part.period: part.rows for part in parts}
+        starts = {period: start for period, before in self._history.items() if (start := before.batch["first_at"])}
+        in_order = sorted(starts, key=starts.__getitem__)
+        stayed = (min(on_server.get(period, 0), self._history[period].stamp.rows) for period in in_order)
+        older = dict(zip(in_order, accumulate(stayed, initial=0), strict=False))
         emptied = [
             spool.empty_part(period, self.notes(period))
             for period, before in self._history.items()
@@ -60,19 +67,39 @@ class EarlierVersions:
         for period, path, *_ in [*parts, *emptied]:
             tick()
             if earlier := self._file(period):
-                follow, is_oldest = self._is_carried_on(period), starts[period] <= oldest
-                differences[period] = departures.compare(period, earlier, path, follow=follow, is_oldest=is_oldest)
+                follow = self._is_carried_on(period)
+                rows = None if self._history[period].stamp.has_shrunk else older.get(period, 0)
+                differences[period] = departures.compare(period, earlier, path, follow=follow, older=rows)
         departures.add({part.period: part.path for part in parts if part.period not in self._history})
-        doubts = {self._history[period].batch["batch_id"]: other for period, other in departures.settle().items()}
+        deleted, moved = departures.settle()
+        questions = [self._about_deleted(*each) for each in deleted.items()]
+        questions += [self._about_moved(*each) for each in moved.items()]
 
         def version_of(part: Part) -> Version:
             tick()
             if not (earlier := self._file(part.period)):
                 return Version(part, part.path)
             difference = differences[part.period]
-            purged = departures.purged_lines(part.period) if difference.gone else []
+            purged = departures.lines_to_keep(part.period) if difference.gone else []
             if not difference.has_more and difference.gone == len(purged):
                 return Version(part, None, bool(purged))
             return Version(part, spool.with_lines_of(earlier, purged, part) if purged else part.path, bool(purged))
 
-        return list(map(version_of, [*parts, *emptied])), doubts
+        return list(map(version_of, [*parts, *emptied])), questions
+
+    def _about_deleted(self, period: str, rows: int) -> Question:
+        batch_id, were = self._history[period].batch["batch_id"], f"{counted(rows, 'row')} left this hour of the table"
+        if self._feed.kind in OUR_LOGS:
+            answers = f"To drop them: {_TO_DROP}. To keep them: reconciler retry DIR {{latest}}"
+            return Question(batch_id, f"{were}, though older rows stay. They still count. {answers}", True)
+        answer = "If they should count: reconciler retry DIR {batch}"
+        return Question(
+            batch_id, f"{were}, though older rows stay. They no longer count. {answer}", False, "superseded"
+        )
+
+    def _about_moved(self, period: str, other: str) -> Question:
+        text = (
+            f"a row left this hour of the table as a similar row came in {other}, and both count. "
+            f"If they are one call: {_TO_DROP}. If they are two: reconciler retry DIR {{latest}}"
+        )
+        return Question(self._history[period].batch["batch_id"], text, True)

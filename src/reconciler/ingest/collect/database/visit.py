@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
 from reconciler.checksums import sha256_of
-from reconciler.errors import UnreadableFileError
 from reconciler.ingest.collect import originals
-from reconciler.ingest.collect.database.columns import time_columns
-from reconciler.ingest.collect.database.history import Fetched, Stamp, file_name
+from reconciler.ingest.collect.database.columns import KINDS_BY_HOUR, columns_read, time_columns
+from reconciler.ingest.collect.database.history import Fetched, Stamp, file_name, invoices_left
 from reconciler.ingest.collect.database.periods import UNDATED, period_of
 from reconciler.ingest.collect.database.spool import Part, Spool, spool_in
 from reconciler.ingest.collect.database.versions import EarlierVersions
@@ -26,8 +25,7 @@ from reconciler.ingest.collect.remote.pace import Pace, TooSlowError
 from reconciler.ingest.collect.secrets import without_secrets
 from reconciler.ingest.collect.slow_places import Slowness
 from reconciler.ingest.collect.sources import SlowPlaceError, SourceError
-from reconciler.ingest.collect.visit import Arrival, Visit
-from reconciler.ingest.read.files import FileReader
+from reconciler.ingest.collect.visit import Arrival, Problem, Visit
 from reconciler.ledger import now
 from reconciler.progress import Meter
 from reconciler.settings.address import variable_values
@@ -39,7 +37,6 @@ if TYPE_CHECKING:
     from reconciler.ingest.collect.database.table import Table
 
 SCAN_PATIENCE_S = 600.0  # a server sends nothing while it reads through a table
-SNAPSHOT_KINDS = ("rate_deck", "destination_codes", "invoice", "inventory")
 FETCHES = 3  # at most, while hours that were not fetched keep changing
 
 
@@ -63,8 +60,9 @@ class TableVisit(Visit):
         self._pace, self._started_at = Pace(stopping), now()
         self._secrets: list[str] = []
         self._names: list[str] = []
+        self._read: list[int] = []  # the columns that the feed reads
         self._snapshot = ""
-        if feed.kind in SNAPSHOT_KINDS:
+        if feed.kind not in KINDS_BY_HOUR:
             # Under its old name, a snapshot would replace the one before, and old calls would get today's rates.
             latest = max(filter(str.isdecimal, history), key=int, default="0")
             self._snapshot = f"{int(latest) + 1:06}"
@@ -75,11 +73,26 @@ class TableVisit(Visit):
         try:
             table = self._open()
             self._names = self._pace.step(table.column_names)
-            self._collect(table, [] if self._snapshot else time_columns(self._feed, self._names), progress)
+            times = [] if self._snapshot else time_columns(self._feed, self._names)
+            self._read = columns_read(self._feed, self._names, self._workspace.scratch)
+            table.fetch_only(self._read)
+            self._collect(table, times, progress)
+            self._report_purge()
         except TooSlowError as error:
             raise SlowPlaceError(str(error)) from None
         except SourceError as error:
             raise SourceError(" ".join(without_secrets(str(error), self._secrets).split())[:500]) from None
+
+    def _report_purge(self) -> None:
+        """A purge needs no answer, but a vendor's oldest CDRs may also have been deleted as wrong."""
+        stamps = {before.batch["file"]: before.stamp for before in self._history.values() if before.counts}
+        stamps |= {arrival.file: Stamp.read(arrival.stamp) for arrival in self.arrivals}
+        if self._feed.kind == "vendor_cdr" and (files := [file for file, stamp in stamps.items() if stamp.has_shrunk]):
+            text = (
+                f"the oldest CDRs have left the table, and still count, up to those in {max(files)}. "
+                "If some were deleted as wrong, withdraw their batch."
+            )
+            self.problems.append(Problem(self._name, None, text, needs_a_person=False))
 
     def _open(self) -> "Table":
         url = self._feed.url.get_secret_value() if self._feed.url else ""
@@ -107,7 +120,8 @@ class TableVisit(Visit):
         return self._snapshot or period_of(key)
 
     def _stamp(self, rows: int, hashes: int) -> Stamp:
-        return Stamp(rows, sha256(repr([self._names, hashes]).encode()).hexdigest()[:16])
+        names = [self._names[index] for index in self._read]
+        return Stamp(rows, sha256(repr([names, hashes]).encode()).hexdigest()[:16])
 
     def _count(self, table: "Table", times: list[int]) -> dict[str, _Counted]:
         by_period = defaultdict(list)
@@ -127,13 +141,19 @@ class TableVisit(Visit):
         is_same = (stamp.rows, stamp.digest) == (before.stamp.rows, before.stamp.digest)
         return not is_same or (before.stamp.has_shrunk and not before.counts)
 
+    def _has_lost_an_hour(self, counted: dict[str, _Counted]) -> bool:
+        """Its rows were purged, or deleted."""
+        return not self._snapshot and any(
+            before.stamp.rows and period not in counted for period, before in self._history.items()
+        )
+
     def _collect(self, table: "Table", times: list[int], progress: Callable[[str], None]) -> None:
         """A row that moves is known only if the hour that it left is fetched together with the one that it came to."""
         counted = self._count(table, times)
         for tries_left in reversed(range(FETCHES)):
             due = {period: each for period, each in counted.items() if self._is_due(period, each.stamp)}
             unfetched = {period: each.stamp for period, each in counted.items() if period not in due}
-            if not due:
+            if not due and not self._has_lost_an_hour(counted):
                 return self._note_unfetched(self._history.keys(), unfetched)
             with spool_in(self._workspace.scratch / f"fetch-{uuid4().hex}", self._names) as spool:
                 rows = sum(each.stamp.rows for each in due.values())
@@ -152,6 +172,7 @@ class TableVisit(Visit):
             before, rows = self._history[period], on_server.get(period, Stamp()).rows
             if rows < before.stamp.rows:
                 self._restamp(before, Stamp(rows))
+                self.questions += [invoices_left(before.batch)] if self._feed.kind == "invoice" else []
             is_refused = before.batch["records_read"] == before.batch["records_rejected"]
             if period == UNDATED and not rows and before.batch["status"] == "loaded" and is_refused:
                 self.outdated[before.batch["batch_id"]] = "the table no longer has rows without a time"
@@ -172,20 +193,12 @@ class TableVisit(Visit):
                 for size in spool.fill(columns()):
                     self._pace.advance(size)
 
-        if not self._snapshot:
-            self._refuse_unless_readable(spool)
         self._pace.step(stream, SCAN_PATIENCE_S)
         return spool.parts(self._earlier.notes)
 
-    def _refuse_unless_readable(self, spool: Spool) -> None:
-        """A wrong column is one problem, and not a failed batch for each hour."""
-        try:
-            list(FileReader(spool.empty_part("", {}).path, "", self._feed).tables())
-        except UnreadableFileError as error:
-            raise SourceError(str(error).removeprefix(": ")) from None
-
     def _keep(self, spool: Spool, parts: list[Part], unfetched: dict[str, Stamp]) -> None:
-        versions, self.doubts = self._earlier.versions(spool, parts, unfetched.keys(), lambda: self._pace.advance(0))
+        rows = {period: stamp.rows for period, stamp in unfetched.items()}
+        versions, self.questions = self._earlier.versions(spool, parts, rows, lambda: self._pace.advance(0))
         originals.arriving(self._workspace).mkdir(parents=True, exist_ok=True)
         for part, path, has_shrunk in versions:
             # The stamp is of the rows that came, since a table may have changed after it was counted.

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sqlite3
 from collections import Counter
 from collections.abc import Mapping
 from datetime import date
@@ -37,8 +38,7 @@ def record_answers(
     """Returns whether the file was new, and a sentence that says what was recorded."""
     if not file.is_file():
         raise UsageError(f"{file} is not a file. --file names the workbook or CSV file that the vendor returned.")
-    workspace, listed = tracker.workspace, pack.claims(tracker.ledger)
-    claims = dict(zip(listed["error_id"].to_pylist(), listed["amount"].to_pylist(), strict=True))
+    workspace, claims = tracker.workspace, _amounts(pack, tracker.ledger)
     with TemporaryDirectory(dir=workspace.scratch) as scratch:
         # What is read is what is kept, even if the file is saved again meanwhile.
         copy = shutil.copyfile(file, Path(scratch, "returned"))
@@ -67,6 +67,16 @@ def record_answers(
     if rest := len(claims) - len(answers):
         sentence += f", and {rest:,} left as before"
     return True, f"{sentence}. The file is kept as {workspace.root / kept_as}"
+
+
+def answers_in(file: Path, pack: Pack, ledger: sqlite3.Connection, meanings: Mapping[str, str]) -> pa.Table:
+    """Reads a file that was recorded before."""
+    return _table(_read_within_limits(file, pack, _amounts(pack, ledger), meanings_of(meanings)))
+
+
+def _amounts(pack: Pack, ledger: sqlite3.Connection) -> dict[str, str]:
+    claims = pack.claims(ledger)
+    return dict(zip(claims["error_id"].to_pylist(), claims["amount"].to_pylist(), strict=True))
 
 
 def _read_within_limits(file: Path, pack: Pack, claims: Mapping[str, str], meanings: Mapping[str, str]) -> Answers:
