@@ -24,3 +24,18 @@
         else strftime({{ from_at }}, '%Y-%m-%d %H:%M') || ' to ' || strftime({{ until_at }}, '%Y-%m-%d %H:%M UTC')
     end
 {%- endmacro %}
+
+
+{# A list of a low and a high figure, such as "0.007 to 0.012", or one figure where they look the same. #}
+{% macro range_text(figures) -%}
+    array_to_string(list_transform(
+        list_sort(list_distinct(list_transform({{ figures }}, lambda figure: printf('%.3g', figure::double)::double))),
+        lambda figure: regexp_replace(figure::decimal(38, 8)::varchar, '\.?0+$', '')
+    ), ' to ')
+{%- endmacro %}
+
+
+{# Whether a list of a low and a high figure is one figure, apart from rounding. #}
+{% macro is_narrow(figures) -%}
+    (({{ figures }})[1] >= ({{ figures }})[2] * 0.97)
+{%- endmacro %}

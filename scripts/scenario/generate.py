@@ -176,6 +176,7 @@ def main() -> None:
     parser.add_argument("--days", type=int, default=4)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--honest", action="store_true", help="messy files, but no billing mistakes")
+    parser.add_argument("--unconfirmed", action="store_true", help="leave `confirmed` out of the settings")
     parser.add_argument("--profile", type=Path, default=HERE / "profile.yml")
     args = parser.parse_args()
 
@@ -209,6 +210,8 @@ def main() -> None:
     scratch.unlink()
 
     config = {"country": "US", "vendors": {n: v["terms"] for n, v in profile["vendors"].items()}, "feeds": feeds}
+    if not args.unconfirmed:
+        config["confirmed"] = {"prices": "2099-12-31", "logs": "2099-12-31"}
     yaml.SafeDumper.ignore_aliases = lambda *_: True
     (args.out / "workspace" / "reconciler.yml").write_text(yaml.safe_dump(config, sort_keys=False))
     print(f"{own:,} own calls and {theirs:,} vendor records in {args.out / 'workspace'}")

@@ -16,6 +16,7 @@ from reconciler.build.session import Session
 from reconciler.cli import main
 
 TERMS = {"increments": "6/6", "decimals": 6, "rounding": "up"}
+CONFIRMED = {"prices": "2099-12-31", "logs": "2099-12-31"}
 NOON = datetime(2026, 3, 10, 12)
 CALLER = "+12125550100"
 # These depend on the order in which files arrived, by design.
@@ -63,7 +64,7 @@ class Company:
 
     def __init__(self, root):
         self.root = Path(root)
-        self.settings = {"country": "US", "vendors": {}, "feeds": {}}
+        self.settings = {"country": "US", "confirmed": dict(CONFIRMED), "vendors": {}, "feeds": {}}
         self.files = defaultdict(list)
         (self.root / "inbox").mkdir(parents=True)
 

@@ -5,6 +5,12 @@ with errors as (
         *,
         row_number() over (partition by record_key, claim_status order by error_id) = 1 as is_first_of_record
     from {{ ref('int_call_errors') }}
+),
+
+with_calls as (
+    select errors.*, calls.began_at, calls.caller_e164, calls.callee_text
+    from errors
+    left join {{ ref('int_overcharge_attributes') }} as calls on errors.record_key = calls.record_key
 )
 
 select
@@ -28,8 +34,13 @@ select
     sum(amount) as amount,
     list_sort(list(distinct destination_code) filter (where destination_code is not null)) as destination_codes,
     bool_and(destination_code is not null) as has_all_codes,
-    max({ 'amount': amount::decimal(38, 8), 'error_id': error_id, 'hold_detail': hold_detail }) filter (
-        where claim_status = 'held'
-    ) as largest_held
-from errors
+    max({{ error_to_show() }}) as largest,
+    max(
+        {
+            'amount': amount::decimal(38, 8), 'began_at': began_at, 'caller': caller_e164,
+            'callee': coalesce('+' || callee_e164, callee_text), 'file': file, 'line': line
+        },
+        {{ var('example_calls') }}
+    ) filter (where claim_status = 'held') as examples
+from with_calls
 group by all

@@ -24,8 +24,8 @@ with totals as (
         amount,
         overdue_amount,
         false as has_all_codes,
-        { 'amount': amount::decimal(38, 8), 'error_id': error_id, 'hold_detail': hold_detail } as largest_held
-    from {{ ref('int_line_errors') }}
+        {{ error_to_show() }} as largest
+    from (select *, null::varchar as pattern from {{ ref('int_line_errors') }}) as line_errors
 )
 
 select * from totals

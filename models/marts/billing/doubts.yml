@@ -28,10 +28,11 @@ models:
 
   - name: fct_doubts
     description: >
-      One row per open question and currency, with the claims that wait on it. A claim in several doubts is counted
-      under the first, so the amounts add up to all that is held.
+      One row per open question, vendor and currency, with the claims that wait for the answer. A question about one
+      of our logs has the same doubt_id for every vendor. A claim with several doubts is counted under the first, so
+      the amounts add up to all that is held.
     data_tests:
-      - grain: {arguments: {columns: [doubt_id, currency]}}
+      - grain: {arguments: {columns: [doubt_id, vendor, currency]}}
     columns:
       - name: doubt_id
         data_type: varchar
@@ -50,7 +51,10 @@ models:
         description: Of the amount.
       - name: seen
         data_type: varchar
-        description: What was seen, for the largest of its claims.
+        description: What in the files raises the question, for the largest of its claims.
+      - name: examples
+        data_type: varchar
+        description: Up to three calls to check on the switch, with their lines in the vendor's files.
       - name: first_date
         data_type: date
         description: The vendor's day of its first claim.

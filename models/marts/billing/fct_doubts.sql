@@ -2,9 +2,9 @@ with held as (
     select
         doubt_id,
         vendor,
-        doubt_type,
         currency,
-        (max(largest_held)).hold_detail as seen,
+        max(largest) as largest,
+        list_reverse_sort(flatten(list(examples)))[:{{ var('example_calls') }}] as calls,
         min(coalesce(vendor_date, billing_cycle)) as first_date,
         max(coalesce(vendor_date, billing_cycle)) as last_date,
         sum(errors)::bigint as claims,
@@ -12,13 +12,28 @@ with held as (
     from {{ ref('int_error_totals') }}
     where claim_status = 'held'
     group by all
+),
+
+-- The tax on held claims waits with their question, but does not word it.
+worded as (
+    select doubt_id, vendor, currency, max(largest) as largest
+    from {{ ref('int_error_totals') }}
+    where claim_status = 'held' and hold_reason <> 'other_claims_held'
+    group by all
 )
 
 select
-    held.*,
+    held.* exclude (largest, calls),
+    types.doubt_type,
+    coalesce(worded.largest, held.largest).hold_detail as seen,
+    nullif(array_to_string(list_transform(held.calls, lambda call: concat_ws(
+        ' ', strftime(call.began_at, '%Y-%m-%d %H:%M:%S UTC'), 'from +' || call.caller, 'to ' || call.callee,
+        '(' || call.file || ', line ' || call.line || ')'
+    )), '; '), '') as examples,
     types.hold_reason,
     types.innocent_reason,
-    types.step,
+    replace(types.step, 'DATE', held.last_date::varchar) as step,
     types.answer_lasts
 from held
-inner join {{ ref('doubt_types') }} as types on held.doubt_type = types.doubt_type
+left join worded on held.doubt_id = worded.doubt_id and held.vendor = worded.vendor and held.currency = worded.currency
+inner join {{ ref('doubt_types') }} as types on coalesce(worded.largest, held.largest).doubt_type = types.doubt_type

@@ -16,7 +16,8 @@ with findings as (
         sum(amount) as amount,
         sum(amount) + coalesce(sum(overdue_amount), 0) as stated_amount,
         list_sort(list_distinct(flatten(list(destination_codes)))) as codes,
-        bool_and(has_all_codes) as has_all_codes
+        bool_and(has_all_codes) as has_all_codes,
+        max(largest) as largest
     from {{ ref('int_error_totals') }}
     group by all
 ),
@@ -62,6 +63,9 @@ select
     error_subtype,
     {{ error_type_id() }} as error_type_id,
     claim_status,
+    largest.proof,
+    largest.evidence,
+    largest.pattern,
     doubt_id,
     currency,
     first_date,

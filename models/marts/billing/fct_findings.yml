@@ -28,6 +28,15 @@ models:
       - name: claim_status
         data_type: varchar
         description: The status of each of its errors.
+      - name: proof
+        data_type: varchar
+        description: For a claimable finding, the proof of its largest error. fct_vendor_errors lists the kinds.
+      - name: evidence
+        data_type: varchar
+        description: That proof in figures.
+      - name: pattern
+        data_type: varchar
+        description: The group of calls in which its largest error lies, if the errors follow a pattern.
       - name: doubt_id
         data_type: varchar
         description: For a held finding, its question in fct_doubts.

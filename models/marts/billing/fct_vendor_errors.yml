@@ -52,16 +52,32 @@ models:
       - name: claim_status
         data_type: varchar
         description: >
-          claimable if the files prove it or a person released it, dismissed if a person said so, and else held.
+          claimable if the error has proof and no open doubt, dismissed if a person said so, and otherwise held.
         data_tests:
           - not_null
           - accepted_values: {arguments: {values: [claimable, held, dismissed]}}
+      - name: proof
+        data_type: varchar
+        description: >
+          Why a claimable error is claimable. contradiction: the vendor contradicts its own documents or a stated term.
+          control: similar calls were billed as we expect. confirmed: a person confirmed that our prices or logs are
+          complete. released: a person released the claim. Null for any other status.
+        data_tests:
+          - accepted_values: {arguments: {values: [contradiction, control, confirmed, released]}}
+      - name: evidence
+        data_type: varchar
+        description: The proof in figures. A dispute pack shows it to the vendor.
+      - name: pattern
+        data_type: varchar
+        description: >
+          The group of calls that differ in the same way, such as "all 158 intrastate calls since 5 October". Null for
+          a scattered error. It can name our trunks and feeds, so no pack shows it.
       - name: hold_reason
         data_type: varchar
         description: Why a held claim is held, broadly. dim_doubt_types lists the reasons.
       - name: hold_detail
         data_type: varchar
-        description: What was seen that holds it.
+        description: What in the files makes us hold the claim.
       - name: doubt_id
         data_type: varchar
         description: The question in fct_doubts that holds it, or that a person answered.

@@ -14,8 +14,5 @@ models:
     data_tests:
       - grain: {arguments: {columns: [vendor, dispute_id]}}
 
-  - name: stg_decided_days
-    description: One row per decision and vendor, with the days of the calls that it bears on.
-
   - name: stg_doubt_answers
     description: One row per doubt that a person has answered for good.

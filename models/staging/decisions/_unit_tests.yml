@@ -7,6 +7,7 @@ unit_tests:
           - {decision_id: 1, decision: released}
           - {decision_id: 2, decision: dismissed}
           - {decision_id: 3, decision: undone}
+          - {decision_id: 4, decision: released}
       - input: source('ledger', 'decided_claims')
         format: csv
         rows: |
@@ -16,10 +17,26 @@ unit_tests:
           1,c,3
           2,b,2.25
           3,c,3
+          3,sent_and_undone,1
+          4,answered,4
+      - {input: "source('ledger', 'answered_types')", rows: [{decision_id: 4, doubt_type: gap}]}
+      - {input: "source('ledger', 'decided_days')", rows: []}
+      - input: source('ledger', 'carried_claims')
+        rows:
+          - {decision_id: 0, decision: released, error_id: sent_twice, amount: "1"}
+          - {decision_id: 0, decision: released, error_id: sent_twice, amount: "2"}
+          - {decision_id: 0, decision: released, error_id: sent_and_undone, amount: "1"}
+      - input: ref('doubt_types')
+        rows:
+          - {doubt_type: gap, premise: logs, asks_for_proof: false}
+          - {doubt_type: logs, premise: logs, asks_for_proof: true}
+          - {doubt_type: prices, premise: prices, asks_for_proof: true}
     expect:
       rows:
-        - {error_id: a, decision: released, decided_amount: 1.5}
-        - {error_id: b, decision: dismissed, decided_amount: 2.25}
+        - {error_id: a, decided_amount: 1.5, answered_types: null}
+        - {error_id: b, decided_amount: 2.25, answered_types: null}
+        - {error_id: answered, decided_amount: 4, answered_types: "['gap', 'logs']"}
+        - {error_id: sent_twice, decided_amount: 3, answered_types: "['gap', 'logs', 'prices']"}
 
   - name: a_claim_is_accepted_for_what_they_state_and_never_for_more
     model: stg_dispute_claims

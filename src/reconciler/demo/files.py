@@ -52,6 +52,7 @@ def render(world: World) -> dict[str, bytes]:
 
     settings = {
         "country": "US",
+        "confirmed": dict.fromkeys(("prices", "logs"), str(world.calendar.end_of_month(0))),
         "vendors": {name: _terms(vendor) for name, vendor in world.vendors.items()},
         "feeds": delivery.feeds | world.extra_feeds,
     }

@@ -18,6 +18,7 @@ from reconciler.errors import ReconcilerError
 # All are text, as amounts are everywhere in the ledger.
 COLUMNS = {
     "decided_claims": ["error_id", "charge_id", "amount"],
+    "carried_claims": ["error_id", "charge_id", "amount"],
     "dispute_claims": ["error_id", "charge_id", "amount"],
     "escalated_claims": ["error_id", "accepted_amount", "amount"],
     "answered_claims": ["error_id", "decision", "amount", "place", "reason"],

@@ -44,9 +44,11 @@ COVERS = [
                     order by rowid
                 )
             ) as claims_sha256,
-            (select json_group_array(doubt_id) from doubt_answers where decision_id = d.decision_id) as answered
+            (select json_group_array(doubt_id) from doubt_answers where decision_id = d.decision_id) as answered,
+            (select json_group_array(doubt_type) from answered_types where decision_id = d.decision_id)
+                as answered_types
         from claim_decisions as d""",
-        lists=("answered",),
+        lists=("answered", "answered_types"),
         logged_later=("answered",),
     ),
     Cover(

@@ -1,9 +1,8 @@
 -- A log can close a row at a transfer, or every so often, and open another. The rows that no record is left for then
--- lie end to end inside a record that is longer than the row it paired with.
+-- lie end to end, or inside a record that is longer than the row it paired with.
 with heads as (
     select *, stamp_ms - if(is_due_at_hang_up, seconds * 1000, 0) - slack_ms as opens_ms
     from {{ ref('int_uneven_pairs') }}
-    where is_record_longer
     qualify row_number() over (partition by route_key, opens_ms order by seconds desc, record_key asc) = 1
 ),
 
@@ -18,20 +17,40 @@ paired as (
     where call_key in (select call_key from answered)
 ),
 
-followers as (
-    select answered.call_key, answered.began_ms, answered.talk_ms, heads.call_key as first_key
+later_rows as (
+    select
+        answered.call_key,
+        answered.began_ms,
+        answered.talk_ms,
+        heads.call_key as first_key,
+        heads.is_record_longer
+        and answered.began_ms + answered.talk_ms <= heads.opens_ms + heads.seconds * 1000 + 2 * heads.slack_ms
+            as is_inside_record,
+        answered.began_ms - coalesce(
+            lag(answered.began_ms + answered.talk_ms) over (
+                partition by heads.call_key order by answered.began_ms, answered.talk_ms, answered.call_key
+            ),
+            heads.call_began_ms + heads.talk_ms
+        ) as pause_ms
     from (
         select * from answered
         where call_key not in (select call_key from paired)
     ) as answered
     asof inner join heads on answered.route_key = heads.route_key and answered.began_ms >= heads.opens_ms
+    -- The result must not depend on which days are matched together.
     where
-        answered.began_ms + answered.talk_ms <= heads.opens_ms + heads.seconds * 1000 + 2 * heads.slack_ms
-        -- The result must not depend on which days are matched together.
-        and (
-            answered.day_key = heads.day_key
-            or abs(answered.began_ms - heads.call_began_ms) <= {{ (var('match_margin_hours') - 1) * 3600000 }}
-        )
+        answered.day_key = heads.day_key
+        or abs(answered.began_ms - heads.call_began_ms) <= {{ (var('match_margin_hours') - 1) * 3600000 }}
+),
+
+-- The vendor may cut the same call at other times. Our rows then run on past its first record.
+followers as (
+    select call_key, began_ms, talk_ms, first_key
+    from later_rows
+    qualify
+        is_inside_record
+        or max(abs(pause_ms)) over (partition by first_key order by began_ms, talk_ms, call_key)
+        <= {{ var('same_length_ms') }}
 ),
 
 rows_of_calls as (

@@ -1,9 +1,15 @@
 -- A vendor can close a record every so often, or at midnight, and open another. The record that paired is then shorter
 -- than our call, and the others are stamped while it lasted. Each is allowed the talk time that the earlier ones left.
-with heads as (
+with whole_calls as (
+    select pairs.* replace (coalesce(continued.talk_ms, pairs.talk_ms) as talk_ms)
+    from {{ ref('int_uneven_pairs') }} as pairs
+    left join {{ ref('int_continued_calls') }} as continued on pairs.call_key = continued.row_key
+    where not pairs.is_record_longer or continued.talk_ms > pairs.seconds * 1000 + {{ var('same_length_ms') }}
+),
+
+heads as (
     select *, call_began_ms - slack_ms as opens_ms
-    from {{ ref('int_uneven_pairs') }}
-    where not is_record_longer
+    from whole_calls
     qualify row_number() over (partition by route_key, opens_ms order by talk_ms desc, record_key asc) = 1
 ),
 

@@ -46,7 +46,10 @@ exchanges as (
     select
         claimed.record_key,
         displaced.record_key as displaced_key,
-        claimed.claimed_seconds + coalesce(displaced.claimed_seconds, 0) as before_seconds,
+        -- Two copies of one CDR can be a second apart in length. Which of them is the copy is no doubt.
+        claimed.claimed_seconds + coalesce(displaced.claimed_seconds, 0)
+        - if(claimed.call_key is null and displaced.claimed_seconds = 0, {{ var('same_length_ms') // 1000 }}, 0)
+            as before_seconds,
         options.excess_seconds
         + coalesce(least(displaced.seconds, swapped.excess_seconds, free_options.excess_seconds), 0) as after_seconds
     from standing as claimed

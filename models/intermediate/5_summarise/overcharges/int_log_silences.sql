@@ -1,6 +1,10 @@
 {{ config(materialized='partitioned') }}
 
--- A switch can lose calls while its files come as usual. Its log then falls silent, and the vendor's records go on.
+{% set lost_calls = 10 %} {# a silence is lost data only if we would normally have logged so many calls in it #}
+{% set least_pace = 0.3 %} {# and the vendor's unlogged CDRs come at so much of the log's usual rate #}
+{% set least_rise = 5 %} {# and so many times faster than on the rest of the day #}
+
+-- A switch can lose calls while its files come as usual. Its log then falls silent, and the vendor's CDRs go on.
 -- A log may be written as calls begin or as they end, so both are tried.
 with minutes as (
     select
@@ -46,7 +50,7 @@ silences as (
         ) as until_minute
     from active
     inner join paces on active.vendor = paces.vendor and active.day = paces.day and active.feed = paces.feed
-    qualify (until_minute - active.minute - 1) * paces.calls_a_minute >= 2
+    qualify (until_minute - active.minute - 1) * paces.calls_a_minute >= {{ lost_calls }}
 ),
 
 unexplained as (
@@ -82,7 +86,6 @@ inside as (
     window silence as (partition by silences.vendor, silences.day, silences.feed, silences.by_end, silences.minute)
 )
 
--- They come at something like the log's own pace, and far faster than on the rest of the day.
 select
     vendor,
     day,
@@ -92,6 +95,6 @@ select
     epoch_ms((until_minute + 1) * 60000) as silent_until
 from inside
 where
-    records >= 3 and records >= 0.3 * calls_a_minute * minutes_spanned
-    and records >= 5 * (on_the_day - records) / 1440 * minutes_spanned
+    records >= {{ lost_calls }} / 2 and records >= {{ least_pace }} * calls_a_minute * minutes_spanned
+    and records >= {{ least_rise }} * (on_the_day - records) / 1440 * minutes_spanned
 qualify row_number() over (partition by record_key order by records desc, feed asc, by_end asc, minute asc) = 1

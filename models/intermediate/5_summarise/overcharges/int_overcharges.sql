@@ -82,14 +82,12 @@ during_our_calls as (
         )
 ),
 
--- A call that is answered just as we cancel it lasts a moment for the vendor, and never began for us.
-answered_at_cancel as (
+-- A CDR that began well before we gave up an attempt is that attempt, and no redial or answer that crossed our cancel.
+within_attempts as (
     select timed.record_key
     from timed
     inner join calls_to_same_numbers as calls on timed.call_key = calls.call_key
-    where
-        timed.own_outcome = 'unanswered' and timed.billed_seconds between 1 and greatest(timed.first_increment_s, 2)
-        and coalesce(timed.vendor_duration_ms <= 2000, abs(epoch(timed.began_at - calls.ended_at)) <= 3)
+    where timed.own_outcome <> 'answered' and epoch_ms(calls.ended_at - timed.began_at) > {{ var('timer_noise_ms') }}
 ),
 
 -- A correction can change a record's time, and then both versions count.
@@ -120,17 +118,6 @@ read_differently as (
             steps.vendor = calls.vendor and steps.day = calls.day and {{ last_digits('steps') }} = calls.last_digits
             and (steps.callee_e164, steps.callee_text) is distinct from (calls.callee_e164, calls.callee_text)
     where steps.own_outcome is distinct from 'answered'
-),
-
--- A vendor that rates most calls with a withheld caller as indeterminate is following a policy.
-withheld as (
-    select
-        vendor,
-        day,
-        avg((billed_amount > expected_amount)::integer) > 0.5 as bills_withheld_dearer
-    from {{ ref('int_calls_priced') }}
-    where not vendor_shows_caller and jurisdiction = 'interstate' and expected_seconds > 0
-    group by all
 )
 
 select
@@ -160,15 +147,10 @@ select
     timed.record_key in (select record_key from read_differently) as fits_other_number,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
     timed.record_key in (select record_key from during_our_calls) as is_during_our_call,
-    timed.record_key in (select record_key from answered_at_cancel) as is_answered_at_cancel,
-    called.callee_e164 is not null as is_callee_logged,
-    not timed.vendor_shows_caller and coalesce(withheld.bills_withheld_dearer, false) as is_withheld_policy
+    timed.record_key in (select record_key from within_attempts) as is_within_attempt
 from timed
 left join {{ ref('int_rates') }} as rates on timed.rate_key = rates.rate_key
 left join {{ ref('stg_terms') }} as terms
     on timed.vendor = terms.vendor and timed.vendor_date >= terms.starts_on and timed.vendor_date < terms.ends_before
 left join {{ ref('int_pairing_notes') }} as notes on timed.record_key = notes.record_key
 left join {{ ref('int_increments_used') }} as increments on timed.record_key = increments.record_key
-left join (select distinct vendor, initiated_at::date as day, callee_e164 from calls_to_same_numbers) as called
-    on timed.vendor = called.vendor and timed.day = called.day and timed.callee_e164 = called.callee_e164
-left join withheld on timed.vendor = withheld.vendor and timed.day = withheld.day

@@ -11,7 +11,7 @@ models:
 
   - name: int_rejected_calls
     description: >
-      One row per refused row of our logs that may be a call. last_digits is null if it could be to any number.
+      One row per rejected row of our logs that may be a call. last_digits is null if it could be to any number.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
@@ -23,10 +23,6 @@ models:
   - name: int_file_runs
     description: One row per file of calls and stretch of time for which it has rows in bulk.
 
-  - name: int_rate_shifts
-    description: >
-      One row per vendor and day on which many destinations are not charged by our deck. ratio is charged over contract.
-
   - name: int_feed_doubts
     description: One row per doubt that follows from the files, with the vendor, time and numbers that it reaches.
 
@@ -36,4 +32,7 @@ models:
       - grain: {arguments: {columns: [vendor, direction]}}
 
   - name: int_pools
-    description: One row per vendor and UTC day, with the pool of days that are each other's evidence, and its totals.
+    description: One row per vendor and UTC day, with the pool of days that are each other's evidence.
+
+  - name: int_rate_shifts
+    description: One row per vendor and day on which many destinations are not charged by our deck.

@@ -24,11 +24,8 @@ refused_calls as (
         logs.vendor,
         'refused_call' as doubt_type,
         rejected.feed as trait,
-        'Line '
-        || min(rejected.line)
-        || ' of '
-        || rejected.file
-        || ' was refused, and is a call to this number' as seen,
+        'Line ' || min(rejected.line) || ' of ' || rejected.file
+        || ' was rejected, and is a call to this number' as seen,
         rejected.first_at - interval 1 day as from_at,
         rejected.last_at + interval 1 day as until_at,
         rejected.last_digits
@@ -46,7 +43,7 @@ unread_decks as (
         'The deck ' || file || if(status = 'failed', ' could not be read', ' is incomplete') as seen,
         first_at - interval 1 day as from_at
     from {{ ref('stg_batches') }}
-    where kind = 'rate_deck' and (status = 'failed' or status = 'loaded' and incomplete_reason is not null)
+    where kind in ('rate_deck', 'destination_codes') and (status = 'failed' or status = 'loaded' and incomplete_reason is not null)
 ),
 
 -- A row whose prefix cannot be read at all, or that lists several, could be any call's.
@@ -55,14 +52,14 @@ refused_rates as (
         batches.vendor,
         'refused_rate' as doubt_type,
         batches.file as trait,
-        'Line ' || min(rejected.line) || ' of ' || batches.file || ' was refused' as seen,
+        'Line ' || min(rejected.line) || ' of ' || batches.file || ' was rejected' as seen,
         batches.first_at - interval 1 day as from_at,
         regexp_extract(
             regexp_replace(coalesce(rejected.number, ''), '[ ()+]', '', 'g'), '^(?:00|011)?([1-9]\d*)[xX*]*$', 1
         ) as prefix
     from {{ ref('stg_rejected_rows') }} as rejected
     inner join {{ ref('stg_batches') }} as batches on rejected.batch_id = batches.batch_id
-    where batches.kind = 'rate_deck' and not rejected.is_harmless
+    where batches.kind in ('rate_deck', 'destination_codes') and not rejected.is_harmless
     group by batches.vendor, batches.file, batches.first_at, prefix
 ),
 
@@ -72,14 +69,21 @@ refused_prefixes as (
     from refused_rates
 ),
 
-rates_moved as (
+-- A missing deck came after the one before it. A whole deck replaces it, and an amendment does not.
+missing_decks as (
     select
         vendor,
-        'rates_moved' as doubt_type,
-        'Many destinations are charged about ' || printf('%.3g', ratio) || ' times the deck''s rate' as seen,
-        day::timestamp as from_at,
-        (day + 1)::timestamp as until_at
-    from {{ ref('int_rate_shifts') }}
+        'unread_deck' as doubt_type,
+        feed as trait,
+        'The deck after ' || min(file) || ' is missing: the next one is number '
+        || lead(sequence_number) over in_order as seen,
+        min(first_at) as from_at,
+        if(deck_update = 'replace', lead(max(last_at)) over in_order + interval 1 day, null) as until_at
+    from {{ ref('stg_batches') }}
+    where kind in ('rate_deck', 'destination_codes') and sequence_number is not null and status <> 'withdrawn'
+    group by vendor, feed, deck_update, sequence_number
+    window in_order as (partition by feed order by sequence_number)
+    qualify lead(sequence_number) over in_order > sequence_number + 1
 ),
 
 doubts as (
@@ -91,7 +95,7 @@ doubts as (
     union all by name
     select * from refused_prefixes
     union all by name
-    select * from rates_moved
+    select * from missing_decks
 )
 
 select

@@ -54,8 +54,11 @@ unit_tests:
         rows: |
           select
               left(md5('v|' || name || '|invoice_exceeds_cdrs|false|1'), 16) as error_id, 5 as decided_amount,
-              if(name = 'dismissed', 'dismissed', 'released') as decision,
-              'me' as decided_by, null::timestamp as decided_at, 'why' as decision_reason
+              {
+                  'decision': if(name = 'dismissed', 'dismissed', 'released'), 'decided_by': 'me',
+                  'decided_at': null::timestamp, 'decision_reason': 'why'
+              } as answer,
+              null::varchar[] as answered_types
           from unnest(['released', 'grown', 'dismissed']) as names (name)
     expect:
       format: csv

@@ -51,13 +51,15 @@ def decide(arguments: argparse.Namespace, decision: str) -> ExitStatus:
             days = [(decision_id, *span) for span in _decided_days(marts, answered)]
             ledger.executemany("insert into decided_days values (?, ?, ?, ?)", days)
             # An answer lifts one doubt, and leaves the claims to any other. A decision on a claim overrules them all.
-            left_to_answer = answered if arguments.doubt and not arguments.undo else []
-            query = """select error_id, charge_id, (amount + overdue_amount)::varchar as amount from chosen
-                where not list_contains(?::varchar[], coalesce(doubt_id, '')) order by error_id"""
-            claims = marts.sql(query, params=[left_to_answer]).to_arrow_table()
+            query = "select distinct doubt_type from chosen order by 1"
+            types = [kind for (kind,) in marts.execute(query).fetchall() if arguments.doubt]
+            ledger.executemany("insert into answered_types values (?, ?)", [(decision_id, kind) for kind in types])
+            query = "select error_id, charge_id, (amount + overdue_amount)::varchar as amount from chosen order by 1"
+            claims = marts.sql(query).to_arrow_table()
             add_list(ledger, "decided_claims", claims, decision_id=decision_id)
             details = {key: value for key in (*NAMES, *FILTERS) if (value := getattr(arguments, key))}
-            details |= {"answered": answered, "decision_id": decision_id, "totals": list(map(vars, totals))}
+            details |= {"answered": answered, "answered_types": types, "decision_id": decision_id}
+            details["totals"] = list(map(vars, totals))
             author.audit(workspace, f"claims_{recorded}", details | {"claims_sha256": digest_of([claims])})
     verb = "Took back the decision on" if arguments.undo else decision.capitalize()
     for total in totals:

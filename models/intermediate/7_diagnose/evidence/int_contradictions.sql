@@ -1,0 +1,82 @@
+-- The vendor contradicts its own documents, or a term that the settings state.
+with differences as (
+    select
+        differences.*,
+        patterns.place,
+        patterns.kind as pattern_kind,
+        patterns.share_of_group,
+        terms.record_key is not null and differences.difference = 'price' as has_open_term
+    from {{ ref('int_differences') }} as differences
+    left join {{ ref('int_difference_patterns') }} as patterns on differences.claim_key = patterns.claim_key
+    left join {{ ref('int_open_terms') }} as terms on differences.record_key = terms.record_key
+    where differences.layer in ('seconds', 'price')
+),
+
+-- A term is for all calls. Where only one destination or one caller breaks it, the contract may have an exception.
+explained as (
+    select
+        *,
+        case
+            when has_open_term then null
+            when
+                error_type in ('wrong_deck', 'wrong_jurisdiction', 'wrong_surcharge')
+                or error_type = 'wrong_rate' and error_subtype is not null
+                then 'the charge is exactly what another rate in the vendor''s own decks gives'
+            when error_subtype = 'repeated' then 'the charge has the deck''s connect fee twice'
+            when
+                error_type = 'wrong_increment' and pattern_kind in ('all', 'length')
+                -- A CDR can show rounded seconds beside a charge for the exact ones.
+                and amount * expected_seconds >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
+                then 'the charge follows other increments than the contract states'
+            when pattern_kind is distinct from 'all' or share_of_group < {{ var('cause_share') }} then null
+            when error_subtype = 'uncontracted' and is_fee_stated then 'the charge has a fee beyond the stated connect fee'
+            when error_type = 'wrong_rounding' then 'the charge follows another rounding than the contract states'
+        end as breach
+    from differences
+),
+
+similar_calls as (
+    select groups.claim_key, groups.group_key, totals.differing
+    from {{ ref('int_difference_groups') }} as groups
+    inner join (
+        select topic, group_key, sum(differing) as differing from {{ ref('int_group_counts') }}
+        where kind = 'similar'
+        group by all
+    ) as totals on groups.topic = totals.topic and groups.group_key = totals.group_key
+),
+
+-- One charge can equal another rate by chance. The true cause explains most of the differing calls around it too.
+weighed as (
+    select
+        explained.claim_key,
+        explained.breach,
+        count(*) over (partition by explained.topic, similar_calls.group_key, explained.breach) as explained_calls,
+        greatest(similar_calls.differing, count(distinct explained.record_key) over alike) as differing_calls,
+        count(explained.breach) over same_pattern / count(distinct explained.record_key) over same_pattern
+            as share_of_pattern
+    from explained
+    left join similar_calls on explained.claim_key = similar_calls.claim_key
+    window
+        alike as (partition by explained.topic, similar_calls.group_key),
+        same_pattern as (partition by explained.topic, explained.place, if(explained.place is null, similar_calls.group_key, null))
+)
+
+select
+    claim_key,
+    format('On {:,} of the {:,} similar calls that differ, ', least(explained_calls, differing_calls), differing_calls)
+    || breach || '.' as evidence
+from weighed
+where
+    breach is not null
+    and least(explained_calls / differing_calls, share_of_pattern) >= {{ var('cause_share') }}
+
+union all
+
+select
+    claim_key,
+    if(
+        needs_no_log, 'Our inventory lists this number, and shows that we did not hold it on that day.',
+        'The vendor''s own CDRs have 2 charges for this 1 call.'
+    ) as evidence
+from differences
+where difference = 'repeated' or needs_no_log

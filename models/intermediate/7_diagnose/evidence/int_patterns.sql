@@ -1,0 +1,7 @@
+with found as (
+    {{ patterns(
+        ref('int_group_counts'), '(select kinds.rank from ' ~ ref('group_kinds') ~ ' as kinds where kinds.kind = weighed.kind)'
+    ) }}
+)
+
+select *, hash(kind, phrase, value) as group_key from found
