@@ -103,14 +103,16 @@ RAW_COLUMNS: dict[str, dict[str, str]] = {
         "vendor": "varchar",
         "invoice_id": "varchar",
         "issued_on": "date",
-        "period_start": "date",
+        "period_start": "date",  # both are null where the invoice states no period
         "period_end": "date",
         "line_type": "varchar",  # usage, rental, surcharge, tax or credit, or null if nothing says
         "is_type_guessed": "boolean",  # from the description, or not at all
         "description": "varchar",
+        "section": "varchar",  # the heading that is printed above the line
         "destination": "varchar",
         "number": "varchar",
         "quantity": QUANTITY,
+        "unit": "varchar",  # of the quantity: `minute`, or as the invoice writes it
         "unit_price": RATE,
         "amount": "decimal(22, 8)",
         "currency": "varchar",

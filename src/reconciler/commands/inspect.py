@@ -20,6 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--vendor", help="the vendor's name under `vendors` (default: from the file's folder or name)")
     parser.add_argument("--write", action="store_true", help="add the feeds, and a new vendor, to reconciler.yml")
     parser.add_argument(
+        "--table", action="store_true", help="write how an invoice is read as a table that you can correct by hand"
+    )
+    parser.add_argument(
         "--vocabulary",
         metavar="FILE",
         type=Path,
@@ -29,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
     """All but the settings is printed as comments, so the whole output is valid YAML."""
-    from reconciler.ingest.recognise import printing, vendor
+    from reconciler.ingest.recognise import one_invoice, printing, vendor
     from reconciler.ingest.recognise.vocabulary import FILE_NAME, Vocabulary
     from reconciler.settings.adding import add_entries, patterns_in_comments
     from reconciler.settings.file import Settings, read_settings
@@ -39,14 +42,27 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         if not given.exists():
             raise UsageError(f"There is no {given}.")
     workspace = _workspace_of(path)
-    if arguments.write and not workspace:
-        raise UsageError(f"--write needs files that are in a workspace's inbox. Move {path} there first.")
+    if (arguments.write or arguments.table) and not workspace:
+        option = "--write" if arguments.write else "--table"
+        raise UsageError(f"{option} needs files that are in a workspace's inbox. Move {path} there first.")
+    if arguments.table and (path.is_dir() or arguments.write):
+        raise UsageError("--table is for one invoice. Name its file, and leave out --write.")
     try:
         settings = read_settings(workspace) if workspace else Settings()
-    except UsageError:
-        if arguments.write:
+    except UsageError as mistake:
+        if arguments.write or arguments.table:
             raise
+        print(
+            printing.comments(["The settings have a mistake, so they are not used:", *str(mistake).splitlines(), ""]),
+            end="",
+        )
         settings = Settings()  # they may be half written, and waiting for this very feed
+    if (
+        workspace
+        and path.is_file()
+        and (status := one_invoice.inspect(path, workspace, settings, arguments.table)) is not None
+    ):
+        return status
     own_words = workspace.root / FILE_NAME if workspace and (workspace.root / FILE_NAME).is_file() else None
     vocabulary = Vocabulary(arguments.vocabulary or own_words)
 

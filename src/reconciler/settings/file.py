@@ -8,6 +8,7 @@ from pydantic_core import ErrorDetails
 
 from reconciler.errors import UsageError
 from reconciler.settings.confirmed import Confirmed
+from reconciler.settings.corrections import corrections_for
 from reconciler.settings.feeds import Feed
 from reconciler.settings.fraud import Fraud
 from reconciler.settings.rules import MOST_RULES, SIDES, Rule, rows_of
@@ -136,4 +137,7 @@ def settings_in(workspace: Workspace, content: bytes) -> Settings:
     given = parse_yaml(content, name)
     listed = given.pop("rules", None) if isinstance(given, dict) else None
     settings = _validated(Settings, given, name)
+    for key, feed in settings.feeds.items():
+        if feed.is_printed and (corrections := corrections_for(workspace.root, feed.files)):
+            settings.feeds[key] = feed.model_copy(update={"corrections": corrections})
     return settings.model_copy(update={"rules": _rules(workspace, settings, listed or [])})

@@ -3,12 +3,14 @@
 import codecs
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo, field_validator, model_validator
 
 from reconciler.records import Kind
+from reconciler.settings.corrections import Correction
 from reconciler.settings.presets import mapped_presets
 from reconciler.settings.types import Section, TextList, TimeZone
 
@@ -30,7 +32,7 @@ FIELDS: dict[str, tuple[str, ...]] = {
     "destination_codes": ("prefix", "destination", "effective_from", "effective_to", "notified_on", "vendor", "status"),
     "invoice": (
         *("invoice_id", "issued_on", "period_start", "period_end", "line_type", "description", "number", "amount"),
-        *("currency", "reference", "vendor", "destination", "quantity", "unit_price"),
+        *("currency", "reference", "vendor", "destination", "quantity", "unit_price", "section", "unit"),
     ),
     "inventory": ("number", "vendor", "account", "held_from", "held_until", "monthly_rent"),
     "usage_log": ("occurred_at", "unit", "quantity", "event_id", "vendor"),
@@ -46,6 +48,7 @@ REQUIRED: dict[str, tuple[str, ...]] = {
 }
 TABLE_FORMATS = ("csv", "xlsx", "xls", "ods", "parquet")  # a file's content shows which, so each reads them all
 PLAIN_FORMATS = (*TABLE_FORMATS, "jsonl", "key_value", "fixed")
+INVOICE_FORMATS = ("pdf", "xml")
 SWITCH_FORMATS = (
     *("asterisk", "freepbx", "freeswitch_csv", "freeswitch_json", "freeswitch_xml"),
     *("kamailio_acc", "cucm", "ribbon", "avaya", "3cx", "3cx_log"),
@@ -162,13 +165,23 @@ class Reading(Section):
     skip_rows: TextList = Field(default_factory=list)
     total: Annotated[Text, Field(pattern="[A-Za-z]")] | None = None
     line_types: dict[LineType, TextList] = Field(default_factory=dict)
+    included_tax_percent: Annotated[Decimal, Field(ge=0, le=100)] | None = None
+    default_period: Literal["previous_month", "same_month"] | None = None  # by the invoice's date
+    corrections: dict[str, Correction] = Field(default_factory=dict)  # the settings fill this in from corrections/
 
     @property
     def is_printed(self) -> bool:
-        """An invoice laid out for a person to read, and not a table with the invoice's number in every row."""
+        """An invoice that is a whole document, printed or electronic, and not a table with its number in every row."""
         number = self.fills().get("invoice_id")
         has_heading = number and number.column is None and (number.label or number.cell) and self.format != "fixed"
-        return self.kind == "invoice" and bool(self.format == "pdf" or self.total or has_heading)
+        return self.kind == "invoice" and bool(self.format in INVOICE_FORMATS or self.total or has_heading)
+
+    def type_of(self, *texts: str) -> str | None:
+        """What `line_types` says of a line with this description or section."""
+        for name, patterns in self.line_types.items():
+            if any(re.search(each, text, re.IGNORECASE) for each in patterns for text in texts):
+                return name
+        return None
 
     def places(self) -> dict[str, list[Place]]:
         """The places of each field that has some. A listed field's further columns are `fees 2` and so on."""
@@ -236,7 +249,7 @@ class Reading(Section):
     @field_validator("format")
     @classmethod
     def _known_format(cls, name: str) -> str:
-        known = (*PLAIN_FORMATS, "pdf", *PRESET_FORMATS)
+        known = (*PLAIN_FORMATS, *INVOICE_FORMATS, *PRESET_FORMATS)
         if name.lower() not in known:
             raise ValueError(f"{name!r} is not a format; {_choices(name, (*known, *mapped_presets()))}")
         return name.lower()
@@ -287,8 +300,16 @@ class Reading(Section):
             raise ValueError(f"{'join_rows' if self.join_rows else 'extra_columns'} is for a call_log or a vendor_cdr")
         if self.join_rows and ("part" in self.columns or self.format in PRESET_FORMATS):
             raise ValueError("leave out join_rows: columns.part or the preset already says which rows are one call")
-        if (self.format == "pdf" or self.total) and self.kind != "invoice":
-            raise ValueError(f"{'total' if self.total else 'format pdf'} is for an invoice")
+        if self.format in INVOICE_FORMATS and self.kind != "invoice":
+            raise ValueError(f"format {self.format} is for an invoice")
+        if (self.total or self.default_period) and self.kind != "invoice":
+            raise ValueError(f"{'total' if self.total else 'default_period'} is for an invoice")
+        if self.included_tax_percent is not None and not self.is_printed:
+            raise ValueError("included_tax_percent is for a printed invoice")
+        if self.corrections:
+            raise ValueError(
+                "corrections is not a setting; `reconciler inspect FILE --table` writes a table to correct"
+            )
         if self.line_types and not self.is_printed:
             raise ValueError("line_types is for a printed invoice; in a table, use `words` under columns.line_type")
         if (self.rate_per_seconds != 60 or self.rates_by_band) and self.kind != "rate_deck":

@@ -33,12 +33,14 @@ def fingerprints(settings: Settings, feed: Feed) -> dict[bool, str]:
     every release. Whatever newer readers also depend on follows it.
     """
     keys = feed.model_dump(mode="json", include={*Reading.model_fields, "vendor", "sequence"}, exclude_defaults=True)
+    corrections = keys.pop("corrections", None)  # of single invoices, so they change nothing in an archived cycle
     zone = settings.vendors[feed.vendor].timezone if feed.vendor and feed.kind in TARIFF_KINDS else feed.timezone
     own = [1, keys, cycle_start_day(settings, feed), zone]
     # The order of vendors matters only between those with trunk patterns.
     trunks = [sorted(settings.vendors), [(name, v.trunks) for name, v in settings.vendors.items() if v.trunks]]
     known = known_to(settings, feed)
     readers = f"+{READERS_VERSION}.{_digest([time_zone(settings, feed), known.strip_prefixes, known.currency])[:8]}"
+    readers += f".{_digest(corrections)}" if corrections else ""
     return {False: _digest(own) + readers, True: _digest([*own, trunks]) + readers}
 
 

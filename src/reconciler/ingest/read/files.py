@@ -18,7 +18,7 @@ from reconciler.ingest.read.conventions import Conventions
 from reconciler.ingest.read.fields import NO_TEXT, rows_not_left_out, text, text_schema, with_columns, with_extra
 from reconciler.ingest.read.fills import Fills
 from reconciler.ingest.read.formats import read_source
-from reconciler.ingest.read.invoices.invoice import Invoice, rows_of
+from reconciler.ingest.read.invoices.reader import invoice_table
 from reconciler.ingest.read.known import Known
 from reconciler.ingest.read.layout import Layout, NoHeaderError
 from reconciler.ingest.read.left_out import mark_left_out
@@ -71,7 +71,7 @@ class FileReader:
         label, has_rows, passed_over = "", False, None
         try:
             if self.reading.is_printed:
-                table = Invoice(rows_of(self.path, self.reading), self.name, self.reading).table()
+                table = invoice_table(self.path, self.name, self.reading)
                 yield table, Conventions(self.reading, Controls(), lambda _: iter([table]))
                 return
             for source in sources(self.path, self.reading):

@@ -9,6 +9,7 @@ from typing import Any
 from reconciler.settings.yaml_text import parse_yaml
 
 _FILE_NAME = "invoice_words.yml"
+_WITHOUT_A_BASE_LETTER = str.maketrans("łøßıđ№", "losid#")
 
 
 @cache
@@ -21,17 +22,15 @@ def _whole(pattern: str) -> str:
 
 
 @cache
-def pattern(*keys: str) -> str:
+def patterns(*keys: str) -> list[str]:
     found = _words()
     for key in keys:
         found = found[key]
-    return _whole(found)
+    return list(map(_whole, found if isinstance(found, list) else [found]))
 
 
-@cache
-def ranked(group: str) -> dict[str, list[str]]:
-    """Each meaning's patterns, from the likeliest."""
-    return {name: list(map(_whole, patterns)) for name, patterns in _words()[group].items()}
+def pattern(*keys: str) -> str:
+    return patterns(*keys)[0]
 
 
 @cache
@@ -45,12 +44,28 @@ def in_order(group: str) -> list[tuple[str, str]]:
     ]
 
 
+@lru_cache(maxsize=4096)
+def folded(text: str) -> str:
+    """In lower case and without accents. Each letter keeps its position."""
+    if text.isascii():
+        return text.lower()
+    return "".join(unicodedata.normalize("NFKD", each.lower().translate(_WITHOUT_A_BASE_LETTER))[0] for each in text)
+
+
 def plain(text: str) -> str:
-    letters = "".join(each for each in unicodedata.normalize("NFKD", text[:300]) if not unicodedata.combining(each))
-    return re.sub(r"[^a-z0-9]+", " ", letters.lower()).strip()
+    return re.sub(r"[^a-z0-9]+", " ", folded(text[:300])).strip()
+
+
+def bare(text: str) -> str:
+    """Without the words that change nothing in a label."""
+    months = "|".join(patterns("months"))
+    return " ".join(re.sub(rf"{pattern('fillers')}|\b({months})\b", "", plain(text)).split())
+
+
+def says(text: str, *keys: str) -> bool:
+    return bool(re.search(pattern(*keys), plain(text)))
 
 
 @lru_cache(maxsize=4096)
-def meaning(group: str, text: str) -> str | None:
-    words = plain(text)
+def meaning(group: str, words: str) -> str | None:
     return next((name for name, each in in_order(group) if re.search(each, words)), None)

@@ -1,36 +1,12 @@
 # The words of invoices. Each entry is a pattern, and sees its text in lower case, without accents, and with one space
 # for each run of anything but letters and digits. A feed overrules them with `columns`, `line_types` and `total`.
 
-# A line's type, from a column of types or a section's heading. The first that fits gives it. What is neither calls,
-# rent, tax nor a credit is a surcharge, which is set against no records.
-types:
-  - surcharge: &card '\b(credit card|debit)\b'
-  - credit: &credit '^less\b|\b(credits?|creditnote|refunds?|discounts?|adjustments?|rebates?|goodwill|waivers?|promotions?|gutschrift|rabatt|remise|avoir)\b'
-  - surcharge: '{tax}.*{fee}|{fee}.*{tax}'
-  - tax: '{tax}'
-  - surcharge: '{once}|{service}'
-  - rental: '{rent}'
-  - usage: '^(({call_detail}) )*({calls})( ({calls}|{call_detail}))*$'
-  - rental: '^(monthly|fixed) (charges?|fees?|services?( charges?)?)$'
-  - surcharge: '{fee}'
-# These words in a description give its type in any section.
-telling:
-  - surcharge: *card
-  - credit: *credit
-  - tax: '{tax}'
-  - surcharge: '{once}|\b(surcharges?|recovery|short (call|duration)s?)\b'
-  - rental: '{rent}'
-# These give it where neither those nor a section do.
-hints:
-  - surcharge: '{service}|{levy}|\b(look ?ups?|quer(y|ies)|recordings?|transcriptions?|storage|conferenc\w+|fax\w*|support)\b'
-  - usage: '\b(calls?|minutes|mins?|termination|origination|traffic|long distance|verbindungen|gesprache|minuten|appels|llamadas)\b'
-  - rental: '\b(numbers?|dids?|ddis?|tns?|trunks?|channels?|lines?|seats?|ports?|circuits?|licen[cs]es?|monthly|rufnummern?)\b'
-  - surcharge: '{fee}'
-  - usage: '\b(usage|voice|(inter|intra)(state|lata)|indeterminate|(in|out)bound|international|mobile|fixed|landline)\b'
-
 # Parts of the patterns, which stand for their names in braces.
 parts:
-  tax: '\b(tax|taxes|salestax|vat|v a t|gst|hst|pst|qst|excise|mwst|ust|(umsatz|mehrwert)steuer|tva|iva|btw|moms)\b'
+  tax: '\b(tax|taxes|salestax|vat|v a t|[csi]?gst|utgst|[hpqs]st|excise|cess|mw ?st|ust|\w*steuer(betrag)?|tva|t v a|tps|tvq|tvh|iva|i v a|ig[vi]c?|itbis|impuestos?|impost[oae]s?|btw|b t w|moms|mva|alv|dph|kdv|ppn|afa|podatek)\b'
+  with_tax: '\b((inc|incl|including|includes|inclusive( of)?|inclusief|inkl|inklusive|with|after|mit|met|con|com|avec|med) (all |applicable |gesetzl\w* |\d+ )*{tax}|{tax}( \d+)* (included|inclusive|incl|inclus\w*|incluid\w+|comprises?|inbegrepen|enthalten)|ttc|t t c|tvac)\b'
+  without_tax: '\b((ex|exc|excl|excluding|exclusive( of)?|exclusief|exkl|ekskl|before|pre|without|net of|ohne|vor|hors|avant|sans|sin|sem|senza|zonder|bez) {tax}|{tax} (excluded|exclusive|excl|exclus\w*|base|basis)|ht|h t|htva)\b'
+  total: '(totals?|totaal(bedrag)?|totale|totalt|summe|summa|gesamt(summe|preis)?|razem|suma|celkem|yhteensa|toplam|jumlah)'
   levy: '\b(surcharges?|levy|levies|assessments?|f?usf|universal service|e?911|regulatory|recovery|trs)\b'
   fee: '(\bfees?\b|{levy})'
   once: '\b(nrcs?|otc|non ?recurring|one ?(time|off)|set ?up|install\w*|activation|port(ing|ability| ins?| outs?)|late|interest|finance|penalty|early termination|commitment|shortfall|einmalig\w*)\b'
@@ -38,65 +14,110 @@ parts:
   rent: '\b((line|number|did|monthly)?(rentals?|rent)|mrcs?|(monthly)?recurring(charges?)?|subscriptions?|grundgebuhr\w*|monatlich\w*|abonnements?)\b'
   calls: 'usage|calls?|calling|traffic|voice|minutes|termination|origination|long distance|callcharges?|usagecharges?|(call|voice)usage|verbindung\w+|communications'
   call_detail: 'charges?|fees?|monthly|domestic|local|national|international|mobile|toll free|(in|out)bound|sip|and'
+  credit: '^less\b|\b(credits?|creditnote|refunds?|discounts?|adjustments?|rebates?|goodwill|waivers?|promotions?|gutschrift|rabatt|remise|avoir|nachlass|abschlage|korting|descuentos?|descontos?|sconto)\b'
   afterwords: '( (received|applied|made|thank you|thanks|on|as of|as at|at|from|of|by|via|due|since|through|to date)\b.*| \d.*)?$'
-  month: '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*'
-  currency: 'usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|pln|zar|inr|jpy|brl|mxn|sgd|hkd|aed|czk'
-  aside: '( ({currency}|{month}|\d\w*|us|in|for|of|on|by|to|the|this|now|period|month|amount|value|billing))*'
-  with_tax: '(inc|incl|including|inkl|with|after) (all )?{tax}'
+  currency: 'usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|pln|zar|inr|jpy|brl|mxn|sgd|hkd|aed|czk|ron|huf|myr|idr|php|kes|ngn|pkr|sar'
+  invoice: '(tax )?invoice|rechnungs?|facture|fa[ck]?t+ura( vat)?|factuur|lasku'
+  credit_note: '(tax )?(credit ?(note|memo|memorandum|invoice|nota)|gutschrifts?|(facture d.?)?avoir|nota d[ei] credito|kreditnota|stornorechnung)'
+  number: '[- .]*((number|nummer|numero|numer|num|nbr|no|nr|id|ref(erence)?)\b\.?( ?#)?|n ?[°o]\.?|n\.|#)'
 
-# What a printed invoice's amounts are, by their labels. The first that fits gives it.
+# A line's type, where a column of types states it. The first that fits gives it.
+types:
+  - surcharge: '\b(credit card|debit)\b'
+  - credit: '{credit}'
+  - surcharge: '{tax}.*{fee}|{fee}.*{tax}'
+  - tax: '{tax}'
+  - surcharge: '{once}|{service}'
+  - rental: '{rent}'
+  - usage: '^(({call_detail}) )*({calls})( ({calls}|{call_detail}))*$'
+  - rental: '^(monthly|fixed) (charges?|fees?|services?( charges?)?)$'
+  - surcharge: '{fee}'
+
+# These change nothing in the label of a total or the name of a column. Nor do numbers, dates and months.
+fillers: '\b({currency}|euros?|rs|kr|zl|us|in|en|the|your|our|is|of|for|on|or|by|now|please|de|du|la|le|votre|van|der|des|di|della|da|billed|billable|rated|\d\w*)\b'
+
+# What an amount is, by its label without the fillers. The first that fits gives it. Any other amount may be a line.
 amounts:
+  # Amounts that are for information only.
+  note: '\b(due|pay|payable|total|amount) (if paid )?after( due| date|$)|\bif (not )?(paid|received)\b|\bcredit limit\b|\b(you|total) sav(ed?|ings?)\b|\bin words\b|\bcapital( social)?$|\bexchange rate\b|^(incl|including|includes|inkl|which|davon|darin|dont|waarvan|cui)\b(?!.*{tax})'
+  carried: '^(page |sub ?total |total |amount )?((brought|carried) (forward|fwd|over|(to|from) )|[bc] (f|fwd)\b)|^(continued|ubertrag|a reporter|report$|transport bladzijde|running total|page (sub ?)?total)'
+  # The total before tax.
+  subtotal: '^((sub|sous|zwischen|delvis) ?{total}|subtota\w+|(positions|netto|waren)(summe|betrag|wert)|(net|netto|neto|taxable|{total}) (net|netto|neto|amount net|taxable)|(net|netto|neto|taxable)( amount| charges| value| total| worth)?|untaxed amount|(base )?imponi?bi?le|base|(\w+ ){0,3}({total}|amount|montant|prix|importe|bedrag|\w*betrag|\w*summe)( \w+)? {without_tax}( .*)?|{without_tax})$'
   # The three sorts of total, from the one that says most.
-  current: '^(total (of )?(current|new) (\w+ ly |month s |month |monthly |period |invoice |billing )?(charges?|amount|activity|bill|invoice)( due)?|(current|new) (invoice )?(charges? )?total( due)?|total (charges |due )?(for |of |on )?this (invoice|bill|period|month|statement|billing period)|(total )?invoice (total|amount)|total invoiced?|(invoice |grand )?total( amount| charges)? {with_tax}|(current|new) charges|(charges |amount )?(for )?this (invoice|bill|period|month)|gross (total|amount)|total ttc|rechnungsbetrag|gesamtbetrag|bruttobetrag){aside}$'
-  due: '^(?!balance outstanding)((total |net |current )?(amount |balance |payment )?(now )?(due|payable|owing|owed|outstanding|to pay|to be paid)|please (pay|remit)( this amount)?|pay this amount|(new|closing|ending|total|account|current) (account )?balance|net a payer|zu zahlen\w*( betrag)?|total a pagar)( (upon|on) receipt| {with_tax})?{aside}$'
-  total: '^((grand |overall )?total( charges?| cost| billed)?|(amount|charges) (billed|invoiced)|gesamt(summe)?|endsumme|summe|totaal|totale){aside}$'
-  payment: '^(less |total |last |previous |your |ach |card |credit card |wire |check |cheque |bank |online |electronic |automatic |auto |eft |direct debit )*(pre)?payments?( s)?( (and )?credits| ach| wire| check| cheque| card| eft| ref| reference)?{afterwords}|^(less )?(amount |total )?(already )?(paid|received)( to date| on .*| by .*)?$|^thank you for (your )?payment|^(account )?top ?ups?$|^(less )?(prepaid |account )?(balance|deposit|prepayment) applied$|^zahlung(en|seingang)?\b'
-  balance: '^(total )?(((previous|prior|opening|beginning|starting|outstanding|unpaid|remaining|past due|overdue|last) (month s |account )?(balance|bill|invoice|statement|amount|charges)( balance| amount| total)?|(balance )?((brought|carried) forward|b f|c f)|balance( forward| fwd| outstanding| remaining| (after|before) .*)?|past due|arrears|(balance|amount) (due )?(from|of|on) (your |the )?(last|previous|prior) \w+){afterwords})'
-  carried: '^(\w+ ){0,2}((brought|carried) (forward|fwd|over( (to|from) .*)?$|(to|from) (next |previous )?page)|[bc] (f|fwd)\b)|^(continued|ubertrag|a reporter|report$|running total|page (sub ?)?total)'
-  later: '\b(due|pay|payable|total|amount) (if paid )?after\b|\bif (not )?(paid|received)\b'
-  subtotal: '\b(sub ?)?totals?\b|^(net( amount| charges| value)?|taxable( amount| value)?|sum|(zwischen|netto)?summe\b.*|netto\w*){aside}$|^(amount |charges )?(before|ex|excl|excluding) {tax}$'
+  current: '^((total )?(current|new) (\w+ ly |month s |month |monthly |period |invoice |billing )?(charges?|amount|activity|bill|invoice)( due| total| amount)?|(current|new) (invoice )?total( due)?|(total )?(charges |amount |due |cost )?this (invoice|bill|period|month|statement|billing period)( s)?( charges| total| bill)?|(total )?(invoice|bill) (total|amount|value)|total (invoiced?|credit( note| amount)?)|credit (note )?total|gross (total|amount|worth)|total gross|({total} )?brutto(betrag|summe)?|rechnungs(betrag|summe|endbetrag)|gesamt(rechnungs)?betrag|gutschrifts?betrag|factuur(bedrag|totaal)|({total}|montant|importe)( total)? (cette )?(facture|fa[c]?t+ura|factuur|documento|avoir|frais courants))( {with_tax}| brutto)*$|^(\w+ )?({total}|amount|montant|importe|bedrag|\w*betrag)( amount| charges| price| cost| facture)? {with_tax}$'
+  due: '^(?!balance outstanding)((total |net |current )?(amount |balance |payment )?(due|payable|owing|owed|outstanding|to pay|to be paid)( amount| before)?|(pay|remit)( this amount)?|(new|closing|ending|total|account|current) (account )?balance|(\w+ ){0,2}(a (payer|regler|pagar)|zu zahlen\w*|te (betalen|voldoen)|pagare|do zaplaty|att? betal[ae]|k uhrade)( betrag| bedrag)?|(zahl|zahlungs|rest|offener )betrag|(montant|somme) (preleve|du)e?)( (upon )?receipt| {with_tax})?$'
+  total: '^((grand |overall |order |importe |montant |valor )?{total}( charges?| cost| price| amount| value| general| generale| importe| bedrag)?|(amount|charges) invoiced|end(summe|betrag))$'
+  # These two also see the whole label, in a table with a row for each line. They must be valid RE2.
+  payment: '^(less |total |last |previous |your |ach |card |credit card |wire |check |cheque |bank |online |electronic |automatic |auto |eft |direct debit )*(pre)?payments?( s)?( (and )?credits| ach| wire| check| cheque| card| eft| ref| reference)?{afterwords}|^(less )?(amount |total )?(already )?(paid|received)( to date| on .*| by .*)?$|^thank you for (your )?payment|^(account )?top ?ups?$|^(less )?(prepaid |account )?(balance|deposit|prepayment) applied$|^((an)?zahlung(en|seingang)?|(bereits |reeds )?(bezahlt|betaald)|paiements?|deja (paye|regle)|acomptes?|pagos?|pagado|pagato)\b'
+  balance: '^(total )?(((previous|prior|opening|beginning|starting|outstanding|unpaid|remaining|past due|overdue|last) (month s |account |unpaid )?(balance|bill|invoice|statement|amount|charges|dues?)( balance| amount| total)?|(balance )?((brought|carried) forward|b f|c f)|balance( forward| fwd| outstanding| remaining| (after|before) .*)?|past due|arrears|(balance|amount) (due )?(from|of|on) (your |the )?(last|previous|prior) \w+|(solde|saldo) (precedent|anterie?u?o?r|reporte)){afterwords})'
+  # The sum of a section, such as "Total usage".
+  part: '\b(sub ?)?{total}\b|\bzwischensumme\b|^(amount|montant|importe)\b'
 
-# Of labels that fit none of those, these are likely to be no charges either. `tax` is a total that may be a line.
-account:
-  tax: '^total (of )?(sales )?{tax}|^{tax} total'
-  charge: '{fee}|{once}|\b(discounts?|rebates?|adjustments?|usage|calls|credits? for)\b'
-  balance: '\b(previous|prior|outstanding|unpaid|overdue|past due|last|opening|forward)\b.*\b(balance|due|amount|invoices?|bill|statement)$|\bbalance\b'
-  payment: '\b(payments?|paid|received|remittance|wire|ach|cheque|check|transfer|lockbox|autopay|direct debit)\b'
+# Where a label also has these words, its tax word does not make it a tax.
+not_a_tax: '{fee}|{without_tax}|{tax} (reg\w*|id\w*|no|nr|number|invoice|exempt\w*|free|point|code)\b|\b(non|no|subject to|soumis a|sujet[oa] a) {tax}'
+# The words of a tax that a total includes, as in "of which VAT".
+is_included: '\b(inc|incl\w*|inkl\w*|which|dont|compris\w*|enthalten\w*|davon|darin|waarvan|inbegrepen|cui|varav|heraf|tym)\b'
+# The title of a page that explains the bill with made-up amounts.
+specimen: '^(\w+ )?(how to (read|understand)|understanding|guide to|comment lire|comprendre|so lesen sie|como (leer|entender))\b.{0,25}\b(bill|invoice|statement|factur[ae]|rechnung)$|^(sample|example|specimen) (bill|statement)$'
+# A row with these words is no heading of a section.
+not_a_section: '\b({invoice}|bill|statement|period|page|inc|ltd|llc|gmbh|limited|corp)\b'
+# Words of the languages that write the day before the month.
+day_first: '\b(rechnung\w*|facture|fa[ck]?t+ura|factuur\w*|gutschrift|lasku|gstin|abn)\b'
 
-# These change nothing in a section's heading, and these show that a line of words is none.
-beside_a_section: '\b(summary|details?|detailed|continued|cont d|cont|section|total|by \w+|for .*|\w*\d\w*)\b|^[a-z] '
-not_a_section: '\b(invoice|bill|statement|note|memo|page|inc|ltd|llc|gmbh|limited|corp|terms|registration|reg|id|no)\b|\b(vat|tax|account|customer|order) number\b'
-# The title of a document whose amounts are all credits, with or without a sign.
-credit_note: '(tax )?(credit (note|memo|memorandum|invoice)|gutschrift|avoir)( (no|number|date|\w{0,4} ?\d[\w ]*))?$'
+months:
+  - 'jan(uary?|vier|v|uari|eiro|ner)?|ene(ro)?|gen(naio)?|stycznia'
+  - 'feb(ruary?|rero|ruari|braio|r)?|f[eé]v(rier|r|ereiro)?|lutego'
+  - 'mar(ch|s|zo|ts|[cç]o|ca)?|m[aä]rz|maart|mrt|mrz'
+  - 'apr(il|ile)?|a[vb]r(il)?|kwietnia'
+  - 'ma[yij]|mayo|maio|mei|mag(gio)?|maja'
+  - 'jun(e|i|io|ho)?|juin|giu(gno)?|czerwca'
+  - 'jul(y|i|io|ho)?|juil(let)?|lug(lio)?|lipca'
+  - 'aug(ust|ustus|usti)?|ao[uû]t|ago(sto)?|sierpnia'
+  - 'sep(t|tember|ti?embre)?|set(tembre|embro)|wrze[sś]nia'
+  - 'o[ck]t(ober|[ou]bre)?|ott(obre)?|outubro|pa[zź]dziernika'
+  - 'nov(ember|i?embre|embro)?|listopada'
+  - 'd[eé][czs](ember|embre|embro)?|dic(i?embre)?|grudnia'
 
-# The names of a table's columns, each list from the likeliest.
+# The names of a table's columns, without the fillers, and without words that say "with tax" or "before tax".
 columns:
-  amount: ['(net|ext|extended|line) (amount|total|price|charges?|cost|value)|net|netto|extension', 'amounts?|amt|charges?|cost|value|betrag|montant|importe|bedrag|debits?', '(sub ?)?total( amount| charges?| cost| price)?|gross|gesamt(preis)?|summe']
-  tax: ['(sales )?{tax}( amount)?']
-  credit: ['credits?']
-  unit_price: ['(unit |avg |average |monthly )?(rate|price|tariff|mrc)( each| per \w+( \w+)?| unit| min| minute)?|(unit|avg|average) (cost|charge|amount|fee)|((cost|charge|fee) )?(per \w+|each)|(cost|charge) (min|minute|unit)|[pcr]pm|(einzel)?preis|prix( unitaire)?|precio|tarifa?']
-  minutes: ['(total |call )?(minutes|mins?|mous?|minuten|minutos)( of use)?|(duration|usage|volume|quantity|qty) (minutes|mins?)', '(total |call )?(duration|dauer|duree)( [hms ]+)?']
-  seconds: ['(total |duration )?(seconds|secs?)']
-  quantity: ['qty|quantity|units|volume|usage|count|menge|anzahl|quantite|cantidad', '(no of |number of |total )?(calls|messages|segments|numbers|items|lines|dips|queries|events|attempts)']
-  unit: ['unit( of measure)?|uom|einheit']
-  destination: ['(destination|dest|country|route|zone|breakout|ziel)s?( name| group)?']
-  description: ['((item|service|charge|product) )?(description|details?|name)( of (charges|services?))?|particulars|(line )?items?|products?|services?|activity|beschreibung|bezeichnung|leistung|designation|descripcion|concepto']
-  line_type: ['((line|charge|item|service) )?(type|category)|section']
-  number: ['did|ddi|tn|(tele)?phone( number| no)?|(did|service) number|msisdn|number|rufnummer']
-  period: ['((service|billing|charge|usage) )?(period|dates|date range)']
-  period_start: ['(period |service )?(from|start)( date)?|date from']
-  period_end: ['(period |service )?(to|end|through|thru)( date)?|date to']
-  reference: ['reference|ref']
-# These change nothing in a column's name.
-fillers: '\b({currency}|us|in|billed|billable|rated|ht|(ex|excl|excluding|inc|incl) {tax})\b'
+  tax: '^(sales |total |montant |importe |kwota |cuota )?{tax}( amount| amt| betrag| bedrag| value)?$'
+  credit: '^credits?$'
+  unit_price: '^((unit |avg |average |monthly |net |gross |list |vk |e )?(rate|price|tariff?|mrc)( each| per \w+( \w+)?| unit| item| min| minute)?|(unit|avg|average) (cost|charge|amount|fee)|((cost|charge|fee) )?(per \w+|each)|(cost|charge) (min|minute|unit)|[pcr]pm|(einzel|stuck|netto|brutto)?preis( netto| einheit)?|p ?u|(prix|precio|preco|prezzo)( unit\w*)?|tarifa|(stuks?|eenheids)?prijs( per \w+)?|tarief|cena.*|(a )?pris)$'
+  amount: '^((net|ext|extended|line|gross|taxable|total) )?(amounts?|amt|charges?|cost|value|worth|price|(sub ?)?{total}|net|netto|gross|brutto|extension|debits?|(zeilen|netto|brutto|gesamt)?(betrag|wert)|entgelt|montant|(prix|precio|prezzo|valor) totale?|import[eo]|valor|bedrag|belopp?|wartosc)( total| net| netto| brutto)?$'
+  minutes: '^((total |call )?(minutes|mins?|mous?|minuten|minutos)( use)?|(duration|usage|volume|quantity|qty) (minutes|mins?)|(total |call )?(duration|dauer|duree|duracion|duur)( [hms ]+)?)$'
+  seconds: '^(total |duration )?(seconds|secs?)$'
+  quantity: '^(qty|quantity|units|volume|usage|count|hours|hrs( qty)?|menge|anzahl|quantit[ea]|qte|q ta|qtd|cant(idad)?|quantidade|aantal|antal|ilosc|(no |number |total )?(calls|messages|segments|numbers|items|lines|dips|queries|events|attempts))$'
+  unit: '^(unit( measure)?|uom|einheit|unite|eenheid)$'
+  destination: '^(destination|dest|country|route|zone|breakout|ziel)s?( name| group)?$'
+  description: '^(((item|service|charge|product) )?(description|details?|name)( charges| services?| goods)?|particulars|(line )?items?|products?|services?|activity|title|(artikel)?(beschreibung|bezeichnung)|artikel|leistung|designation|libelle|descri(pcion|zione|cao)|concepto|omschrijving|nazwa.*|beskriv\w+)$'
+  line_type: '^((charge|item|service) )?(type|category)$|^line (type|category)$|^section$'
+  number: '^(did|ddi|tn|(tele)?phone( number| no)?|(did|service) number|msisdn|number|rufnummer)$'
+  period: '^((service|billing|charge|usage) )?(period|dates|date range|zeitraum|periode)$'
+  period_start: '^((period |service )?(from|start)( date)?|date from)$'
+  period_end: '^((period |service )?(to|end|through|thru)( date)?|date to)$'
+  reference: '^(reference|ref)$'
 
-# The labels of an invoice's heading, as they are written, each list from the likeliest. A space fits any gap.
+# The labels of an invoice's heading, with their punctuation, each list from the likeliest. A label that starts with ^
+# must start its cell.
 labels:
-  invoice_id: ['(tax )?(invoice|inv\.?) ?(number|num\.?|no\.?|nr\.?|n[°º]|id|#|ref\.?|reference)', '(bill|statement|document|credit note|credit memo) ?(number|no\.?|id|#|ref\.?|reference)', 'rechnungs?-? ?(nummer|nr\.?)|facture n[°ºo]\.?|n[°ºo] de facture|factura n[°ºo]\.?|factuurnummer', '(tax )?invoice|credit note|rechnung|facture|factura', 'number|no\.']
-  issued_on: ['invoice date|date of invoice|rechnungsdatum|date de facture', '(issue|bill|billing|statement|document) date|date (of issue|issued)|issued( on)?|tax (point|date)', 'dated|date|datum|fecha']
-  period: ['(usage|traffic|call) (period|dates|month)', '(billing|bill|invoice|service|statement|charge) (period|cycle|month|dates|duration)|period (covered|of service)|(abrechnungs|leistungs)?zeitraum|p[eé]riode|per[ií]odo', 'period|month( of)?|cycle|(invoice|services?|charges|usage|traffic)( rendered| provided)? (for|from|in)']
-  period_start: ['(billing |service |usage |invoice |bill )?(period |cycle )(from|start|begin|beginning|starting)( date)?|(billing|service|usage) (from|start)( date)?', '(start|from) date|date from', 'from']
-  period_end: ['(billing |service |usage |invoice |bill )?(period |cycle )(to|end|ending|through)( date)?|(billing|service|usage) (to|end|through)( date)?', '(end|to) date|date to', 'to|through|thru|until']
-  currency: ['currency|(all )?(amounts|prices|charges)( are)?( shown| stated)? in|w[aä]hrung|devise']
+  invoice_id:
+    - '({invoice}|inv){number}|(n ?[°o]\.?|nr\.?|num\.?|numero?)( de| de la| di| da)? (facture|fa[ck]?t+ur[ay])'
+    - '(bill|statement|document|documento|beleg){number}'
+    - '{invoice}'
+    - '^(number|nummer|numero|no\.|nr\.|n[°o]\.?|#)'
+  credit_note_id: ['{credit_note}{number}|credit{number}', '{credit_note}']
+  reference: ['(original|against|for|of|re|to|zur?|sur):? ({invoice})({number})?', '{invoice}{number}']
+  issued_on:
+    - '({invoice}|inv\.?|{credit_note})[- ]?(date|datum|dato)|date (of|de|de la) (invoice|facture|facturation)|(fecha|data)( de| da| della)? fa[c]?t+ura'
+    - '(issue|issued|bill|billing|statement|document) date|date (of issue|issued|of bill|d.emission)|issued( on| at)?|tax (point|date)|(beleg|ausstellungs)[- ]?datum|(fecha|data)( de| di)? (emis+i?[oa]\w*|expedicion|wystawienia)'
+    - '({invoice}|bill|{credit_note})( ?\S*\d\S*| \S+ \S*\d\S*)?,? (dated|of|du|vom|van|del|de)'
+    - '^(dated?|datum|fecha|data|dato)'
+  period:
+    - '(usage|traffic|call) (period|dates|month)'
+    - '(billing|bill|invoice|service|statement|charge) (period|cycle|month|dates|duration)|period (covered|of service)|(abrechnungs|leistungs|rechnungs)?zeitraum|(factuur)?period[eo]( de factura\w+| facturee| facturado)?'
+    - 'period|month( of)?|cycle|(invoice|services?|charges|usage|traffic)( rendered| provided)? (for|from|in)'
+  period_start: ['(billing |service |usage |invoice |bill )?(period |cycle )(from|start|begin|beginning|starting)( date)?|(billing|service|usage) (from|start)( date)?', '^((start|from) date|date from|from)']
+  period_end: ['(billing |service |usage |invoice |bill )?(period |cycle )(to|end|ending|through)( date)?|(billing|service|usage) (to|end|through)( date)?', '^((end|to) date|date to|to|through|thru|until)']
+  currency: ['currency|(all )?(amounts|prices|charges)( are)?( shown| stated)? in|wahrung|devise|valuta|moneda']
 # A label after one of these words is of something else.
-not_before_a_label: 'previous|prior|last|next|original|due|payment|order|account|customer|contract|po|phone|vat|to|on|against|of|re'
+not_before_a_label: 'previous|prior|last|next|original|due|payment|order|account|customer|contract|po|phone|vat|to|on|against|of|re|prochaine|derniere|precedente|nachste|letzte'

@@ -107,6 +107,8 @@ class _Select:
                 "callee": "coalesce(part_value, 1) <> 1",  # a later part of a long call
                 "prefix": f"{reading.has_code_list} and destination is not null",
                 "destination": "says_deleted",
+                "period_start": "period_end is null and issued_on is not null",  # an invoice that states no period
+                "period_end": "period_start is null and issued_on is not null",
             }
             self.checks.append((f"{field} is null and not ({unless.get(field, False)})", literal(f"{field} is empty")))
         if reading.kind in TARIFF_KINDS:
@@ -367,11 +369,16 @@ class _Select:
         self.output |= {
             "currency": "upper(currency)",
             "line_type": f"coalesce(line_type_value, {described})",
-            "is_type_guessed": f"coalesce(suffix(line_type, {literal(words.GUESSED)}), true)",
+            "is_type_guessed": "line_type is null",
             # A line whose quantity or price is a word is still a charge.
             "quantity": decimal_sql("quantity", QUANTITY),
             "unit_price": self._money("unit_price"),
         }
+        if self.reading.default_period:
+            months_back = int(self.reading.default_period == "previous_month")
+            first = f"date_trunc('month', issued_on_time) - interval {months_back} month"
+            self.output["period_start"] = f"coalesce(period_start_time, {first})"
+            self.output["period_end"] = f"coalesce(period_end_time, last_day({first}))"
 
     def _usage_log(self) -> None:
         value = decimal_sql("quantity", QUANTITY) if "quantity" in self.filled else "null::integer"

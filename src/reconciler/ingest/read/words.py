@@ -31,8 +31,6 @@ STATUS_COLUMNS = (
     *("code status", "rate change", "code change", "indicator", "comment", "comments", "remark", "remarks", "notes"),
 )
 
-GUESSED = "?"  # after a line's type that a reader inferred from no more than a hint
-
 BETWEEN_WORDS = "[^a-z0-9]+"
 
 

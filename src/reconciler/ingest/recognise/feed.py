@@ -10,17 +10,17 @@ from typing import Any
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.containers import sources
-from reconciler.ingest.read.invoices.invoice import Invoice
 from reconciler.ingest.read.invoices.pdf import is_pdf
+from reconciler.ingest.read.invoices.reader import is_xml_invoice
 from reconciler.ingest.recognise.calls import draft_calls, is_plainly_calls
 from reconciler.ingest.recognise.columns import read_values
 from reconciler.ingest.recognise.decks import draft_deck
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.lists import draft_inventory, draft_invoice
-from reconciler.ingest.recognise.printed import has_one_table, printed_invoice, printed_keys, remarks
+from reconciler.ingest.recognise.printed import Printed, printed_keys, printed_sheet, read_as, shown, tried
 from reconciler.ingest.recognise.signatures import preset_of, usual_kind
 from reconciler.ingest.recognise.tables import Table, tables_in
-from reconciler.ingest.recognise.trial import Trial, footnotes, reading_of, try_feed
+from reconciler.ingest.recognise.trial import Trial, footnotes, try_feed
 from reconciler.ingest.recognise.usage import draft_usage, is_plainly_usage
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind
@@ -39,11 +39,13 @@ class Sample:
     path: Path
     preset: str | None
     tables: list[Table]
-    invoice: Invoice | None = None  # where it is a printed one
+    invoice: Printed | None = None  # where it is a printed or electronic one
 
     @property
     def format(self) -> str:
-        return str(table.keys["format"]) if (table := self.main_table) else self.preset or "pdf"
+        if table := self.main_table:
+            return str(table.keys["format"])
+        return self.invoice.format if self.invoice else str(self.preset)
 
     @property
     def main_table(self) -> Table | None:
@@ -64,8 +66,8 @@ class Proposal:
 
 
 def sample(path: Path, vocabulary: Vocabulary) -> Sample:
-    if is_pdf(path):
-        return Sample(path, None, [], printed_invoice(path, []))
+    if is_pdf(path) or is_xml_invoice(path):
+        return Sample(path, None, [], Printed(path, "pdf" if is_pdf(path) else "xml", read_as(path)))
     preset, tables = None, []
     for source in islice(sources(path, Reading(kind="call_log")), MOST_PARTS):
         if source.opening():
@@ -73,13 +75,14 @@ def sample(path: Path, vocabulary: Vocabulary) -> Sample:
             tables += tables_in(source, vocabulary) if preset not in DOCUMENT_FORMATS else []
     if not preset and not tables:
         raise UnreadableFileError(EMPTY)
-    return Sample(path, preset, tables, None if preset else printed_invoice(path, tables))
+    found = Sample(path, preset, tables)
+    return found if preset else replace(found, invoice=printed_sheet(path, tables, found.format))
 
 
 def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Sequence[Sample] = ()) -> Proposal:
     """Other files of the same layout add their rows to the evidence."""
     if first.invoice and (kind == "invoice" or not first.tables or not (kind or _lists_calls(first, vocabulary))):
-        return _printed(first, first.invoice, [other.invoice for other in alike if other.invoice])
+        return _printed([each.invoice for each in (first, *alike) if each.invoice])
     by_preset = None
     if first.preset and kind in (None, *_CALLS):
         by_preset = _tried(Proposal({"kind": kind or usual_kind(first.preset), "format": first.preset}), first.path)
@@ -98,17 +101,14 @@ def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Seq
 def _lists_calls(first: Sample, vocabulary: Vocabulary) -> bool:
     """A vendor's records may have their invoice's number above them, and their total below."""
     drafts = (draft_calls(table, None, vocabulary) for table in _read_tables(first, ()))
-    return bool(first.invoice and has_one_table(first.invoice)) and any(map(is_plainly_calls, drafts))
+    return bool(first.invoice and first.invoice.tables < 2) and any(map(is_plainly_calls, drafts))
 
 
-def _printed(first: Sample, invoice: Invoice, alike: list[Invoice]) -> Proposal:
-    proposal = _tried(Proposal(printed_keys(invoice, first.format, alike)), first.path)
-    if not proposal.trial.has_failed:
-        invoice = Invoice(invoice.rows, invoice.name, reading_of(proposal.keys))
-        proposal.notes, asked = remarks(invoice)
-        proposal.questions += asked
-        proposal.currency = invoice.currency if invoice.currency != "$" else None
-    return proposal
+def _printed(alike: list[Printed]) -> Proposal:
+    keys = printed_keys(alike)
+    invoice, asked = tried(alike, keys)
+    trial = Trial(report=shown(invoice), questions=asked, has_failed=bool(asked))
+    return Proposal(keys, trial, list(asked), currency=invoice.currency if invoice.currency != "$" else None)
 
 
 def _read_tables(first: Sample, alike: Sequence[Sample]) -> list[Table]:

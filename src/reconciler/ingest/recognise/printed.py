@@ -1,92 +1,133 @@
-"""Knows a printed invoice, and proposes the labels that read it and the next ones like it."""
+"""Knows a printed or electronic invoice, shows how it is read, and proposes a feed that reads the next ones."""
 
+import glob
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import meaning
-from reconciler.ingest.read.invoices.doubts import sum_of
-from reconciler.ingest.read.invoices.entries import TOTALS
+from reconciler.ingest.read.invoice_words import folded, pattern
+from reconciler.ingest.read.invoices.entries import TOTALS, role_of
 from reconciler.ingest.read.invoices.headers import header_in
 from reconciler.ingest.read.invoices.heading import labelled
-from reconciler.ingest.read.invoices.invoice import Invoice, row_of, rows_of
-from reconciler.ingest.read.invoices.pdf import is_pdf
-from reconciler.ingest.recognise.draft import listed
+from reconciler.ingest.read.invoices.invoice import Invoice
+from reconciler.ingest.read.invoices.reader import read_invoice
+from reconciler.ingest.read.invoices.rows import row_of
+from reconciler.ingest.read.invoices.sheets import sheet_rows
 from reconciler.ingest.recognise.tables import Table
-from reconciler.settings.reading import Reading
-from reconciler.text import counted, money
+from reconciler.ingest.recognise.trial import reading_of
+from reconciler.settings.corrections import corrections_for
+from reconciler.settings.reading import INVOICE_FORMATS, Reading
+from reconciler.text import counted, exact
+
+LINES_SHOWN = 200
+BY_HAND = "To correct the reading by hand, run this command on the file with --table."
 
 _ANY = Reading(kind="invoice", format="pdf")
-_AN_INVOICE = re.compile(r"(?i)invoice|\binv\b|\bbill\b|statement|document|credit (note|memo)|rechnung|factu")
+_NAMES = f"{pattern('parts', 'invoice')}|{pattern('parts', 'credit_note')}"
 
 
-def printed_invoice(path: Path, tables: list[Table]) -> Invoice | None:
-    """Any PDF, and a sheet or text with an invoice's number or title above its lines."""
-    if is_pdf(path):
-        return Invoice(rows_of(path, _ANY), path.name, _ANY)
+class Printed(NamedTuple):
+    path: Path
+    format: str
+    invoice: Invoice
+    tables: int = 0  # with different headers, in a workbook or text
+
+
+def read_as(path: Path, reading: Reading = _ANY) -> Invoice:
+    """With the file's corrected table, if it is in a workspace that has one."""
+    name = path.name
+    if inbox := next((folder for folder in path.absolute().parents if folder.name == "inbox"), None):
+        name = path.absolute().relative_to(inbox).as_posix()
+        reading = reading.model_copy(update={"corrections": corrections_for(inbox.parent, glob.escape(name))})
+    return read_invoice(path, name, reading)
+
+
+def printed_sheet(path: Path, tables: list[Table], form: str) -> Printed | None:
+    """A sheet or text with an invoice's number or title above its lines."""
     start = [row for table in tables for at, cells in enumerate(table.start) if (row := row_of(at, table.label, cells))]
     heading = [row for row in start if not header_in(row, _ANY)]
-    labels = [found.label for found in labelled(heading, "invoice_id")]
-    is_titled = any(re.fullmatch(r"(?i)(\w+ ){0,3}invoice", cell.text) for row in heading[:10] for cell in row.cells)
-    if len(labels) > 10 or not (is_titled or any(map(_AN_INVOICE.search, labels))):
+    labels = [folded(found.label) for fact in ("invoice_id", "credit_note_id") for found in labelled(heading, fact)]
+    is_titled = any(
+        re.fullmatch(rf"(\w+ ){{0,3}}({_NAMES})", folded(c.text)) for row in heading[:10] for c in row.cells
+    )
+    is_numbered = any(re.match(_NAMES, label) for label in labels)
+    if len(labels) > 10 or not (
+        is_titled or is_numbered or any(re.match("bill|statement|doc", each) for each in labels)
+    ):
         return None
     try:
-        invoice = Invoice(rows_of(path, _ANY), path.name, _ANY)
-        has_total = any(entry.role in TOTALS for entry in invoice.entries)
+        rows = sheet_rows(path, _ANY)
     except UnreadableFileError:
         return None
-    has_table = any(entry.header for entry in invoice.entries)
-    return invoice if has_total or (has_table and any("inv" in label.lower() for label in labels)) else None
+    has_total = any(role_of(cell.text) in TOTALS for row in rows[:50] + rows[-50:] for cell in row.cells[:-1])
+    headers = {tuple(header.names) for row in rows if (header := header_in(row, _ANY))}
+    return Printed(path, form, read_as(path), len(headers)) if has_total or (headers and is_numbered) else None
 
 
-def has_one_table(invoice: Invoice) -> bool:
-    return len({tuple(entry.header.names) for entry in invoice.entries if entry.header}) < 2
+def printed_keys(alike: Sequence[Printed]) -> dict[str, Any]:
+    """The labels and the order of dates are stated, so that the next invoice is read the same way or stopped."""
+    keys: dict[str, Any] = {"kind": "invoice", "format": alike[0].format}
+    for each in alike:
+        keys |= {key: value for key, value in each.invoice.keys.items() if key not in keys}
+    if keys["format"] not in INVOICE_FORMATS and "total" not in keys:
+        # A feed is known to be of printed invoices by its `total`, or by this label.
+        keys["columns"] = {"invoice_id": {"label": "Invoice Number"}} | keys.get("columns", {})
+    return keys
 
 
-def printed_keys(invoice: Invoice, form: str, alike: Sequence[Invoice]) -> dict[str, Any]:
-    """The order of dates is stated, since the next invoice may have no date that shows it."""
-    rows = invoice.outside_tables
-    labels = {fact: found[0].label for fact in ("invoice_id", "issued_on") if (found := labelled(rows, fact))}
-    for field in ("period_start", "period_end"):
-        if found := labelled(rows, "period") or labelled(rows, field):
-            labels[field] = found[0].label
-    if form != "pdf":
-        labels.setdefault("invoice_id", "Invoice Number")  # by which the feed is known to be of printed invoices
-    order = next(filter(None, (each.date_order for each in (invoice, *alike))), None)
-    columns = {"columns": {field: {"label": label} for field, label in labels.items()}} if labels else {}
-    return {"kind": "invoice", "format": form} | columns | ({"date_order": order} if order else {})
-
-
-def remarks(invoice: Invoice) -> tuple[list[str], list[str]]:
-    """Notes and questions, on an invoice that has been read."""
-    lines, prices, total = invoice.settled.lines, invoice.prices, invoice.total
-    sums: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for entry in lines:
-        sums[invoice.plain_type(entry) or "untyped"] += entry.amount
-    by_type = ", ".join(f"{name} {money(amount)}" for name, amount in sums.items())
-    label = total and total.entry.label
-    notes = [f"Its {counted(len(lines), 'line')} come to {money(sum_of(lines))}, as {label!r} has it: {by_type}."]
-    if unknown := [repr(entry.label) for entry, name in invoice.types.items() if not name]:
-        notes.append(f"Nothing shows the type of {listed(unknown, 'and')}. To state it, use `line_types`.")
-    questions = []
-    priced = [entry for entry in lines if entry in prices and None not in prices[entry][:2]]
-    wrong = [entry for entry in priced if not prices[entry].gives(entry.amount)]
-    if len(wrong) > 1 and 2 * len(wrong) > len(priced):
-        questions.append(
-            f"Should quantity times unit price give the amount? It does not for {wrong[0].label!r}, or most others. "
-            'Name the right columns under `columns`, or set `unit_price: {value: ""}`.'
-        )
-    taxes = [
-        entry
-        for entry in invoice.settled.left_out
-        if not entry.role and entry.amount and meaning("telling", entry.label) == "tax"
+def tried(alike: Sequence[Printed], keys: dict[str, Any]) -> tuple[Invoice, list[str]]:
+    """The first invoice as this feed reads it, and the questions on all of them."""
+    invoices = [read_as(each.path, reading_of(keys)) for each in alike]
+    asked = [
+        f"{each.path.name}: {question}"
+        for each, read in zip(alike, invoices, strict=True)
+        for question in read.questions
     ]
-    if taxes and "tax" not in sums:
-        questions.append(
-            f"Do its lines include tax? {taxes[0].label!r} is not added to them, and prices are before tax."
+    return invoices[0], asked
+
+
+def shown(invoice: Invoice) -> list[str]:
+    """The heading and the lines, as far as they were read."""
+    heading = {
+        "Invoice number": invoice.invoice_id or "not found",
+        "Invoice date": invoice.issued_on or "not found",
+        "Period": " to ".join(map(str, invoice.period)) if invoice.period else "not found",
+        "Currency": invoice.currency or "not found, so the vendor's is used",
+        "Total": "not found" if invoice.total is None else exact(invoice.total),
+    }
+    table = [("place", "description", "section", "type", "period", "quantity", "unit", "unit price", "amount")]
+    for line in invoice.lines[:LINES_SHOWN]:
+        quantity, price = (
+            "" if each is None else f"{round(each, 8).normalize():f}" for each in (line.quantity, line.unit_price)
         )
-    return notes, questions
+        period = " to ".join(map(str, line.period)) if line.period and line.period != invoice.period else ""
+        words = (str(line.line), line.description[:60], (line.section or "")[:30], line.line_type or "", period)
+        table.append((*words, quantity, line.unit or "", price, exact(line.amount)))
+    columns = [column for column in zip(*table, strict=True) if any(column[1:])]
+    padded = [
+        [
+            (str.rjust if c[0] in ("quantity", "unit price", "amount") else str.ljust)(cell, max(map(len, c)))
+            for cell in c
+        ]
+        for c in columns
+    ]
+    found = [
+        *(f"{name + ':':16}{value}" for name, value in heading.items()),
+        "",
+        *map("  ".join, zip(*padded, strict=True)),
+    ]
+    more = f" The first {LINES_SHOWN} are shown." * (len(invoice.lines) > LINES_SHOWN)
+    found += [
+        "",
+        f"{counted(len(invoice.lines), 'line')}, with a sum of {exact(invoice.sum_of_lines)}.{more}",
+        *invoice.notes,
+    ]
+    if invoice.questions:
+        return [*found, f"This reading is NOT confirmed, and the invoice will not load until it is. {BY_HAND}"]
+    if not all(line.line_type for line in invoice.lines):
+        found.append("A line with no type gets one from its words when you run. To state it, use `line_types`.")
+    if not invoice.period and not any(line.period for line in invoice.lines):
+        found.append("With no period, its usage is not compared with CDRs, unless the feed has a `default_period`.")
+    return found

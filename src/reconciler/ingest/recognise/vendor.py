@@ -24,7 +24,7 @@ from reconciler.settings.file_names import is_ignored, matches
 DECK_ROWS_READ = 200_000
 
 _COMMON_WORDS = re.compile(
-    "(cdr|call|deck|rate|invoice|log|vendor|export|usage|report)s?|csv|txt|dat|gz|zip|xlsx?|ods|pdf|parquet|jsonl?"
+    "(cdr|call|deck|rate|invoice|log|vendor|export|usage|report)s?|csv|txt|dat|gz|zip|xlsx?|ods|pdf|xml|parquet|jsonl?"
 )
 
 

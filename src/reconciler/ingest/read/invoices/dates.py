@@ -2,51 +2,54 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import plain
+from reconciler.ingest.read.invoice_words import folded, pattern, patterns, plain
 
-_MONTHS = (
-    *("jan(?:uary?|vier)?|enero", "feb(?:ruary?|rero)?|f[eé]vrier", "mar(?:ch|s|zo)?|m[aä]rz", "apr(?:il)?|a[vb]ril"),
-    *("ma[yi]|mayo", "jun(?:e|io?)?|juin", "jul(?:y|io?)?|juillet", "aug(?:ust)?|ao[uû]t|agosto"),
-    *(
-        "sep(?:t|tember|ti?embre)?",
-        "o[ck]t(?:ober|[ou]bre)?",
-        "nov(?:ember|i?embre)?",
-        "de[cz](?:ember)?|d[eéi]ci?embre",
-    ),
-)
-_MONTH = rf"(?:{'|'.join(_MONTHS)})(?![a-z])\.?"
+_MONTHS = [month.replace("(", "(?:") for month in patterns("months")]
+MONTH = rf"(?:{'|'.join(_MONTHS)})(?![^\W\d])\.?"
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|er|\.)?", r"(?:20\d\d|\d\d)(?![\d:])"
 _IN_DIGITS = rf"(\d\d?)([-/.])(\d\d?)[-/.]{_YEAR}"
 _CLOCK = r"(?:[ T,]+\d\d?:\d\d[\d:.]*(?: ?[ap]m)?(?: ?\(?(?:utc|gmt|z|[ecmp][sd]t|ces?t)\b\)?)?(?:\+\d\d:?\d\d)?)?"
 DATE = (
     rf"(?:20\d\d[-/.]\d\d?[-/.]\d\d?|20\d\d[01]\d[0-3]\d|\d\d?[-/.]\d\d?[-/.]{_YEAR}"
-    rf"|{_DAY}(?: of | de |[-/ ])?{_MONTH}(?: de |[-/, ]*){_YEAR}|{_MONTH}[- ]?{_DAY}(?:, ?|[- ]){_YEAR})"
+    rf"|{_DAY}(?: of | de |[-/ ])?{MONTH}(?: de |[-/, ']*){_YEAR}|{MONTH}[- ]?{_DAY}(?: ?, ?|[- ]){_YEAR})"
 )
-_YEARLESS = rf"(?:{_DAY}[- ]?{_MONTH}|{_MONTH} ?{_DAY}(?!\d)|\d\d?/\d\d?(?![\d/])|\d\d?\.\d\d?\.)"
-_TO = r"\s*(?:[-\u2010-\u2015~]|to\b:?|through|thru|until|till|bis|au|al?\b)\s*"
+_YEARLESS = rf"(?:{_DAY}[- ]?{MONTH}|{MONTH} ?{_DAY}(?!\d)|\d\d?/\d\d?(?![\d/])|\d\d?\.\d\d?\.)"
+_TO = r"\s*(?:[-\u2010-\u2015~]|to\b:?|through|thru|until|till|bis(?: zum)?|au|t/m|tot(?: en met)?|al?\b)\s*"
 RANGE = (
     rf"(?<![\w/.])(?:(?P<start>{DATE}|{_YEARLESS}|{_DAY}){_CLOCK}(?:{_TO}|(?<=\d\d) (?={DATE}))"
-    rf"(?P<end>{DATE}|{_YEARLESS}|{_DAY},? 20\d\d)(?P<clock>{_CLOCK}))(?!\d)"
+    rf"(?P<end>{DATE}|{_YEARLESS}|{_DAY} ?,? 20\d\d)(?P<clock>{_CLOCK}))(?!\d)"
 )
-_WHOLE_MONTH = rf"(?:{_MONTH}[-, ]*20\d\d|{_MONTH}-\d\d|20\d\d[-/]?[01]\d|[01]?\d[-/.]20\d\d)(?![-/.]?\d)"
+_WHOLE_MONTH = rf"(?:{MONTH}[-, ]*20\d\d|{MONTH}-\d\d|20\d\d[-/]?[01]\d|[01]?\d[-/.]20\d\d)(?![-/.]?\d)"
 PERIOD = rf"(?:{RANGE}|{_WHOLE_MONTH})"
 
 Period = tuple[date, date]
 
 
-def order_shown(texts: Iterable[str]) -> str | None:
-    """By a date that can be read only one way, or else by dots, which put the day first."""
-    found = [each for text in texts for each in re.finditer(rf"(?<![\w/.]){_IN_DIGITS}", text)]
+def order_shown(text: str) -> str | None:
+    """By a date that can be read only one way, or a period that is a month in only one, or else by the country."""
+    found = list(re.finditer(rf"(?<![\w/.]){_IN_DIGITS}", text))
     pairs = [(int(each[1]), int(each[3])) for each in found]
-    day_first, month_first = (any(12 < pair[at] <= 31 and 0 < pair[1 - at] <= 12 for pair in pairs) for at in (0, 1))
-    if day_first != month_first:
-        return "day_first" if day_first else "month_first"
-    return "day_first" if found and all(each[2] == "." for each in found) and not day_first else None
+    ranges = [each[0] for each in re.finditer(rf"{_IN_DIGITS}{_TO}{_IN_DIGITS}", text)][:20]
+
+    def has_a_month(order: str) -> bool:
+        periods = filter(None, (Dates(order).period(each, None) for each in ranges))
+        return any(27 <= (end - start).days <= 31 for start, end in periods)
+
+    has_us_address = re.search(r"[a-z],? [A-Z]{2},? \d{5}(?!\d)", text) and "$" in text
+    is_elsewhere = re.search(pattern("day_first"), folded(text)) or re.search(r"[£₹]|\b(GBP|INR|Rs)\b", text)
+    for day_first, month_first in (
+        [any(12 < pair[at] <= 31 and 0 < pair[1 - at] <= 12 for pair in pairs) for at in (0, 1)],
+        (has_a_month("day_first"), has_a_month("month_first")),
+        (found and all(each[2] == "." for each in found), False),
+        (found and is_elsewhere, found and has_us_address),
+    ):
+        if day_first or month_first:
+            return None if day_first and month_first else "day_first" if day_first else "month_first"
+    return None
 
 
 class Dates:
@@ -88,7 +91,7 @@ class Dates:
             return second and second % 2000 + 2000, month, first
         if not self._order and first != second and max(first, second) <= 12:
             raise UnreadableFileError(
-                f"{text!r} could have the day or the month first, and its other dates do not show which. "
+                f"the date {text!r} could have the day or the month first, and no other date shows which. "
                 "Set `date_order: day_first` or `date_order: month_first` on the feed."
             )
         is_day_first = self._order == "day_first" if self._order else first > 12

@@ -3,58 +3,63 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
-from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.controls import number_in
 from reconciler.ingest.read.conventions import DECIMAL_COMMA
 from reconciler.ingest.read.invoice_words import pattern
 
-CURRENCY = rf"(?:(?:US|CA|AU|NZ|[ACS])?\$|[€£¥₹]|(?i:{pattern('parts', 'currency')})(?![a-z]))"
+CURRENCY = rf"(?:(?:US|CA|AU|NZ|[ACSR])? ?\$|[€£¥₹]|(?i:{pattern('parts', 'currency')}|euros?|rs\.?|kr\.?|zł)(?![a-z]))"
 _SIGNS = rf"(?:[-+(\u2212\u2013] ?|{CURRENCY} ?){{0,3}}"
 _WHOLE = r"\d{1,3}(?:[,.' \xa0\u202f\u2019]\d{3}){1,3}|\d{1,3}(?:,\d\d){1,3},\d{3}|\d{1,9}"  # more is a phone number
-_DIGITS = rf"(?:(?:{_WHOLE})(?:[.,]\d{{1,20}})?(?:[eE][-+]0?\d)?|\.\d{{2,10}})"
-FIGURE = rf"{_SIGNS}{_DIGITS}(?: ?(?:[-)*]|{CURRENCY}|(?i:cr|dr)\.?)){{0,3}}"
-_MEASURE = re.compile(rf"(?:[@x] ?)?({FIGURE}) ?(%|/? ?[^\W\d][\w./ ]{{0,20}})?")
+_DIGITS = rf"(?:(?:{_WHOLE})(?:[.,]\d{{1,20}}|[,/]-)?(?:[eE][-+]0?\d)?|\.\d{{2,10}})"
+FIGURE = rf"{_SIGNS}{_DIGITS}(?: ?(?:\(-\)|[-)*]|{CURRENCY}|(?i:cr|dr)\.?|TTC|HT)){{0,3}}"
+PERCENT = r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%"
+_MEASURE = re.compile(rf"(?:[@x] ?)?({FIGURE}) ?(%|/? ?[^\W\d][^\d]{{0,20}})?")
+_CODES = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP", "₹": "INR", "¥": "JPY", "US$": "USD", "ZŁ": "PLN"}
+_CODES |= {"C$": "CAD", "CA$": "CAD", "S$": "SGD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "R$": "BRL"}
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     return bool(re.fullmatch(FIGURE, text))
 
 
 def is_money(text: str) -> bool:
-    """A bare whole number may as well be a page's, or an account's."""
+    """A bare whole number may as well be the number of a page or of an account."""
     return is_figure(text) and bool(re.search(rf"[.,]\d|{CURRENCY}", text))
 
 
 def currency_in(text: str) -> str | None:
-    found = re.findall(rf"(?<![A-Za-z]){CURRENCY}", text)
-    sign = max(found, key=len).upper() if found else None
-    named = {"€": "EUR", "£": "GBP", "₹": "INR", "¥": "JPY", "US$": "USD", "C$": "CAD", "CA$": "CAD", "S$": "SGD"}
-    return sign and (named | {"A$": "AUD", "AU$": "AUD", "NZ$": "NZD"}).get(sign, sign)
+    """Rs and kr are each the sign of several currencies."""
+    signs = (sign.upper().replace(" ", "") for sign in re.findall(rf"(?<![A-Za-z]){CURRENCY}", text))
+    sign = max((sign for sign in signs if sign[:2] not in ("RS", "KR")), key=len, default=None)
+    return sign and _CODES.get(sign, sign)
+
+
+def percents_in(text: str) -> list[Decimal]:
+    return [Decimal(each.replace(",", ".")) for each in re.findall(PERCENT, text)]
 
 
 class Figures:
     """Reads the figures of one invoice, whose other figures show what 1,234 means."""
 
     def __init__(self, texts: Iterable[str], decimal_mark: str | None) -> None:
-        figures = [text for text in texts if is_figure(text)]
-        comma, point = (
-            any(re.search(shows, text) for text in figures) for shows in (DECIMAL_COMMA.yes, DECIMAL_COMMA.no)
-        )
-        self._has_comma = decimal_mark == "comma" if decimal_mark else comma if comma != point else None
+        figures = [found[0] for text in texts if (found := re.search(rf"(?<!\S){FIGURE}$", text))]
+        commas = sum(bool(re.search(DECIMAL_COMMA.yes, text)) for text in figures)
+        points = sum(bool(re.search(rf"{DECIMAL_COMMA.no}|^([$£₹]|Rs\.?) ?\d+,\d{{3}}", text)) for text in figures)
+        shown = commas > points if max(commas, points) > 2 * min(commas, points) else None
+        self._has_comma = decimal_mark == "comma" if decimal_mark else shown
+
+    def is_unclear(self, text: str) -> bool:
+        return self._has_comma is None and is_figure(text) and bool(re.search(DECIMAL_COMMA.unclear, text))
 
     def value(self, text: str) -> Decimal | None:
         if not is_figure(text):
             return None
-        if found := re.fullmatch(r"-?\d([.,]\d+)?[eE][-+]\d+", text):
-            return Decimal(found[0].replace(",", "."))
         if re.search(r"\d[eE][-+]", text):
-            return None
-        if self._has_comma is None and re.search(DECIMAL_COMMA.unclear, text):
-            raise UnreadableFileError(
-                f"{text!r} could have a decimal mark or a thousands separator, and its other numbers do not show "
-                "which. Set `decimal_mark: point` or `decimal_mark: comma` on the feed."
-            )
+            return Decimal(text.replace(",", ".")) if re.fullmatch(r"-?\d([.,]\d+)?[eE][-+]\d+", text) else None
+        text = re.sub(rf"{CURRENCY}|[,/]-", "", text)
         size = number_in(re.sub(r"[^\d.,]", "", text).rstrip("."), self._has_comma)
         return size and (-size if re.search(r"(?i)[-(\u2212\u2013]|cr", text) else size)
 

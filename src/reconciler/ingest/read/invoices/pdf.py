@@ -1,118 +1,151 @@
-"""Takes a PDF's text as rows of cells, by where its words stand. Rules and boxes are not needed."""
+"""Takes a PDF's text as rows of cells, by where its letters stand, and the XML files that are attached to it."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator
+from ctypes import c_double, create_string_buffer
+from dataclasses import dataclass
 from functools import partial
-from math import atan2, degrees
+from math import atan2, degrees, hypot
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reconciler.apart import StoppedError, run_apart
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoices.rows import Cell, Row
+from reconciler.ingest.read.invoices.rows import MAX_CELL_LENGTH, MAX_CELLS, Cell, Row
 
 MAX_MIB = 50
 MAX_PAGES = 300
-MAX_PAGE_MIB = 4  # of unpacked drawing instructions
-MAX_SECONDS = 180
+MAX_PAGE_LETTERS = 100_000
+MAX_SECONDS = 30
 MAX_MEMORY_GIB = 1
 
-_SHORTER = "Ask for the invoice without its call details, or as a workbook."
+_SHORTER = "Ask the vendor for the invoice without its call details, or as a workbook."
 
-Word = dict[str, Any]
+
+class Pdf(NamedTuple):
+    rows: list[Row]
+    attachments: list[bytes]
+
+
+@dataclass
+class _Word:
+    text: str
+    left: float
+    right: float
+    base: float  # from the top of the page
+    size: float
+    font: str
+
+    @property
+    def middle(self) -> float:
+        return self.base - 0.35 * self.size
 
 
 def is_pdf(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(1024).lstrip().startswith(b"%PDF")
+        return file.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF")
 
 
-def pdf_rows(path: Path) -> list[Row]:
+def read_pdf(path: Path) -> Pdf:
     if path.stat().st_size > MAX_MIB << 20:
         raise UnreadableFileError(f"the PDF is larger than the limit of {MAX_MIB} MiB. {_SHORTER}")
     try:
         # A few bytes of PDF can unpack or repeat without end, and the parser has no limits of its own.
-        rows = run_apart(partial(_rows, path), MAX_SECONDS, MAX_MEMORY_GIB)
+        return run_apart(partial(_read, path), MAX_SECONDS, MAX_MEMORY_GIB)
     except StoppedError as error:
         raise UnreadableFileError(f"reading the PDF {error}. {_SHORTER}") from None
-    texts = [re.sub(r"\(cid:\d+\)", "", row.text) for row in rows]
-    if not any(re.search(r"\d[.,]\d\d|\d{3}.*\s\s\W*\d", text) for text in texts):
-        raise UnreadableFileError(
-            "the PDF has no amounts as text, so it is probably scanned. Ask for the original PDF, or for a workbook."
-        )
-    return rows
 
 
-def _rows(path: Path) -> list[Row]:
-    import pdfplumber
-    from pdfminer.pdfdocument import PDFEncryptionError
-    from pdfminer.pdftypes import stream_value
+def _read(path: Path) -> Pdf:
+    import pypdfium2 as pdfium
 
-    logging.disable()  # of oddities in fonts and colours
-    rows: list[Row] = []
     try:
-        with pdfplumber.open(path) as document:
-            if len(document.pages) > MAX_PAGES:
-                raise UnreadableFileError(f"the PDF has more than the limit of {MAX_PAGES} pages. {_SHORTER}")
-            for page in document.pages:
-                if sum(len(stream_value(part).get_data()) for part in page.page_obj.contents) > MAX_PAGE_MIB << 20:
-                    raise UnreadableFileError(
-                        f"page {page.page_number} unpacks to more than the limit of {MAX_PAGE_MIB} MiB. {_SHORTER}"
-                    )
-                rows += _page_rows(_upright(page))
-                page.close()
-    except (UnreadableFileError, MemoryError):
-        raise
-    except Exception as error:  # the parser raises whatever a broken file leads it into
-        if any(isinstance(cause, PDFEncryptionError) for cause in error.args):
-            raise UnreadableFileError("the PDF is encrypted, and needs a password. Save it without one.") from None
-        raise UnreadableFileError(f"the PDF is damaged or cut short ({error}). Ask for it again.") from None
-    return rows
+        document = pdfium.PdfDocument(path)
+        if len(document) > MAX_PAGES:
+            raise UnreadableFileError(f"the PDF has more than the limit of {MAX_PAGES} pages. {_SHORTER}")
+        attached = map(document.get_attachment, range(document.count_attachments()))
+        xml = [bytes(each.get_data()) for each in attached if each.get_name().lower().endswith(".xml")]
+        if sum(map(len, xml)) > MAX_MIB << 20:
+            raise UnreadableFileError(f"the XML in the PDF is larger than the limit of {MAX_MIB} MiB. {_SHORTER}")
+        rows = []
+        for number, page in enumerate(document, 1):
+            rows += _rows(number, _words(page.get_textpage()))
+            page.close()
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise UnreadableFileError("the PDF needs a password. Save a copy without one.") from None
+        raise UnreadableFileError("the PDF is damaged or cut short. Ask the vendor for it again.") from None
+    return Pdf(rows, xml)
 
 
-def _upright(page: Any) -> Any:
-    """A wide table may be printed sideways."""
-    turns = Counter(round(degrees(atan2(char["matrix"][1], char["matrix"][0])) / 90) % 4 for char in page.chars)
-    if not turns or not (turn := turns.most_common(1)[0][0]):
-        return page
-    page.page_obj.rotate = page.page_obj.attrs["Rotate"] = (page.page_obj.rotate + 90 * turn) % 360
-    return type(page)(page.pdf, page.page_obj, page.page_number)
+def _words(page: Any) -> list[_Word]:
+    """Only those that run in the page's main direction. Stamps and notes in the margin do not."""
+    from pypdfium2 import raw
+
+    if page.count_chars() > MAX_PAGE_LETTERS:
+        raise UnreadableFileError(f"a page has more than the limit of {MAX_PAGE_LETTERS:,} letters. {_SHORTER}")
+    found: dict[int, list[_Word]] = {}
+    box, matrix, x, y, name = raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double(), create_string_buffer(200)
+    word, last_left = None, None
+    for at in range(page.count_chars()):
+        code = raw.FPDFText_GetUnicode(page, at)
+        letter = "-" if code in (0x02, 0xAD, 0xFFFE) else chr(min(code, 0x10FFFF))  # the codes of a soft hyphen
+        if letter.isspace() or not letter.isprintable() or letter in "■□•":
+            word = word if raw.FPDFText_IsGenerated(page, at) else None
+            continue
+        raw.FPDFText_GetMatrix(page, at, matrix)
+        raw.FPDFText_GetLooseCharBox(page, at, box)
+        raw.FPDFText_GetCharOrigin(page, at, x, y)
+        angle = round(degrees(atan2(matrix.b, matrix.a)) / 3) * 3 % 360
+        left, right, base = {
+            90: (box.bottom, box.top, x.value),
+            180: (-box.right, -box.left, y.value),
+            270: (-box.top, -box.bottom, -x.value),
+        }.get(angle, (box.left, box.right, -y.value))
+        is_ligature, last_left = left == last_left, left
+        if word and abs(base - word.base) < 1 and (is_ligature or -0.5 < (left - word.right) / word.size < 0.15):
+            word.text, word.right = word.text + letter, max(right, word.right)
+        else:
+            raw.FPDFText_GetFontInfo(page, at, name, len(name), None)
+            size = abs(raw.FPDFText_GetFontSize(page, at)) * hypot(matrix.c, matrix.d)
+            word = _Word(letter, left, right, base, max(size, 1), name.value.decode("latin-1").lower())
+            found.setdefault(angle, []).append(word)
+    main = Counter({angle: len(words) for angle, words in found.items() if angle % 90 == 0}).most_common(1)
+    return [
+        word for angle, _ in main for word in found[angle] if "dings" not in word.font and "dingbat" not in word.font
+    ]
 
 
-def _page_rows(page: Any) -> Iterator[Row]:
-    # Stamps and watermarks are slanted. Some programs print a word twice to make it bold.
-    level = page.filter(lambda each: each["object_type"] == "char" and abs(each["matrix"][1]) < 0.01)
-    words = level.extract_words(x_tolerance_ratio=0.15, y_tolerance=1, use_text_flow=True, return_chars=True)
-    once = {(word["text"], round(word["x0"] / 3), round(word["top"] / 3)): word for word in words}
-    lines: list[list[Word]] = []
-    for word in sorted(once.values(), key=lambda word: word["bottom"]):
-        if lines and word["bottom"] - lines[-1][0]["bottom"] < 0.35 * word["height"]:
+def _rows(number: int, words: list[_Word]) -> Iterator[Row]:
+    once = {(word.text, round(word.left / 3), round(word.base / 3)): word for word in words}  # bold is often twice
+    lines: list[list[_Word]] = []
+    for word in sorted(once.values(), key=lambda word: word.middle):
+        if lines and word.middle - lines[-1][0].middle < 0.5 * min(word.size, lines[-1][0].size):
             lines[-1].append(word)
         else:
             lines.append([word])
     for line in lines:
-        line.sort(key=lambda word: word["x0"])
-        first, number = line[0], page.page_number
-        is_bold = "bold" in first["chars"][0]["fontname"].lower()
-        if cells := _cells(line):
-            yield Row(number, f"page {number}", cells, first["top"], max(first["height"], 1), is_bold)
+        line.sort(key=lambda word: word.left)
+        if cells := _cells(line)[:MAX_CELLS]:
+            first = line[0]
+            yield Row(number, f"page {number}", cells, first.base - first.size, first.size, "bold" in first.font)
 
 
-def _cells(words: list[Word]) -> list[Cell]:
+def _cells(words: list[_Word]) -> list[Cell]:
     cells: list[Cell] = []
     for word in words:
-        text = re.sub(r"^[._]{3,}|[._]{3,}$", "", word["text"])  # dots that lead to an amount
+        text = re.sub(r"^[._]{3,}|[._]{3,}$", "", word.text[:MAX_CELL_LENGTH])  # dots that lead to an amount
         if not text.strip("._|=") or re.fullmatch(r"-{3,}", text):
             continue
-        widths = {round(char["width"] / max(word["height"], 1), 2) for char in word["chars"]}
-        space = (0.7 if widths == {0.6} else 0.5) * word["height"]  # a typewriter's is as wide as its letters
-        is_next_figure = (
-            cells and re.search(r"\d[.,]\d+$", cells[-1].text) and re.fullmatch(r"\W{0,2}\d[\d.,]*\)?", text)
-        )
-        if cells and -1 < word["x0"] - cells[-1].right < space and not is_next_figure:
-            cells[-1] = Cell(f"{cells[-1].text} {text}", cells[-1].left, word["x1"])
+        is_typewriter = abs((word.right - word.left) / len(word.text) / word.size - 0.6) < 0.005
+        last = cells[-1].text if cells else ""
+        is_near = cells and -2 < word.left - cells[-1].right < (0.7 if is_typewriter else 0.5) * word.size
+        is_last_digit = re.search(r"\d[.,]\d$", last) and re.fullmatch(r"\d", text)
+        is_next_figure = re.search(r"\d[.,]\d+$", last) and re.fullmatch(r"\W{0,2}\d[\d.,]*\)?", text)
+        if is_near and (is_last_digit or not is_next_figure):
+            whole = f"{last}{'' if is_last_digit else ' '}{text}"
+            cells[-1] = Cell(whole[:MAX_CELL_LENGTH], cells[-1].left, word.right)
         else:
-            cells.append(Cell(text, word["x0"], word["x1"]))
+            cells.append(Cell(text, word.left, word.right))
     return cells

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+MAX_CELLS = 60
+MAX_CELL_LENGTH = 500
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -36,7 +39,13 @@ class Row:
     def gap_to(self, lower: "Row") -> float:
         return lower.top - self.top - self.height if lower.page == self.page else float("inf")
 
-    def below(self, cell: Cell) -> Cell | None:
-        """This row's cell that stands under one of the row above."""
+    def under(self, cell: Cell) -> Cell | None:
+        """This row's cell that is in the same column as a cell of another row."""
         nearest = max(self.cells, key=cell.overlap)
         return nearest if nearest.overlap(cell) > 0 else None
+
+
+def row_of(line: int, sheet: str, texts: list[str]) -> Row | None:
+    spaced = (" ".join(text[:MAX_CELL_LENGTH].split()) for text in texts[:MAX_CELLS])
+    cells = [Cell(text, at, at + 1) for at, text in enumerate(spaced) if text]
+    return Row(line, sheet, cells) if cells else None
