@@ -116,16 +116,24 @@ gaps as (
     select * from traffic_after_release
     union all by name
     select * from overlapping_holders
+),
+
+-- Rent that is billed twice is a second rent, unless another gap is about that same invoice line.
+marked as (
+    select
+        *,
+        gap_type = 'billed_twice' and count(*) over (partition by number, vendor, file, line) = 1 as is_second_rent
+    from gaps
 )
 
 select
     gaps.number,
     gaps.vendor,
     gaps.gap_type,
-    -- A number's rent is at stake once, under its weightiest gap. Rent billed twice is a second rent.
+    -- The rent is shown once, on the most serious gap.
     if(
         row_number() over (
-            partition by gaps.number, gaps.vendor, gaps.gap_type = 'billed_twice'
+            partition by gaps.number, gaps.vendor, gaps.is_second_rent
             order by
                 gaps.amount is null,
                 list_position(['billed_not_held', 'held_not_billed', 'rented_idle'], gaps.gap_type), gaps.gap_type
@@ -139,5 +147,5 @@ select
     gaps.explanation,
     gaps.file,
     gaps.line
-from gaps
+from marked as gaps
 left join latest_spells on gaps.number = latest_spells.number

@@ -52,5 +52,6 @@ select
     incomplete_reason,
     sequence_number,
     first_at,
-    last_at
+    last_at,
+    timezone
 from counted

@@ -71,6 +71,9 @@ models:
       - name: last_at
         data_type: timestamp
         description: The latest call, or the latest effective date of a deck.
+      - name: timezone
+        data_type: varchar
+        description: The zone of the file's times, where they are written with no offset. The marts hold them in UTC.
 
   - name: fct_batch_steps
     description: One row per step that a batch went through.

@@ -39,12 +39,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
 
 
 def _next_steps(folder: Path) -> str:
-    workspace = Workspace(folder)
     return f"""
-All of this is simulated, and the mistakes were planted. To try next:
-  See the claims and their calls, in report/index.html:
-    reconciler report {shlex.quote(str(folder))} --out report
-  Change a vendor's terms in {workspace.settings_file}, and see the claims move:
-    reconciler run {shlex.quote(str(folder))}
-  Start on your own files:
-    reconciler init my-company"""
+All of this is simulated, and the errors were planted. Try next:
+  reconciler report {shlex.quote(str(folder))} --out report    # see the claims and their calls
+  reconciler init my-company    # start on your own files"""

@@ -77,7 +77,7 @@ def run_workspace(
             nonlocal has_built
             afresh = full_refresh and not has_built
             if not afresh and is_current(workspace, settings):
-                say("Nothing new: the marts stand.")
+                say("Nothing new: the marts are up to date.")
                 return
             say("Building and testing")
             from reconciler.build.schedule import Job  # a run with nothing new is spared Arrow

@@ -63,16 +63,16 @@ def changes_between(before: Standing, after: Standing) -> Changes:
 
 def print_changes(changes: Changes, *, dry_run: bool) -> None:
     if not changes.claims:
-        print("\nNo claim would change." if dry_run else "\nNo claim has changed since the last publication.")
+        print("\nNo claim would change." if dry_run else "\nNo claim has changed since the last run.")
     else:
-        print("\nClaims would change:" if dry_run else "\nClaims changed since the last publication:", end="")
+        print("\nClaims would change:" if dry_run else "\nClaims changed since the last run:", end="")
         header = ["Vendor", "Invoice", "Cause", "Claimable", "Change", "Held", "Change", ""]
         shown = changes.claims if dry_run else changes.claims[:MOST_SHOWN]
         print_table([header, *map(_cells, shown)], names=3)
         if rest := len(changes.claims) - len(shown):
             print(f"and {counted(rest, 'smaller change')}")
     for doubt in changes.doubts[:MOST_SHOWN]:
-        print(printable(f"New doubt about {doubt['vendor']}: {doubt['seen']}"))
+        print(printable(f"New question about {doubt['vendor']}: {doubt['seen']}"))
     for signal in changes.fraud_signals[:MOST_SHOWN]:
         print(printable(f"New fraud signal: {signal['signal']}, {signal['subject']}"))
 

@@ -39,7 +39,9 @@ def open_marts(
                 attach_marts(db, file, workspace, archived)
                 yield db
         except duckdb.OutOfMemoryException:
-            raise ReconcilerError("There is not enough memory to read this much. Raise RECONCILER_MEMORY.") from None
+            raise ReconcilerError(
+                "There is not enough memory to read this much. Set RECONCILER_MEMORY higher."
+            ) from None
         except (duckdb.IOException, duckdb.CatalogException, duckdb.BinderException) as error:
             raise ReconcilerError(
                 f"The marts cannot be read: {str(error).splitlines()[0]}\n"

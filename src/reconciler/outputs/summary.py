@@ -1,16 +1,18 @@
 """The closing summary of a run, read from the published marts."""
 
-from collections import Counter
 from datetime import date
 from typing import Any
 
 import duckdb
 
-from reconciler.outputs.marts import all_rows
+from reconciler.outputs.marts import Record, all_rows
 from reconciler.text import counted, money, print_table, printable
 from reconciler.workspace import Workspace
 
-ITEMS_PER_TOPIC = 5
+STEPS_SHOWN = 5
+# The money columns, by their headings. Those about disputes are shown only once they have money.
+ALWAYS = {"billed": "In CDRs", "invoiced": "Invoiced", "accrued": "Accrual", "to_claim": "To claim", "held": "Held"}
+OF_DISPUTES = {"claimed": "Claimed", "denied": "Denied", "recovered": "Recovered", "overdue": "Overdue"}
 
 VENDORS = """
     with claims as (
@@ -19,7 +21,7 @@ VENDORS = """
             currency,
             sum(amount) filter (where claim_status = 'claimable') as claimable,
             sum(amount) filter (where claim_status = 'held') as held
-        from fct_vendor_errors
+        from fct_findings
         group by all
     ),
     calls as (
@@ -35,25 +37,42 @@ VENDORS = """
         select vendor, currency, sum(invoiced_amount) as invoiced, sum(unchecked_amount) as unchecked
         from fct_invoice_reconciliation
         group by all
+    ),
+    accruals as (select vendor, currency, sum(accrued_amount) as accrued from fct_accruals group by all),
+    recoveries as (
+        select
+            vendor, currency,
+            -- Each invoice's claim is rounded to the cent, as in its letter and in the report.
+            sum(coalesce(nullif(round(unclaimed_amount, 2), 0), unclaimed_amount)) as to_claim,
+            sum(claimed_amount) as claimed, sum(refused_amount) as denied, sum(recovered_amount) as recovered,
+            sum(overdue_amount) as overdue
+        from fct_recoveries
+        group by all
     )
     select
-        vendor, records, pairs, billed, expected, invoiced, unchecked, coalesce(claimable, 0) as claimable,
-        coalesce(held, 0) as held, currency
-    from calls full join claims using (vendor, currency) full join invoices using (vendor, currency)
+        vendor, records, pairs, billed, expected, invoiced, unchecked,
+        coalesce(columns('^(claimable|held|accrued|to_claim|claimed|denied|recovered|overdue)$'), 0), currency
+    from calls
+    full join claims using (vendor, currency) full join invoices using (vendor, currency)
+    full join accruals using (vendor, currency) full join recoveries using (vendor, currency)
     order by vendor, currency
+"""
+# One row, unless a currency has no stated rate.
+TOTALS = f"""
+    select
+        sum(records) as records, sum(pairs) as pairs,
+        sum(round(columns('^({"|".join(ALWAYS | OF_DISPUTES)})$')::decimal(24, 2) * coalesce(rate, 1), 2)),
+        coalesce(company_currency, currency) as currency,
+        string_agg(
+            distinct format('1 {{}} = {{:g}} {{}}', currency, rate::double, company_currency), ', '
+        ) filter (currency <> company_currency) as converted_at
+    from ({VENDORS}) left join dim_currencies using (currency)
+    group by coalesce(company_currency, currency)
+    order by currency
 """
 FILES = """
     select count(*) as files, coalesce(sum(columns('^records_')), 0)
     from fct_load_batches
-"""
-RECOVERIES = """
-    select
-        vendor, sum(claimed_amount), sum(recovered_amount), sum(refused_amount), sum(outstanding_amount),
-        sum(overdue_amount), currency
-    from fct_recoveries
-    where claimed_amount > 0
-    group by all
-    order by vendor, currency
 """
 # Held money has a deadline too: it must be proved or released by then.
 DEADLINES = """
@@ -75,6 +94,7 @@ def summary_of(marts: duckdb.DuckDBPyConnection) -> dict[str, Any]:
     return {
         "loaded": all_rows(marts, FILES)[0],
         "vendors": all_rows(marts, VENDORS),
+        "totals": all_rows(marts, TOTALS),
         "attention": all_rows(marts, ATTENTION),
     }
 
@@ -87,28 +107,33 @@ def print_summary(marts: duckdb.DuckDBPyConnection, workspace: Workspace) -> Non
         )
     else:
         print(f"\nNo files are loaded yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}")
-    _print_vendors(marts)
-    _print_follow_up(marts)
-    _print_attention(marts)
+    _print_money(marts)
+    _print_dates(marts)
+    _print_next_steps(marts)
 
 
-def _print_vendors(marts: duckdb.DuckDBPyConnection) -> None:
-    rows = [
-        [vendor, f"{records or 0:,}", f"{pairs / records:.1%}" if records else "-", *map(money, amounts), currency]
-        for vendor, records, pairs, *amounts, currency in marts.sql(VENDORS).fetchall()
-    ]
-    if rows:
-        of_money = ["Billed", "Expected", "Invoiced", "Unchecked", "Claimable", "Held", ""]
-        print_table([["Vendor", "Records", "Matched", *of_money], *rows])
+def _print_money(marts: duckdb.DuckDBPyConnection) -> None:
+    vendors, totals = all_rows(marts, VENDORS), all_rows(marts, TOTALS)
+    columns = ALWAYS | {name: title for name, title in OF_DISPUTES.items() if any(row[name] for row in vendors)}
+
+    def cells(name: str, row: Record) -> list[str]:
+        matched = f"{row['pairs'] / row['records']:.1%}" if row["records"] else "-"
+        return [name, f"{row['records'] or 0:,}", matched, *(money(row[each]) for each in columns), row["currency"]]
+
+    if vendors:
+        table = [["Vendor", "CDRs", "Matched", *columns.values(), ""], *(cells(row["vendor"], row) for row in vendors)]
+        print_table(table + [cells("Total", row) for row in totals if len(vendors) > len(totals)])
+    for row in totals:
+        if row["converted_at"] and len(vendors) > len(totals):
+            print(f"The total is converted at {row['converted_at']}.")
+    if len(totals) > 1:
+        print("For a total in one currency, state `currency` and `exchange_rates` in reconciler.yml.")
 
 
-def _print_follow_up(marts: duckdb.DuckDBPyConnection) -> None:
-    rows = [[vendor, *map(money, amounts), currency] for vendor, *amounts, currency in marts.sql(RECOVERIES).fetchall()]
-    if rows:
-        print_table([["Disputes", "Claimed", "Recovered", "Refused", "Outstanding", "Overdue", ""], *rows])
+def _print_dates(marts: duckdb.DuckDBPyConnection) -> None:
     lines = deadline_lines(marts, date.today())
     if adjusted := marts.sql(ADJUSTED).fetchall()[0][0]:
-        lines.append(f"Late changes to {counted(adjusted, 'closed cycle')}: see fct_cycle_adjustments.")
+        lines.append(f"Later files changed {counted(adjusted, 'closed cycle')}. See fct_cycle_adjustments.")
     if lines:
         print("", *map(printable, lines), sep="\n")
 
@@ -126,15 +151,12 @@ def deadline_lines(marts: duckdb.DuckDBPyConnection, today: date) -> list[str]:
     return lines
 
 
-def _print_attention(marts: duckdb.DuckDBPyConnection) -> None:
-    items = marts.sql(ATTENTION).fetchall()
+def _print_next_steps(marts: duckdb.DuckDBPyConnection) -> None:
+    """fct_attention puts first what needs a person, and then the most money."""
+    items = all_rows(marts, ATTENTION)
     if items:
-        print("\nNeeds attention:")
-    totals = Counter(topic for topic, *_ in items)
-    shown: Counter[str] = Counter()
-    for topic, _, problem, advice, _ in items:
-        shown[topic] += 1
-        if shown[topic] <= ITEMS_PER_TOPIC:
-            print(f"- {printable(problem)}\n    {advice}")
-        elif shown[topic] == totals[topic]:
-            print(f"- and {totals[topic] - ITEMS_PER_TOPIC:,} more of this kind, in fct_attention")
+        print("\nNeeds attention, most important first:")
+    for number, item in enumerate(items[:STEPS_SHOWN], 1):
+        print(f"{number}. {printable(item['problem'])}\n   {printable(item['advice'])}")
+    if rest := items[STEPS_SHOWN:]:
+        print(f"For {counted(len(rest), 'more item')}, see the report or fct_attention.")

@@ -91,7 +91,7 @@ def test_an_archived_call_is_read_from_its_archive_or_else_its_errors_remain(tmp
     archived = explain(workspace, "padded0")
     assert check_on_paper(archived) == Decimal("0.096") and "claimed in March-D1" in archived
     call_id = re.search(r"paired with our call (\w+)", archived)[1]
-    assert "their record padded0" in explain(workspace, call_id, "--as", "call")
+    assert "the CDR padded0" in explain(workspace, call_id, "--as", "call")
     shutil.rmtree(workspace.root / "archive")
     without = explain(workspace, "padded0")
     assert "reconciler restore" in without and "0.096 USD, claimable" in without

@@ -1,6 +1,7 @@
 """What the report says as an analyst works: a dismissal and a release, a run, a pack sent, and new files."""
 
 import os
+import re
 import shutil
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -15,9 +16,10 @@ from reconciler.cli import main
 from reconciler.outputs.marts import open_marts
 from reconciler.outputs.report import wording
 from reconciler.outputs.report.freshness import check_freshness
+from reconciler.outputs.report.pages import ONE_FILE
 from reconciler.workspace import Workspace
 
-SENT = ("heron", "HERON-2026-11")
+SENT, CREDITED = ("heron", "HERON-2026-11"), ("wren", "WREN-2026-11")
 
 
 def changes(folder):
@@ -64,8 +66,14 @@ def story(demo, first_deadline, tmp_path_factory):
         story.broken = changes(folder)
 
     do("dispute", *SENT, "--out", folder.parent / "pack")
+    do("dispute", *CREDITED, "--out", folder.parent / "second")
     do("track", SENT[0], f"{SENT[1]}-D1", "sent")
     story.sent = write(folder, first_deadline, "sent")
+    do("track", SENT[0], f"{SENT[1]}-D1", "rejected", "--reason", "No reason given")
+    for state in ("sent", "accepted", "credited"):
+        do("track", CREDITED[0], f"{CREDITED[1]}-D1", state)
+    do("run")
+    story.answered = write(folder, first_deadline, "answered")
     story.query = lambda *sql: query(folder, *sql)
     return story
 
@@ -113,21 +121,35 @@ def test_a_released_claim_does_not_read_as_proved(story, page):
 
 
 def test_money_that_was_sent_is_not_shown_as_unsent(story, page):
-    [(sent,)] = story.query("select round(unclaimed_amount, 2) from fct_recoveries where invoice_id = ?", SENT[1])
+    [(sent,)] = story.query("select round(claimed_amount, 2) from fct_recoveries where invoice_id = ?", SENT[1])
     page.goto((story.run / "index.html").as_uri())
     before = amounts(page, "#total-to_claim b")["USD"]
     page.goto((story.sent / "index.html").as_uri())
     assert f"{SENT[1]}-D1 with heron, for {sent} USD, was marked sent" in text_of(page, ".stale")
     assert amounts(page, "#total-to_claim b")["USD"] == before - sent
-    assert amounts(page, "#total-sent_since b")["USD"] == sent
+    assert amounts(page, "#step-sent_since")["USD"] == sent
     [row] = [row for row in listed(story.sent / "invoices.csv") if row["invoice_id"] == SENT[1]]
     assert (Decimal(row["to_claim"]), Decimal(row["sent_since"])) == (0, sent)
     assert_figures_add_up(page, story.sent)
 
 
+def test_denied_and_credited_money_reads_so_everywhere_and_a_denial_can_be_escalated(story, page):
+    claimed = dict(story.query("select vendor, round(claimed_amount, 2) from fct_disputes"))
+    page.goto((story.answered / ONE_FILE).as_uri())
+    totals = [amounts(page, f"#total-{topic} b")["USD"] for topic in ("claimed", "denied", "recovered")]
+    assert totals == [sum(claimed.values()), claimed["heron"], claimed["wren"]]
+    assert "reconciler dispute DIR heron HERON-2026-11 --escalate HERON-2026-11-D1" in text_of(page, "#disputes")
+    assert page.locator("#disputes code").count() == 1
+    for (_, invoice), state in ((SENT, "Denied"), (CREDITED, "Credited")):
+        findings = page.locator(f".invoice:has(h2:has-text('{invoice}')) .finding summary:has(.proved)")
+        assert findings.count() and all(state in text for text in findings.all_inner_texts())
+    assert not re.search("(?i)claimable|no longer due", page.inner_text("main"))
+    assert_figures_add_up(page, story.answered)
+
+
 def test_new_files_and_settings_put_it_out_of_date_and_harmless_changes_do_not(story):
     assert story.harmless == ""
-    assert story.delivered == "2 new or changed files came."
+    assert story.delivered == "2 new or changed files arrived."
     assert story.new_terms.startswith("The settings were saved again")
     assert "cannot be read" in story.broken and "secret" not in story.broken
-    assert "the workspace's place" in story.moved
+    assert "the workspace's location" in story.moved

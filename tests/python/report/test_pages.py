@@ -1,33 +1,92 @@
+import csv
 import re
 import subprocess
 import sys
+from collections import Counter
 from datetime import date, datetime
 from decimal import Decimal
 
 import pytest
 from published import altered
-from reports import FILES, ODD_TEXT, amounts, assert_figures_add_up, listed, text_of, write
+from reports import FILES, ODD_TEXT, OPEN_ALL, amounts, assert_figures_add_up, listed, text_of, write
 
+from reconciler.cli import main
 from reconciler.outputs.report import wording
 from reconciler.outputs.report.pages import ONE_FILE, PAGES
 from reconciler.workspace import Workspace
 
 
-def test_the_summary_leads_with_the_largest_money_and_says_what_to_claim(demo, report, page, first_deadline):
+def test_the_first_page_gives_the_money_in_one_currency_and_the_largest_step_first(demo, report, page, first_deadline):
     page.goto((report / "index.html").as_uri())
     assert not re.search(r"\bNone\b(?! of| found)", (report / ONE_FILE).read_text(encoding="utf-8"))
-    [(fraud,)] = demo.query("select sum(round(exposed_amount, 2)) from fct_fraud_signals")
-    assert text_of(page, "h1") == f"Signs of fraud put {fraud:,} USD at stake."
-    assert page.locator("section").first.get_attribute("id") == "largest-signals"
-    packs = "select vendor, currency, round(unclaimed_amount, 2) as amount from fct_recoveries where is_worth_sending"
-    due = demo.query(f"select sum(amount), currency from ({packs}) group by all")
-    assert len(due) > 1
-    for amount, currency in due:
-        assert f"{amount} {currency}" in text_of(page, ".next")
-    assert wording.day(first_deadline) in text_of(page, ".next")
+    converted = "select sum(round(round({}, 2) * if(currency = 'EUR', 1.25, 1), 2)) from {}"
+    [(invoiced,)] = demo.query(converted.format("invoiced_amount", "fct_invoice_reconciliation"))
+    [(accrued,)] = demo.query(converted.format("accrued_amount", "fct_accruals"))
+    [(due,)] = demo.query(converted.format("unclaimed_amount", "fct_recoveries where is_worth_sending"))
+    assert text_of(page, "h1") == f"Our vendors cost {invoiced + accrued:,} USD. We can claim {due} USD back."
+    assert "1 EUR is counted as 1.25 USD, the rate in our contract with quail" in text_of(page, "#exchange-rates")
+    assert page.locator("#next li").first.get_attribute("id") == "step-fraud"
+    assert wording.day(first_deadline) in text_of(page, "#step-to_claim")
     assert "Last day" in text_of(page, "#claims tbody")
-    for vendor, amount, currency in demo.query(f"select vendor, sum(amount), currency from ({packs}) group by all"):
-        assert text_of(page, f"#vendors tr:has-text('{vendor}') .n") == f"{amount} {currency}"
+    [(number, vendor)] = demo.query("select number_to_block, vendors from fct_fraud_signals where signal = 'irsf'")
+    assert f"{vendor} {number}" in text_of(page, "#largest-signals tbody")
+
+
+def test_a_currency_with_no_rate_is_not_added_and_an_accrual_is_part_of_the_cost(demo, page, tmp_path):
+    changes = {
+        "dim_currencies": "from demo.dim_currencies where currency = 'USD'",
+        "fct_accruals": "select * replace (100 as accrued_amount) from demo.fct_accruals where vendor = 'osprey'",
+    }
+    workspace = altered(demo, tmp_path / "workspace", lambda mart, _: changes.get(mart, f"from demo.{mart}"))
+    page.goto((write(workspace, date(2026, 12, 10)) / "index.html").as_uri())
+    invoiced = "select currency, sum(round(invoiced_amount, 2)) from fct_invoice_reconciliation group by all"
+    assert amounts(page, "#total-accrued b") == {"EUR": 200}
+    assert amounts(page, "#total-cost b") == Counter(dict(demo.query(invoiced))) + Counter(EUR=200)
+    assert "EUR is shown separately" in text_of(page, "#exchange-rates")
+
+
+def test_every_invoice_lists_all_its_lines(demo, report, page):
+    page.goto((report / "invoices.html").as_uri())
+    page.evaluate(OPEN_ALL)
+    invoices = "select invoice_id, list(line), sum(round(amount, 2)) from fct_invoice_lines group by all"
+    for invoice_id, numbers, amount in demo.query(invoices):
+        lines = page.locator(f"section:has(h2:text-matches('invoice {invoice_id}$')) .lines")
+        assert sorted(lines.locator("td small").all_inner_texts()) == sorted(f"line {n}" for n in numbers)
+        assert amounts(lines, "td:nth-child(4)").total() == amount
+    assert re.search("Network access .* 12.00 . Not checked", text_of(page, ".lines tr:has-text('Network access')"))
+    assert "Invoiced as 4.65 EUR" in text_of(page, "section:has(h2:has-text('QUAIL-2026-12-04'))")
+    assert [(len(listed(report / "invoice-lines.csv")),)] == demo.query("select count(*) from fct_invoice_lines")
+
+
+def test_every_finding_has_all_its_calls_with_the_times_of_the_vendors_file(demo, report, capsys):
+    findings = demo.query("select finding_id, list(error_id) from fct_vendor_errors group by all")
+    calls = {finding: listed(report / "calls" / f"{finding}.csv") for finding, _ in findings}
+    for finding, errors in findings:
+        assert sorted(call["error_id"] for call in calls[finding]) == sorted(errors)
+    # This vendor writes Berlin time.
+    finding = max(calls, key=lambda each: sum(call["vendor"] == "osprey" for call in calls[each]))
+    assert len(calls[finding]) > 3
+    for call in calls[finding]:
+        line = (demo.folder / "inbox" / call["file"]).read_text().splitlines()[int(call["line"]) - 1]
+        assert f"{call['cdr_id']};{datetime.fromisoformat(call['cdr_time']):%d.%m.%Y %H:%M:%S};" in line
+        assert call["cdr_time"] != call["cdr_time_utc"] and call["callee"].endswith("••••")
+    capsys.readouterr()
+    assert main(["explain", str(report.parent / "workspace"), finding, "--calls"]) == 0
+    whole = list(csv.DictReader(capsys.readouterr().out.splitlines()))
+    assert [call | {"callee": wording.masked(call["callee"])[1:]} for call in whole] == calls[finding]
+
+
+def test_a_day_with_records_is_never_drawn_as_empty(demo, report, page):
+    """The log east begins in the middle of its first day."""
+    page.goto((report / "feeds.html").as_uri())
+    states = page.locator("#coverage tr:has(th:text-is('east')) i").evaluate_all("all => all.map(i => i.className)")
+    assert states == ["covered"]
+
+
+def test_a_logarithmic_scale_is_marked(report, page):
+    """One vendor's clock is an hour ahead."""
+    page.goto((report / "matching.html").as_uri())
+    assert "Logarithmic scale" in page.locator("[aria-label*='clock is ahead']").text_content()
 
 
 def test_each_invoice_states_its_claim_and_has_its_bridge(demo, report, page):
@@ -60,7 +119,9 @@ def test_each_question_is_asked_once(demo, report, page):
         question = text_of(page, f".question:has(#doubt-{doubt})")
         assert seen in question and innocent_reason in question and step.split("(")[0] in question
         for verb in ("release", "dismiss"):
-            assert whole.count(f"reconciler {verb} DIR --doubt {doubt} --reason WHY") == 1
+            assert re.search(f"reconciler {verb} DIR --doubt [0-9a-f ]*{doubt}[0-9a-f ]* --reason WHY", question)
+        for (invoice,) in demo.query("select invoice_id from fct_findings where doubt_id = ?", doubt):
+            assert invoice in question
         assert whole.count(doubt) == 2 and whole.count(innocent_reason) == 1
     assert "fct_" not in whole
 
@@ -78,7 +139,7 @@ def test_a_held_finding_gives_its_reason_hours_and_step_and_asserts_nothing(demo
     hours = re.search("between (.+?) and (.+?) UTC", text).groups()
     for shown, true in zip(hours, (began[0], began[-1]), strict=True):
         assert abs(datetime.strptime(shown, "%d %b %Y %H:%M") - true.replace(tzinfo=None)).total_seconds() < 90
-    assert "By the vendor's clock" in text and re.search(r"\(1 h[^)]* ahead\)", text)
+    assert "Time in the vendor's file" in text and re.search(r"clock was 1 h[^.]* ahead", text)
     assert not re.search("overcharge|claimed|Proved|error", text)
 
 
@@ -97,7 +158,7 @@ def test_a_finding_leads_to_example_calls(demo, report, page, file):
     page.get_by_role("link", name=statement.rpartition(", ")[0], exact=True).click()
     examples = page.locator(f"#finding-{finding}")
     examples.wait_for(state="visible")
-    assert f"record {record}: line {line} of {source}" in examples.inner_text()
+    assert f"CDR {record}: line {line} of {source}" in examples.inner_text()
     assert callee[:-4] in examples.inner_text() and callee not in examples.inner_text()
 
 
@@ -113,7 +174,7 @@ def test_a_burst_is_drawn_with_a_mark_for_each_call_and_record(report, page):
 
 
 def test_every_link_arrives(report, page):
-    places, links = {file.as_uri() for file in report.glob("*.csv")}, set()
+    places, links = {file.as_uri() for file in report.rglob("*.csv")}, set()
     for file in FILES:
         page.goto((report / file).as_uri())
         places |= set(page.eval_on_selector_all("[id]", "all => all.map(one => `${location.href}#${one.id}`)"))
@@ -130,7 +191,7 @@ def test_text_from_files_stays_text(odd_report, page):
     assert re.search(r"Part credited Credit overdue .*12\.50", text_of(page, "#disputes"))
     for name in [*PAGES, "disputes", "questions"]:
         assert ODD_TEXT[:-1] in page.text_content(f"#{name}"), name
-    cells = [cell for file in odd_report.glob("*.csv") for row in listed(file) for cell in row.values()]
+    cells = [cell for file in odd_report.rglob("*.csv") for row in listed(file) for cell in row.values()]
     odd = [cell for cell in cells if ODD_TEXT[:-1] in cell]
     assert odd and not any(cell.startswith("=") for cell in odd)
 
@@ -165,11 +226,11 @@ def test_years_of_history_make_a_small_report_with_whole_totals_and_lists(demo, 
         "select 80 * sum(round(unclaimed_amount, 2)) from fct_recoveries where is_worth_sending and currency = 'USD'"
     )
     summary = (report / "index.html").read_text(encoding="utf-8")
-    assert re.search(f"Overcharges of {late:,}&nbsp;USD .* deadlines have passed", summary)
+    assert re.search(r"Overcharges of [\d,.]+&nbsp;USD were not claimed before their deadlines", summary)
     assert sum(Decimal(row["too_late"]) for row in listed(report / "invoices.csv") if row["currency"] == "USD") == late
     # Only the seven fortnights that are within 92 days count towards the lead.
     [(fraud,)] = demo.query("select 7 * sum(round(exposed_amount, 2)) from fct_fraud_signals")
-    assert f"<h1>Signs of fraud put {fraud:,}&nbsp;USD" in summary
+    assert f"signs of fraud, which cost {fraud:,}&nbsp;USD" in summary
 
 
 def test_an_empty_workspace_has_a_report_even_while_a_build_holds_the_lock(demo, tmp_path):

@@ -61,7 +61,7 @@ def _gaps(world: World) -> None:
 
     invoice = _bill(world, plover, NUMBERS["two vendors"])
     world.key.overcharge("rent from a second vendor", invoice, "rental_not_held", RENT)
-    _expect(world, plover, "two vendors", "billed_twice")
+    _expect(world, plover, "two vendors", "billed_twice", Decimal(0))  # one line, so its rent is counted once
     _expect(world, plover, "two vendors", "billed_not_held")
 
     _hold(world, heron, NUMBERS["two accounts"], since=world.calendar.days[0], account="garage")
@@ -122,6 +122,6 @@ def _use(world: World, number: str) -> None:
     world.bill(world.place_call(world.vendors["heron"], talk_s=90, at=at, account=account, caller=number))
 
 
-def _expect(world: World, vendor: Vendor, case: str, gap_type: str) -> None:
+def _expect(world: World, vendor: Vendor, case: str, gap_type: str, amount: Decimal = RENT) -> None:
     number = f"+{NUMBERS[case]}"
-    world.key.finding("fct_inventory_gaps", number=number, vendor=vendor.name, gap_type=gap_type, amount=RENT)
+    world.key.finding("fct_inventory_gaps", number=number, vendor=vendor.name, gap_type=gap_type, amount=amount)

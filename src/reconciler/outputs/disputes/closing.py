@@ -35,9 +35,9 @@ STANDING = """
 def add_cycle(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument(
-        "cycle", metavar="CYCLE", type=_cycle, help="the month it starts in, as 2026-11, or its first day"
+        "cycle", metavar="CYCLE", type=_cycle, help="the month in which the cycle starts (2026-11), or its first day"
     )
-    parser.add_argument("--vendor", help="only this vendor's (default: every vendor's)")
+    parser.add_argument("--vendor", help="only this vendor's cycle (default: all vendors)")
 
 
 def _cycle(text: str) -> str:
@@ -111,6 +111,6 @@ def _refuse_if_adjusted(ledger: sqlite3.Connection, closing: sqlite3.Row) -> Non
     ).fetchone()[0]
     if later:
         raise UsageError(
-            f"{closing['vendor']}'s cycle of {later} is closed with adjustments to that of {closing['billing_cycle']}. "
-            "Reopen the later cycle first."
+            f"{closing['vendor']}'s cycle of {later} was closed with adjustments to the cycle of "
+            f"{closing['billing_cycle']}. Reopen the later cycle first."
         )

@@ -26,9 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which.add_argument("--finding", metavar="ID", nargs="+", action="extend", help="finding_id in fct_findings")
     which.add_argument("--doubt", metavar="ID", nargs="+", action="extend", help="doubt_id in fct_doubts")
     which.add_argument("--vendor", help="all of this vendor's held claims")
-    parser.add_argument("--invoice", metavar="INVOICE_ID", help="only those on this invoice")
-    parser.add_argument("--held-for", metavar="HOLD_REASON", help="only those held for this, such as logs_incomplete")
-    parser.add_argument("--undo", action="store_true", help="take this decision back")
+    parser.add_argument("--invoice", metavar="INVOICE_ID", help="only the claims on this invoice")
+    parser.add_argument(
+        "--held-for", metavar="HOLD_REASON", help="only the claims held for this reason, such as logs_incomplete"
+    )
+    parser.add_argument("--undo", action="store_true", help="cancel an earlier decision on these claims")
     add_author(parser, needs_reason=True)
 
 
@@ -113,7 +115,8 @@ def _choose(workspace: Workspace, marts: DuckDBPyConnection, arguments: argparse
     query = f"create temporary table chosen as from fct_vendor_errors where {' and '.join([eligible, *given])}"
     if marts.execute(query, list(given.values())).fetchall() == [(0,)]:
         raise UsageError(
-            f"Nothing was changed: the marts show no such claim that {description}. They show decisions after a run."
+            f"Nothing was changed: the marts show no such claim that {description}. "
+            "A recent decision shows only after a run."
         )
 
 

@@ -23,7 +23,9 @@ def dispute_to_escalate(marts: DuckDBPyConnection, invoice: Row, dispute_id: str
     """Its row of fct_disputes. With no `dispute_id`, the invoice must have just one with such claims."""
     disputes = {each.dispute_id: each for each in rows(marts, DISPUTES, [invoice.vendor, invoice.invoice_id, currency])}
     if not disputes:
-        raise UsageError(printable(f"No dispute of {invoice.invoice_id} stands, so there is nothing to escalate."))
+        raise UsageError(
+            printable(f"{invoice.invoice_id} has no dispute that is sent, so there is nothing to escalate.")
+        )
     if dispute_id and dispute_id not in disputes:
         choices = suggestion(dispute_id, disputes)
         raise UsageError(printable(f"{invoice.invoice_id} has no dispute {dispute_id}; {choices}"))
@@ -40,16 +42,18 @@ def dispute_to_escalate(marts: DuckDBPyConnection, invoice: Row, dispute_id: str
 
 def not_restated(dispute: Row) -> list[str]:
     lapsed = dispute.refused_amount - dispute.restatable_amount
-    words = f"{money(lapsed)} {dispute.currency} was denied, and later files or decisions leave it not claimable"
+    words = (
+        f"{money(lapsed)} {dispute.currency} was denied, and is no longer claimable because of later files or decisions"
+    )
     return [words] if lapsed > 0 else []
 
 
 def _why_not(dispute: Row) -> str:
     if not dispute.refused_amount:
-        return f"{dispute.dispute_id} is {dispute.status.replace('_', ' ')}, and no denial of it stands."
+        return f"{dispute.dispute_id} is {dispute.status.replace('_', ' ')}, and has no denied claims."
     if dispute.is_lump_sum:
         return (
             f"{dispute.dispute_id} was accepted for a lump sum, which does not say what was denied. "
-            "Ask for their answers in the workbook, and record it as answered."
+            "Ask the vendor to fill in the workbook, then track the dispute as answered."
         )
     return f"Of {dispute.dispute_id}, {not_restated(dispute)[0]}."

@@ -72,7 +72,7 @@ def _unknown(ledger: sqlite3.Connection, vendor: str, reference: str) -> UsageEr
     )
     known = [name for (name,) in ledger.execute(query, {"v": vendor})]
     if reference in known:
-        return UsageError(printable(f"{reference} is not recorded as sent yet. Record that first."))
+        return UsageError(printable(f"{reference} is not recorded as sent yet. Track it as sent first."))
     return UsageError(printable(f"There is no dispute {reference} with {vendor}; {suggestion(reference, known)}"))
 
 
@@ -108,7 +108,7 @@ class Tracker:
             self.record(pack, "sent", event, logged={"claims_sha256": draft["claims_sha256"]})
         return (
             f"Recorded {reference} as sent on {self.on}, for {money(Decimal(draft['claimed_amount']))} "
-            f"{draft['currency']}. Its frozen copy is {self.workspace.root / draft['folder']}"
+            f"{draft['currency']}. A copy is kept in {self.workspace.root / draft['folder']}"
         )
 
     def note(self, pack: Pack, state: str, given: Decimal | None, due_on: date | None) -> str:
@@ -124,7 +124,7 @@ class Tracker:
         sentence = f"Recorded {pack.reference} as {state} on {self.on}"
         sentence += "." if amount is None else f", for {money(amount)} {pack.dispute['currency']}."
         if state in ANSWERS and not pack.escalation and any(each["kept_as"] for each in events):
-            sentence += " This replaces all the earlier answers, to its claims and to its escalations."
+            sentence += " This replaces all earlier answers to this dispute and its escalations."
         return sentence
 
     def record(
@@ -159,11 +159,11 @@ def _amount(pack: Pack, events: list[sqlite3.Row], state: str, given: Decimal | 
         if state != "credited" or not answers:
             return claimed
         if answers[-1]["state"] == "answered" or answers[-1]["escalation_id"]:
-            raise UsageError("This dispute was answered claim by claim. Say with --amount how much has come back.")
+            raise UsageError("This dispute was answered claim by claim. Give the total credited so far with --amount.")
         return Decimal(answers[-1]["amount"] or claimed)
     if given > claimed.quantize(Decimal("0.01"), ROUND_UP):
         currency = pack.dispute["currency"]
         raise UsageError(f"--amount {given} is more than the {money(claimed)} {currency} that was claimed.")
     if given == 0 and state == "accepted":
-        raise UsageError("A claim that is accepted for nothing is rejected. Record that instead.")
+        raise UsageError("If the vendor accepted nothing, track the dispute as rejected.")
     return given

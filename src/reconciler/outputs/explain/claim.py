@@ -42,7 +42,7 @@ def add_claim(page: Page, marts: DuckDBPyConnection, error: Row) -> None:
     page.section(f"Error {error.error_id}: {error.name}, {exact(amount)} {error.currency}, {error.claim_status}")
     page.add("What", error.explanation)
     add_rule(page, error)
-    page.add("Invoice", error.invoice_id or "None that is loaded bills it yet.")
+    page.add("Invoice", error.invoice_id or "Not invoiced yet.")
     page.add("Finding", error.finding_id)
     add_status(page, error, "--error", error.error_id)
     sent = list(rows(marts, "from fct_dispute_claims where error_id = ? order by dispute_id", [error.error_id]))
@@ -61,7 +61,7 @@ def add_rule(page: Page, error: Row) -> None:
 
 def add_line(page: Page, error: Row) -> None:
     """For an error whose call cannot be shown, or that is on no call."""
-    page.section("Their record" if error.row_key else "Their invoice")
+    page.section("The vendor's CDR" if error.row_key else "The vendor's invoice")
     page.add("File", place(error.file, error.line))
     page.add("Id", error.vendor_record_id if error.row_key else error.invoice_id)
 
@@ -79,21 +79,21 @@ def add_status(page: Page, error: Row, *choice: str) -> None:
     else:
         page.add("Held", f"{error.doubt_name} ({error.hold_reason}).", stop(error.hold_detail), error.innocent_reason)
         page.add("Doubt", error.doubt_id, error.step and f"asks whether this is so: {stop(error.premise)}")
-        page.add("To settle", error.step or "Settle the held claims on this invoice, and this follows.")
+        page.add("To settle", error.step or "Decide on the other held claims of this invoice. This one follows them.")
         if error.step:
             page.command("To claim it", "release", *choice, "--reason", "WHY")
-            page.command("To give up", "dismiss", *choice, "--reason", "WHY")
+            page.command("To drop it", "dismiss", *choice, "--reason", "WHY")
 
 
 def add_next_pack(page: Page, error: Row, unclaimed: Decimal) -> None:
     if not unclaimed:
         return
     if error.invoice_id is None:
-        page.add("Next", "Load its invoice, and it can go in a pack.")
+        page.add("Next", "Load the invoice. Then you can dispute this.")
     else:
         page.add(
             "Next",
-            f"{exact(unclaimed)} is in no sent pack.",
+            f"{exact(unclaimed)} is not claimed yet.",
             error.dispute_by and f"The deadline is {error.dispute_by}.",
         )
         page.command("", "dispute", error.vendor, error.invoice_id, "--out", "FOLDER")
@@ -114,6 +114,6 @@ def add_sent(page: Page, claim: Row) -> None:
 
 def add_lapsed(page: Page, marts: DuckDBPyConnection, claim_id: object) -> None:
     page.section(f"Claim {claim_id}")
-    page.add("Lapsed", "Later files or settings have changed the errors, and this is no longer among them.")
+    page.add("Lapsed", "Later files or settings have changed the errors, and this error no longer exists.")
     for claim in rows(marts, "from fct_dispute_claims where claim_id = ? order by dispute_id", [claim_id]):
         add_sent(page, claim)

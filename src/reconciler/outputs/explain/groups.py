@@ -33,12 +33,15 @@ def add_finding(page: Page, marts: DuckDBPyConnection, errors: list[Row]) -> Non
     page.section(f"Finding {finding.finding_id}: {first.name}, {finding.vendor}, {finding.claim_status}")
     page.add("What", stop(finding.statement))
     add_rule(page, first)
-    page.add("Invoice", finding.invoice_id or "None that is loaded bills it yet.")
+    page.add("Invoice", finding.invoice_id or "Not invoiced yet.")
     page.add("Sum", f"{exact(total.amount)} {total.currency}, of {counted(total.errors, 'error')}")
     if total.errors == 1:  # the error itself follows
         return
     if first.decision:
-        page.add(finding.claim_status.capitalize(), f"A person {first.decision} each. Its error says who, and why.")
+        page.add(
+            finding.claim_status.capitalize(),
+            f"A person {first.decision} these claims. Explain one to see who, and why.",
+        )
     else:
         add_status(page, first, "--finding", finding.finding_id)
     for sent in rows(marts, ANSWERS, [finding.finding_id]):
@@ -60,7 +63,7 @@ def add_doubt(page: Page, marts: DuckDBPyConnection, errors: list[Row]) -> None:
         page.add("Claims", f"{total.errors:,} {total.claim_status}, {exact(total.amount)} {total.currency}")
     add_status(page, held[0] if held else first, "--doubt", first.doubt_id)
     if held and first.answer_lasts:
-        page.add("Later", "Either answer also stands for later claims in this doubt.")
+        page.add("Later", "Your decision also applies to later claims of the same kind.")
     _list(page, errors, sum(total.errors for total in totals))
 
 

@@ -72,5 +72,5 @@ def sides_of(call: Row) -> str:
     """Names a row of fct_call_reconciliation by its ids, or else by where it is."""
     record = call.vendor_record_id or f"at {place(call.vendor_file, call.vendor_line)}"
     own_call = call.own_call_id or f"at {place(call.own_file, call.own_line)}"
-    theirs, ours = call.vendor_file and f"their record {record}", call.own_file and f"our call {own_call}"
+    theirs, ours = call.vendor_file and f"the CDR {record}", call.own_file and f"our call {own_call}"
     return f"{theirs}, paired with {ours}" if theirs and ours else f"{theirs or ours}, unpaired"

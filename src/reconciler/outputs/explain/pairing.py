@@ -12,14 +12,14 @@ from reconciler.text import counted, exact
 NEAR = timedelta(minutes=15)  # as far as the last step of pairing looks
 MOST_RIVALS = 6
 METHODS = {
-    "call_id": "The vendor's record gives our call id.",
+    "call_id": "The CDR gives our call id.",
     "only_call": "Each side has one call between these numbers in the hour, and they agree in time and length.",
     "in_order": "Both sides have equally many calls between these numbers in the hour. Put in order, they agree in "
     "time and length.",
     "likeliest": "Of the calls to this number near that time, each of the two is the other's likeliest partner, by "
     "delay and length.",
-    "leftover": "Neither had another partner. The call has the right length within 15 minutes, or is on time with "
-    "another caller.",
+    "leftover": "Neither the call nor the CDR had another match. The call has the right length within 15 minutes, "
+    "or is on time with another caller.",
 }
 DOUBTS = {
     "in_order": "the calls overlap, so their order may differ",
@@ -64,7 +64,7 @@ def _sureness(call: Row) -> str:
     if not call.is_ambiguous:
         return "Sure: its probability is 95% or more." if call.match_method == "likeliest" else "Sure."
     why = DOUBTS.get(call.match_method, "another pairing was nearly as likely")
-    return f"Not sure: {why}. That alone holds no claim, unless another pairing would lower it."
+    return f"Not sure: {why}. A claim is held for this only if another pairing would make it smaller."
 
 
 def _why_unpaired(call: Row) -> str:
@@ -72,13 +72,13 @@ def _why_unpaired(call: Row) -> str:
         return f"It is a later part of the long call in row {call.continues_row_key}."
     if call.match_status == "vendor_only":
         if (call.billed_amount or 0) < 0:
-            return "A negative charge reverses another record, and is no call."
-        return "No call of ours that is still free fits its numbers and time."
+            return "A negative charge reverses another CDR. It is not a call."
+        return "No unmatched call of ours has these numbers at this time."
     if not call.vendor:
-        return "Its trunk is no known vendor's, so it is compared with no records."
+        return "Its trunk is not listed under any vendor, so it is not compared with CDRs."
     if call.own_outcome != "answered":
         return "The call was not answered, and vendors seldom list those."
-    return "No record that is still free fits its numbers and time."
+    return "No unmatched CDR has these numbers at this time."
 
 
 def _clock(clock: Row | None) -> str:

@@ -36,31 +36,40 @@ def find_call(marts: DuckDBPyConnection, key: object, day: object) -> Row | None
         }
         call.theirs = records.get("vendor") or Row(caller=call.caller, callee=call.callee, rules=None)
         ours = Row(caller=call.other_caller or call.caller, callee=call.callee, ended_at=None, rules=None)
+        call.in_file = _time_in_file(marts, call)
         call.ours, call.is_archived = records.get("own") or ours, not records
         return call
     return None
 
 
+def _time_in_file(marts: DuckDBPyConnection, call: Row) -> str | None:
+    query = """select format('{} ({})', timezone(timezone, timezone('UTC', ?::timestamp)), timezone)
+        from fct_load_batches where batch_id = ? and timezone <> 'UTC'"""
+    found = marts.execute(query, [call.vendor_connected_at, call.vendor_batch_id]).fetchone()
+    return found[0] if found else None
+
+
 def add_sides(page: Page, marts: DuckDBPyConnection, call: Row) -> None:
-    page.section("Their record")
+    page.section("The vendor's CDR")
     if call.vendor_file:
         _their_record(page, call)
         _repeats(page, marts, call.vendor_batch_id, call.vendor_line)
     else:
-        page.add("None", "No record that is loaded bills this call.")
+        page.add("None", "No CDR is loaded for this call.")
     page.section("Our call")
     if call.own_file:
         _our_call(page, call)
         _repeats(page, marts, call.own_batch_id, call.own_line)
     else:
-        page.add("None", "No call in the logs that are loaded is paired with this record.")
+        page.add("None", "No call in our logs matches this CDR.")
 
 
 def _their_record(page: Page, call: Row) -> None:
     page.add("File", place(call.vendor_file, call.vendor_line))
     page.add("Id", call.vendor_record_id)
     page.add("Numbers", _numbers(call, call.theirs))
-    page.add("Time", f"{moment(call.vendor_connected_at)}, by their clock")
+    page.add("Time", f"{moment(call.vendor_connected_at)}, not corrected for the vendor's clock")
+    page.add("In the file", call.in_file)
     page.add("Length", None if call.vendor_duration_seconds is None else seconds(call.vendor_duration_seconds))
     time = "no seconds stated" if call.billed_seconds is None else seconds(call.billed_seconds)
     charge = "no charge stated" if call.billed_amount is None else f"{exact(call.billed_amount)} {call.currency}"
@@ -104,4 +113,4 @@ def add_dropped(page: Page, marts: DuckDBPyConnection, key: object) -> None:
     for row in rows(marts, "from fct_duplicate_records where row_key = ?", [key]):
         page.section(f"Row {key}")
         page.add("File", f"{place(row.file, row.line)} {DROPPED[row.reason]}. It has no price or claim of its own.")
-        page.add("Stands", place(row.repeats_file, row.repeats_line))
+        page.add("Kept row", place(row.repeats_file, row.repeats_line))

@@ -85,7 +85,7 @@ class Exporter:
             folder, manifest = Path(name), json.loads(text)
             if not folder.parent.is_dir():
                 raise ReconcilerError(
-                    f"Export {manifest['export_id']} was on its way to {folder.parent}, which is not there. "
+                    f"Export {manifest['export_id']} was being written to {folder.parent}, which is missing now. "
                     "Mount or make that folder, and export again."
                 )
             if folder.with_name(draft).exists():
@@ -108,7 +108,7 @@ class Exporter:
                 kept = self._kept(path.as_posix())
                 render(db, kept, draft / entry["name"])
                 if sha256_of(draft / entry["name"]) != entry["sha256"]:
-                    raise ReconcilerError(f"{kept} no longer gives what was handed over. Put it back from a backup.")
+                    raise ReconcilerError(f"{kept} differs from what was exported. Put it back from a backup.")
         _write_manifest(draft, row["manifest"])
         draft.rename(folder)
         self._log("export_again", folder, row["manifest"])

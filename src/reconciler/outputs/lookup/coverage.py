@@ -118,7 +118,7 @@ def _refused_rows(db: DuckDBPyConnection, numbers: list[Number]) -> Iterator[Gap
         group by all"""
     for batch in all_rows(db, query, digits=list(digits)):
         lines = ", ".join(map(str, batch["lines"][:10])) + ", ..." * (len(batch["lines"]) > 10)
-        yield _gap_of(batch, f"{batch['file']} has a refused row that may be this number's (line {lines})")
+        yield _gap_of(batch, f"{batch['file']} has a rejected row that may be a call of this number (line {lines})")
 
 
 def _absent_days(

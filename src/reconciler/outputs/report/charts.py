@@ -83,6 +83,7 @@ def daily_lines(rows: Sequence[Row], column: str, first: date, last: date) -> Ch
         # A clock that is an hour out would flatten those that are seconds out.
         axes.set_yscale("symlog", linthresh=10)
         axes.autoscale(axis="y")
+        axes.set_title("Logarithmic scale", loc="left", size=9)
         axes.yaxis.set_major_formatter(FIGURES)
     else:
         axes.set_ylim(bottom=min(axes.get_ylim()[0], 0))
@@ -112,7 +113,7 @@ def burst(calls: Sequence[Row], width: float) -> Chart:
             axes.plot([spans[n][0], billed[n][0]], [2 + ours[n], -2 - theirs[n]], line, color=INK, lw=0.9, zorder=1)
     axes.set_xlim(min(starts) - room, latest)
     axes.set_ylim(bottom - 0.8, top + 0.8)
-    axes.set_yticks([(2 + top) / 2, (bottom - 2) / 2], ["Our\ncalls", "Their\nrecords"])
+    axes.set_yticks([(2 + top) / 2, (bottom - 2) / 2], ["Our\ncalls", "Their\nCDRs"])
     axes.xaxis.set_major_formatter("{x:g} s")
     axes.locator_params("x", nbins=round(width) + 1)
     axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)

@@ -8,6 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.outputs.finding_calls import find_calls
 from reconciler.outputs.marts import rows
 from reconciler.outputs.report import lists
 from reconciler.outputs.report.freshness import Pack
@@ -39,6 +40,8 @@ def gather_facts(marts: DuckDBPyConnection, today: date, sent_since: Sequence[Pa
         marts.execute("insert into sent_since values (?, ?, ?, ?)", pack)
     for name in SHARED:
         marts.execute((QUERIES / name).read_text(encoding="utf-8"))
+    find_calls(marts, [finding for (finding,) in marts.sql("select finding_id from shown_findings").fetchall()])
+    lists.write_calls(marts, folder)
     return {file.stem: _rows(marts, file, folder) for file in sorted(QUERIES.glob("[a-z]*.sql"))}
 
 

@@ -20,7 +20,7 @@ from reconciler.text import counted
 from reconciler.workspace import Workspace
 
 EVENTS_NAMED = 8
-DECISIONS = {"released": "to release claims", "dismissed": "to dismiss claims", "undone": "taken back"}
+DECISIONS = {"released": "to release claims", "dismissed": "to dismiss claims", "undone": "to cancel an earlier one"}
 
 
 class Pack(NamedTuple):
@@ -46,12 +46,12 @@ def check_freshness(workspace: Workspace, marts: DuckDBPyConnection) -> Freshnes
             freshness.changes += [*_dispute_events(ledger, since), *_decisions(ledger, since)]
             settings = read_settings(workspace)
             if files := _files_collected(ledger, since) + _files_waiting(workspace, settings, ledger):
-                freshness.changes.append(f"{counted(files, 'new or changed file')} came.")
+                freshness.changes.append(f"{counted(files, 'new or changed file')} arrived.")
             # The fingerprint of the build's inputs catches whatever has no date of its own.
             if _is_behind(workspace, settings, ledger):
                 freshness.changes += _settings_saved(workspace, built_at)
                 freshness.changes = freshness.changes or [
-                    "The settings, the ledger, the workspace's place or Reconciler itself changed."
+                    "The settings, the ledger, the workspace's location or Reconciler itself changed."
                 ]
     except ReconcilerError:  # its message can quote the settings, and a report gets mailed
         freshness.changes.append("The settings or the ledger cannot be read. The next run will say why.")

@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from types import SimpleNamespace
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.outputs.disputes.pack.columns import Column
-from reconciler.outputs.disputes.pack.text import write_csv
+from reconciler.outputs.finding_calls import IN_ORDER
 from reconciler.outputs.marts import rows
+from reconciler.outputs.report.wording import masked
+from reconciler.outputs.tables import write_csv
 
 # By the name of its query, how many rows of each list the pages get.
 SHOWN = {
-    "vendors": 40,
+    "vendors": 1,
     "invoices": 40,
-    "unchecked_lines": 0,
+    "invoice_lines": 0,
     "questions": 30,
     "findings": 6,
     "disputes": 20,
@@ -33,7 +35,7 @@ SHOWN = {
     "inventory": 40,
 }
 # The marts' advice names these, and a reader of the report has the list instead.
-LIST_OF_MART = {"fct_feed_gaps": "gaps", "fct_rejected_records": "refused_rows", "fct_invoice_lines": "unchecked_lines"}
+LIST_OF_MART = {"fct_feed_gaps": "gaps", "fct_rejected_records": "refused_rows", "fct_invoice_lines": "invoice_lines"}
 # A column whose name starts so serves the pages only, and is left out of the file.
 PAGE_ONLY = "page_"
 
@@ -59,6 +61,20 @@ def write_list(marts: DuckDBPyConnection, name: str, query: str, folder: Path) -
                 shown.append(row)
             yield row
 
-    fields = [field for field in marts.sql(query).columns if not field.startswith(PAGE_ONLY)]
-    write_csv(folder / file_of(name), [Column("", field, field, "text", 0) for field in fields], passing())
+    fields = {field: field for field in marts.sql(query).columns if not field.startswith(PAGE_ONLY)}
+    write_csv(folder / file_of(name), fields, passing())
     return shown, total
+
+
+def write_calls(marts: DuckDBPyConnection, folder: Path) -> None:
+    """One file for each finding that the pages show."""
+
+    def without_whole_numbers() -> Iterator[SimpleNamespace]:
+        for call in rows(marts, IN_ORDER):
+            call.callee = call.callee and masked(call.callee).lstrip("+")
+            yield call
+
+    fields = {field: field for field in marts.sql(IN_ORDER).columns}
+    (folder / "calls").mkdir()
+    for finding_id, calls in groupby(without_whole_numbers(), lambda call: call.finding_id):
+        write_csv(folder / "calls" / f"{finding_id}.csv", fields, calls)

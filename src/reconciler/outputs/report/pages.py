@@ -1,6 +1,7 @@
 """Fills in the templates. Text is escaped, and no file name or link is made from it."""
 
 import re
+import shlex
 from datetime import date
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def render(facts: dict[str, Rows], freshness: Freshness, today: date) -> dict[st
     files = {f"{page}.html": frame.render(bodies={page: body}, current=page) for page, body in bodies.items()}
     whole = re.sub(r'<a href="\w+\.html#', '<a href="#', frame.render(bodies=bodies, current=None))
     # It is mailed alone, so it names the lists and does not link to them.
-    files[ONE_FILE] = re.sub(r'<a href="([\w-]+\.csv)">\1</a>', r"\1", whole)
+    files[ONE_FILE] = re.sub(r'<a href="([\w/-]+\.csv)">\1</a>', r"\1", whole)
     return files
 
 
@@ -46,6 +47,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(wording.FILTERS, beside=lists.beside)
+    templates.filters.update(wording.FILTERS, beside=lists.beside, quoted=shlex.quote)
     templates.globals.update(bars=bars, charts=charts, pages=PAGES)
     return templates

@@ -35,6 +35,10 @@ def number(value: float | Decimal | None) -> str:
     return NOTHING if value is None else f"{value:,.0f}"
 
 
+def quantity(value: Decimal | None) -> str:
+    return NOTHING if value is None else f"{value:,.4f}".rstrip("0").rstrip(".")
+
+
 def percent(share: float | None) -> str:
     """Never rounded to all or nothing."""
     if share is None:
@@ -83,7 +87,7 @@ def sentence(name: str) -> str:
 FILTERS = {
     write.__name__: write
     for write in (
-        *(money, some_money, exact, number, counted, percent),
+        *(money, some_money, exact, number, quantity, counted, percent),
         *(day, moment, instant, clock_error, duration, masked, sentence),
     )
 }

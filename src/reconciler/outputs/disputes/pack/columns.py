@@ -49,6 +49,8 @@ CALL_COLUMNS = [
     *_group(
         "Your record",
         ("Your record id", "vendor_record_id", "text", 16),
+        ("Time in your file", "cdr_time", "time", 19),
+        ("Its time zone", "cdr_timezone", "text", 18),
         ("Connected (UTC)", "vendor_connected_at", "time", 19),
         ("Caller", "caller", "text", 16),
         ("Called", "callee", "text", 16),

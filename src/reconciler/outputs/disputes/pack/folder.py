@@ -15,18 +15,18 @@ from reconciler.outputs.disputes.drafts import CLAIMS, MANIFEST
 from reconciler.outputs.disputes.pack.columns import CALL_COLUMNS, LINE_COLUMNS, for_escalation, with_arithmetic
 from reconciler.outputs.disputes.pack.contents import Contents
 from reconciler.outputs.disputes.pack.letter import letter
-from reconciler.outputs.disputes.pack.text import write_csv
 from reconciler.outputs.disputes.pack.workbook import Book
+from reconciler.outputs.tables import write_csv
 from reconciler.workspace import Workspace
 
 ROWS_PER_SHEET = 1_048_576 - 2  # less the headings
 GUIDE = [
-    "The sheet Findings groups the claims. The sheets after it list every item under its finding's number. A call "
-    "with two faults has a row for each, and no amount is claimed twice.",
-    "To answer, fill in the shaded columns of those sheets and send this workbook back. Your decision is accepted, "
-    "partial or denied. A partial one needs the amount that you accept. Please give a reason for what you deny.",
+    "The sheet Findings groups our claims by cause. The sheets after it list every item, with the number of its "
+    "finding. A call with two errors has one row for each error. No amount is claimed twice.",
+    "To answer, fill in the shaded columns and send this workbook back. For each item, choose accepted, partial or "
+    "denied. For partial, also give the amount that you accept, in money. Please give a reason for what you deny.",
     "You may sort and filter the rows. Please keep the columns Claim id and Our reference.",
-    "Times are UTC. A line is the physical line of its file, from 1, or a PDF's page. Sources gives each file's hash.",
+    "A line is a line of the file, counted from 1. In a PDF it is the page. The sheet Sources gives each file's hash.",
 ]
 
 
@@ -85,7 +85,7 @@ def _write_files(folder: Path, contents: Contents, sender: str | None) -> None:
         if count:
             book.detail(sheet, columns, islice(rows, ROWS_PER_SHEET))
         if sheet in overflows:
-            write_csv(folder / overflows[sheet], columns, rows)
+            write_csv(folder / overflows[sheet], {column.title: column.field for column in columns}, rows)
     book.sources()
     book.close()
     text = letter(contents, [f"{stem}.xlsx", *overflows.values(), MANIFEST], sender)

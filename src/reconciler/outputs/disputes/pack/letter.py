@@ -4,7 +4,8 @@ from datetime import date
 from textwrap import fill
 
 from reconciler.outputs.disputes.pack.contents import Contents
-from reconciler.outputs.disputes.pack.text import plain
+from reconciler.outputs.marts import Row
+from reconciler.outputs.tables import plain
 from reconciler.text import counted, exact, money
 
 FINDINGS_LISTED = 8
@@ -15,19 +16,24 @@ def day(value: date) -> str:
     return f"{value.day} {value:%B %Y}"
 
 
+def period(invoice: Row) -> str | None:
+    return invoice.period_start and invoice.period_end and f"{day(invoice.period_start)} to {day(invoice.period_end)}"
+
+
 def reminders(contents: Contents) -> list[str]:
     """Money that was claimed before, and is no part of this pack's total."""
     earlier = [
-        f"This claim adds to {each.dispute_id} ({money(each.claimed_amount)} {each.currency}), and repeats none of it."
+        f"This claim is in addition to our dispute {each.dispute_id} ({money(each.claimed_amount)} {each.currency}). "
+        "No item is claimed twice."
         for each in contents.earlier
     ]
     overdue = [
-        f"Of the credit that you agreed for {each.dispute_id}, {money(each.overdue_amount)} {each.currency} "
-        "has not reached us. It is still due, and is not included here."
+        f"We have not yet received {money(each.overdue_amount)} {each.currency} of the credit that you agreed for "
+        f"{each.dispute_id}. That amount is still due, and is not included in this claim."
         for each in contents.overdue
     ]
     if denied := contents.escalated:
-        earlier.append(f"This restates a part of {denied.dispute_id} that you denied, and adds nothing to that claim.")
+        earlier.append(f"All of these items were already in {denied.dispute_id}. None of them is a new claim.")
     return earlier + overdue
 
 
@@ -40,7 +46,7 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
         rest = money(sum(each.amount for each in others))
         findings.append(f"The workbook lists {counted(len(others), 'smaller finding')}: {rest} {contents.currency}.")
     if unrounded and len(findings) > 1:
-        findings.append("Each item is rounded on its own, so they may not add up to the cent.")
+        findings.append("Each amount is rounded separately, so their sum may differ from the total by a few cents.")
     subject = "Escalation of our dispute" if contents.escalated else "Dispute"
     paragraphs = [
         _paragraph(f"To: {invoice.vendor}, billing disputes")
@@ -52,9 +58,10 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
         *_reasons(contents),
         *map(_paragraph, reminders(contents)),
         _paragraph(
-            f"Please credit {total} and quote {contents.reference} on the credit. The workbook gives the evidence and "
-            "the arithmetic for each item. Please return it with your decision beside each one, and your reason for "
-            "any that you deny. We reserve the right to dispute other charges on this invoice."
+            f"Please credit {total} and quote {contents.reference} on the credit note. The enclosed workbook gives the "
+            "evidence and the calculation for each item. Please fill in your decision beside each item, give your "
+            "reason for any that you deny, and return the workbook to us. We reserve the right "
+            "to dispute other charges on this invoice."
         ),
         "Yours faithfully," + (f"\n{_paragraph(sender)}" if sender else ""),
         "Enclosed:\n" + "\n".join(f"  {name}" for name in files),
@@ -64,13 +71,13 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
 
 def _opening(contents: Contents) -> str:
     invoice = contents.invoice
-    named = f"invoice {invoice.invoice_id}, for {day(invoice.period_start)} to {day(invoice.period_end)}"
+    named = f"invoice {invoice.invoice_id}" + (f" ({period(invoice)})" if period(invoice) else "")
     if contents.escalated:
         return (
             f"You denied items of our dispute {contents.escalated.dispute_id} of {named}. Our records and our contract "
-            "still support those below, and we ask for a second review. We maintain our claim to"
+            "still support the items below, so please review them again. We continue to dispute"
         )
-    return f"We have checked {named}, against our records and our contract. We dispute"
+    return f"We have checked {named} against our call logs and our contract. We dispute"
 
 
 def _reasons(contents: Contents) -> list[str]:

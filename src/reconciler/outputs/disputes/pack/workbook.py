@@ -11,9 +11,9 @@ from xlsxwriter import Workbook
 
 from reconciler.outputs.disputes.pack.columns import Column
 from reconciler.outputs.disputes.pack.contents import Contents
-from reconciler.outputs.disputes.pack.letter import day, reminders
-from reconciler.outputs.disputes.pack.text import plain
+from reconciler.outputs.disputes.pack.letter import day, period, reminders
 from reconciler.outputs.marts import Row
+from reconciler.outputs.tables import plain
 from reconciler.text import exact
 
 Sheet = Any
@@ -51,7 +51,13 @@ STYLES: dict[str, dict[str, object]] = {
     "total_items": _TOTAL | {"num_format": "#,##0"},
     "total_money": _TOTAL,
 }
-SOURCE_KINDS = {"call_log": "Our call log", "vendor_cdr": "Your call records", "rate_deck": "Your rate deck"}
+SOURCE_KINDS = {
+    "call_log": "Our call log",
+    "vendor_cdr": "Your CDRs",
+    "rate_deck": "Your rate deck",
+    "inventory": "Our list of numbers",
+    "usage_log": "Our usage log",
+}
 
 
 class Book:
@@ -59,7 +65,7 @@ class Book:
         self.contents = contents
         self.book = Workbook(file, {"constant_memory": True, "tmpdir": str(scratch), "use_zip64": True})
         # A fixed date gives the same bytes for the same claims.
-        created: date = max(contents.invoice.period_end, date(2000, 1, 1))
+        created: date = max(contents.invoice.period_end or date.min, date(2000, 1, 1))
         self.book.set_properties({"title": "Invoice dispute", "created": datetime.combine(created, time())})
         # Amounts line up at the decimals that this vendor's claims need.
         places = max(len(exact(finding.amount).partition(".")[2]) for finding in contents.findings)
@@ -82,7 +88,7 @@ class Book:
             ("Vendor", invoice.vendor),
             ("Invoice", invoice.invoice_id),
             ("Issued", day(invoice.issued_on) if invoice.issued_on else "not stated"),
-            ("Period", f"{day(invoice.period_start)} to {day(invoice.period_end)}"),
+            ("Period", period(invoice) or "not stated"),
             ("Our reference", contents.reference),
         ]
         for row, (label, value) in enumerate(facts, 2):

@@ -48,7 +48,7 @@ select
     round(claimed_amount, 2) as claimed,
     round(recovered_amount, 2) as recovered,
     round(outstanding_amount, 2) as still_due,
-    greatest(claimed - recovered - still_due, 0) as no_longer_due
+    greatest(claimed - recovered - still_due, 0) as denied
 from fct_disputes
 where status <> 'withdrawn';
 
@@ -85,8 +85,32 @@ parts as (
         if(claim_status = 'dismissed', cents, 0) as dismissed
     from cause_cents
     union all by name
-    select vendor, invoice_id, currency, still_due as awaited, recovered from dispute_cents
+    select vendor, invoice_id, currency, claimed, denied, still_due as awaited, recovered from dispute_cents
 )
 select vendor, invoice_id, currency, coalesce(sum(columns(* exclude (vendor, invoice_id, currency))), 0)
 from parts
 group by vendor, invoice_id, currency;
+
+-- The first page's money, in the company's currency where a rate is stated. Each invoice and accrual is converted once.
+create temp table overview as
+with parts as (
+    select
+        balances.* exclude (invoice_id, unsent, claimable, dismissed),
+        date_trunc('month', coalesce(period_start, issued_on))::date as month
+    from balances
+    left join fct_invoice_reconciliation using (vendor, invoice_id)
+    union all by name
+    select vendor, currency, date_trunc('month', billing_cycle)::date as month, round(accrued_amount, 2) as accrued
+    from fct_accruals
+)
+select
+    vendor,
+    month,
+    coalesce(company_currency, currency) as currency,
+    round(
+        coalesce(columns(* exclude (vendor, month, currency, company_currency, rate)), 0)::decimal(24, 2)
+        * coalesce(rate, 1),
+        2
+    )
+from parts
+left join (select currency, company_currency, rate from dim_currencies) using (currency);

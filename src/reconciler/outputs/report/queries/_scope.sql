@@ -60,10 +60,26 @@ with errors as (
         arg_max(hold_detail, (amount, error_id)) as seen,
         sum(overdue_amount) as overdue,
         sum(claimed_amount) > 0 and sum(unclaimed_amount) = 0 as is_sent,
-        min(call_date) as first_call_date,
-        max(call_date) as last_call_date
+        sum(unclaimed_amount) > 0 as has_unsent
     from fct_vendor_errors
     group by all
+),
+answers as (
+    select
+        finding_id,
+        case
+            when answer = 'credited' or answer in ('accepted', 'lump_sum') and status = 'credited' then 'Credited'
+            when answer = 'unanswered' then 'Sent'
+            when answer = 'part_accepted' then 'Partly denied'
+            when answer = 'lump_sum' then 'Lump sum agreed'
+            else upper(answer[1]) || answer[2:]
+        end as state
+    from fct_vendor_errors
+    inner join fct_dispute_claims using (vendor, error_id)
+    inner join fct_disputes using (vendor, dispute_id)
+),
+progress as (
+    select finding_id, string_agg(distinct state, ', ' order by state) as states from answers group by all
 )
 select
     findings.*,
@@ -72,10 +88,12 @@ select
     decided[2] as decided_by,
     decided[3] as decision_reason,
     if(claim_status = 'claimable', coalesce(decision, 'proved'), claim_status) as standing,
+    coalesce(states || if(has_unsent, ', Part not sent', ''), if(is_sent, 'Sent', null)) as progress,
     -- The statement ends with its amount, rounded without regard to its neighbours.
     regexp_replace(statement, '^(.*), .*$', '\1', 's') as finding
 from finding_cents as findings
-left join errors using (finding_id);
+left join errors using (finding_id)
+left join progress using (finding_id);
 
 -- Place 0 stands for the errors whose invoice has not arrived.
 create temp table shown_findings as
@@ -90,21 +108,6 @@ left join fct_invoice_reconciliation as loaded using (vendor, invoice_id)
 where invoices.place is not null or loaded.invoice_id is null
 order by rank, place
 limit 200;
-
-create temp table shown_errors as
-select unnest(max_by(errors, (amount, error_id), 3), recursive := true)
-from fct_vendor_errors as errors
-semi join shown_findings using (finding_id)
-group by errors.finding_id;
-
--- As constants, these let DuckDB skip the files of all other days and the other rows' columns.
-set variable example_days = (select coalesce(list(distinct call_date), []) from shown_errors);
-set variable example_keys = (select coalesce(list(distinct row_key), []) from shown_errors);
-set variable held_end_days = (
-    select coalesce(list_distinct(list(first_call_date) || list(last_call_date)), [])
-    from shown_findings
-    where claim_status = 'held'
-);
 
 -- Bursts are looked for in the last week of pairs, or in fewer days if those hold a million.
 create temp table burst_days as

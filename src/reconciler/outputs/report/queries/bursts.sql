@@ -3,7 +3,7 @@ with recent as not materialized (
     select
         row_key, vendor, call_date, caller, callee, match_method, is_ambiguous, own_feed, own_initiated_at,
         own_answered_at, own_outcome, own_duration_seconds, vendor_record_id, vendor_connected_at, billed_seconds,
-        billed_amount, currency
+        billed_amount, currency, vendor_batch_id
     from fct_call_reconciliation
     where call_date >= getvariable('first_burst_day')
 ),
@@ -44,10 +44,12 @@ chosen as (
 select
     *,
     row_number() over (partition by seed order by began_at, row_key) as place,
+    timezone(timezone, timezone('UTC', vendor_connected_at)) as cdr_time,
     epoch(own_initiated_at - first_at) as dialled_s,
     epoch(coalesce(own_answered_at, own_initiated_at) - first_at) + coalesce(own_duration_seconds, 0) as own_ended_s,
     epoch(connected_at - first_at) as connected_s,
     connected_s + greatest(billed_seconds, 0) as billed_until_s
 from neighbours
 inner join chosen using (seed)
+left join (select batch_id as vendor_batch_id, timezone from fct_load_batches) using (vendor_batch_id)
 order by vendor, began_at, row_key

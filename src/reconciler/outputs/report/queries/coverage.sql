@@ -18,7 +18,8 @@ days as (
         hour_start::date as call_date,
         case
             when bool_or(is_in_gap) then 'gap'
-            when bool_and(is_covered) and sum(records) > 0 then 'covered'
+            when sum(records) > 0 then 'covered'
+            when bool_and(is_covered) then 'quiet'
             else 'outside'
         end as state,
         bool_or(state = 'gap') over (partition by feed) as has_gap

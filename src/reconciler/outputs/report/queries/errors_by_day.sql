@@ -7,6 +7,6 @@ select
 from fct_vendor_errors as errors
 inner join shown_vendors as vendors on errors.vendor = vendors.vendor
 inner join span on errors.call_date between span.first_day and span.last_day
-where errors.claim_status <> 'dismissed' and errors.amount > 0
+where errors.claim_status = 'claimable' and errors.amount > 0
 group by all
 order by 1, 3, 4

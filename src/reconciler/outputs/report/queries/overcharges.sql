@@ -15,4 +15,4 @@ select
 from (unpivot parts on cause, vendor into name split_by value name)
 group by currency, split_by, name
 having amount > 0
-order by currency, amount desc, name
+order by currency, claimable desc, held desc, name

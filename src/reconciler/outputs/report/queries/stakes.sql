@@ -1,16 +1,21 @@
--- Every kind of money that the report speaks of, largest first. With no rates of exchange, figures count at face value.
-with amounts as (
-    select currency, topic, amount
-    from balances
-    unpivot (amount for topic in (to_claim, too_late, not_invoiced, too_small, sent_since, held, awaited, recovered))
-    union all
-    select currency, if(is_recent, 'fraud', 'earlier_fraud'), at_stake from signals
+-- Every kind of money that the report speaks of, largest first, in the company's currency where a rate is stated.
+with others as (
+    select currency, if(is_recent, 'fraud', 'earlier_fraud') as topic, at_stake as amount from signals
     union all
     select currency, 'false_answers', at_stake from suspect_routes where is_recent
     union all
     select currency, 'rent', round(amount, 2) from fct_inventory_gaps
 ),
+amounts as (
+    select currency, topic, amount
+    from (select *, invoiced + accrued as cost from overview)
+    unpivot (amount for topic in (columns(* exclude (vendor, month, currency))))
+    union all
+    select coalesce(company_currency, currency), topic, round(amount * coalesce(rate, 1), 2)
+    from others
+    left join dim_currencies using (currency)
+),
 stakes as (
-    select topic, currency, sum(amount) as amount from amounts where amount > 0 group by all
+    select topic, currency, sum(amount) as amount from amounts group by all having sum(amount) <> 0
 )
 from stakes order by max(amount) over (partition by topic) desc, topic, amount desc, currency

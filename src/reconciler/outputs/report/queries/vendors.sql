@@ -2,7 +2,7 @@ select
     vendor,
     balances.currency,
     min(dispute_by) filter (where to_claim > 0) as first_deadline,
-    sum(columns('^(invoiced|to_claim|too_late|not_invoiced|too_small|sent_since|held|dismissed|awaited|recovered)$'))
+    sum(columns(balances.* exclude (vendor, invoice_id, currency, unsent, claimable)))
 from balances
 left join fct_invoice_reconciliation using (vendor, invoice_id)
 group by all

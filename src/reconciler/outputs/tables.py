@@ -1,11 +1,11 @@
 """Text from files stays text: it starts no formula, breaks no line and fits its cell."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from pathlib import Path
+from typing import TextIO
 
-from reconciler.outputs.disputes.pack.columns import Column
 from reconciler.outputs.marts import Row
 from reconciler.text import exact, inert, printable
 
@@ -17,11 +17,16 @@ def plain(text: str, longest: int = LONGEST_CELL) -> str:
     return text if len(text) <= longest else f"{text[: longest - 6]} [cut]"
 
 
-def write_csv(file: Path, columns: Sequence[Column], rows: Iterable[Row]) -> None:
+def write_csv(file: Path, fields: Mapping[str, str], rows: Iterable[Row]) -> None:
+    """`fields` gives the field of each heading."""
     with file.open("w", encoding="utf-8-sig", newline="") as written:
-        writer = csv.writer(written)
-        writer.writerow(column.title for column in columns)
-        writer.writerows([_cell(getattr(row, column.field)) for column in columns] for row in rows)
+        write_rows(written, fields, rows)
+
+
+def write_rows(stream: TextIO, fields: Mapping[str, str], rows: Iterable[Row], line_end: str = "\r\n") -> None:
+    writer = csv.writer(stream, lineterminator=line_end)
+    writer.writerow(fields)
+    writer.writerows([_cell(getattr(row, field)) for field in fields.values()] for row in rows)
 
 
 def _cell(value: object) -> object:
