@@ -3,6 +3,7 @@
 
     In a daily phase, a partitioned parent is a view of just this run's days, or of all the days in their windows.
     `days='this_run'` or `days='nearby'` asks for the one that is not the phase's default.
+    `days='all'` is for a table with a dated scope, where the reader needs a vendor's rows of every date.
 #}
 {% macro ref() %}
     {% set days = kwargs.pop('days', none) %}
@@ -25,7 +26,9 @@
 
     {# A unit test has no graph, and its parents are its own rows. #}
     {% set parent = graph.get('nodes', {}).get('model.reconciler.' ~ relation.identifier) %}
-    {% if not parent or parent.config.materialized != 'partitioned' %}
+    {% if not parent or parent.config.materialized != 'partitioned' or days == 'all' %}
+        {{ return(relation) }}
+    {% elif daily_phase(parent) == 'tariffs' and phase != 'tariffs' %}
         {{ return(relation) }}
     {% endif %}
     {% set by_default = 'nearby' if phase in ('clock', 'match') and daily_phase(parent) != phase else 'this_run' %}
@@ -34,7 +37,7 @@
 
 
 {% macro daily_phase(node) %}
-    {% for phase in ['clean', 'clock', 'match', 'summarise', 'diagnose'] %}
+    {% for phase in ['tariffs', 'clean', 'clock', 'match', 'summarise', 'diagnose'] %}
         {% if '_' ~ phase ~ '/' in node.original_file_path | replace('\\', '/') %}
             {{ return(phase) }}
         {% endif %}
@@ -45,7 +48,9 @@
 
 {# Without the database's name, compiled SQL runs in any database that has the schema. #}
 {% macro source(source_name, table_name) %}
-    {{ return(builtins.source(source_name, table_name).include(database=false)) }}
+    {% set relation = builtins.source(source_name, table_name).include(database=false) %}
+    {% set is_of_due_vendors = table_name in ('rate_deck', 'destination_codes') and daily_phase(model) == 'tariffs' %}
+    {{ return(relation.replace_path(schema='tariffs_this_run') if is_of_due_vendors else relation) }}
 {% endmacro %}
 
 

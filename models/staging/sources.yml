@@ -68,8 +68,4 @@ sources:
       - name: archived_cycles
         description: One row per archived cycle, with whether its inputs or the models have changed since.
       - {name: days_to_clean, description: One row per vendor and UTC day that the raw calls are limited to.}
-      - name: due_days
-        description: >
-          One row per phase, vendor and UTC day whose results may be out of date, with a fingerprint of its inputs and
-          the input_hash that it was last built with. near_inputs leaves out the files that are over 18 hours away.
       - {name: this_build, description: "One row, with when this build began, and from what."}

@@ -14,16 +14,9 @@ _LOST = (errno.ENOENT, errno.ENOTDIR, errno.EIO)
 _as_json = json.JSONEncoder(default=str, sort_keys=True).encode
 
 
-class Spelt:
-    """Values that go into many fingerprints, and so are written as JSON once."""
-
-    def __init__(self, *values: object) -> None:
-        self.text: str = ", ".join(each.text if isinstance(each, Spelt) else _as_json(each) for each in values)
-
-
 def fingerprint(*values: object) -> str:
     """Of values, to tell later whether they have changed."""
-    return hashlib.sha256(f"[{Spelt(*values).text}]".encode()).hexdigest()[:20]
+    return hashlib.sha256(_as_json(values).encode()).hexdigest()[:20]
 
 
 def sha256_of(path: Path | str) -> str:

@@ -23,12 +23,23 @@ with_parts_at_an_edge as (
     from {{ ref('int_absorbed_parts') }} as parts
     inner join outdated
         on parts.day in (outdated.first_day, outdated.last_day + 1) and parts.call_charge is not null
+),
+
+days as (
+    select movements.vendor, movements.day, sum(movements.records) as records, sum(movements.charge) as charge
+    from movements
+    anti join outdated on movements.day between outdated.first_day and outdated.last_day
+    group by all
 )
 
-select movements.vendor, sum(movements.records) as records_lost, sum(movements.charge) as money_lost
-from movements
-anti join outdated on movements.day between outdated.first_day and outdated.last_day
-group by movements.vendor
+select
+    vendor,
+    min(day) filter (where records <> 0 or charge <> 0) as first_day,
+    max(day) filter (where records <> 0 or charge <> 0) as last_day,
+    sum(records) as records_lost,
+    sum(charge) as money_lost
+from days
+group by vendor
 having
-    sum(movements.records) <> 0
-    or sum(movements.charge) <> 0 and movements.vendor not in (select edge.vendor from with_parts_at_an_edge as edge)
+    records_lost <> 0
+    or money_lost <> 0 and vendor not in (select edge.vendor from with_parts_at_an_edge as edge)

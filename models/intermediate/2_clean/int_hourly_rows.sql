@@ -1,11 +1,30 @@
 {{ config(materialized='partitioned') }}
 
 with staged as (
-    select call_key as row_key, batch_id, vendor, day, initiated_at as happened_at, null as charge, null as fees
-    from {{ ref('stg_own_calls') }}
+    select
+        call_key as row_key,
+        batch_id,
+        vendor,
+        day,
+        initiated_at as happened_at,
+        coalesce(talk_ms, 0) + coalesce(epoch_ms({{ known_answer('calls') }}) - epoch_ms(initiated_at), 0)
+            as length_ms,
+        null as charge,
+        null as fees
+    from {{ ref('stg_own_calls') }} as calls
+
     union all
-    select record_key as row_key, batch_id, vendor, day, connected_at as happened_at, charge, fees
-    from {{ ref('stg_vendor_records') }}
+
+    select
+        record_key as row_key,
+        batch_id,
+        vendor,
+        day,
+        connected_at as happened_at,
+        {{ seconds_stated('records') }} * 1000::bigint as length_ms,
+        charge,
+        fees
+    from {{ ref('stg_vendor_records') }} as records
 )
 
 select
@@ -15,6 +34,7 @@ select
     date_trunc('hour', staged.happened_at) as hour_start,
     min(staged.happened_at) as first_at,
     max(staged.happened_at) as last_at,
+    max(staged.length_ms) as longest_ms,
     count(*) as row_count,
     count(repeated.row_key) as repeated_count,
     sum(staged.charge) filter (where repeated.row_key is null) as charge,

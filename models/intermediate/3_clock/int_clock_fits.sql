@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 {% set least_stamps = 12 %} {# that can show a step #}
 {% set least_dialled_seconds = 6 %} {# different ones #}
 {% set evening_hour = 21 %}

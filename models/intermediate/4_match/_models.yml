@@ -1,6 +1,7 @@
 models:
   - name: int_days_to_match
     description: >
-      One row per vendor and UTC day, with the span of time whose calls and CDRs it is matched with.
+      One row per vendor and UTC day, with the times that it reads, and the span of the day and of any long call that
+      touches it.
     data_tests:
       - grain: {arguments: {columns: [vendor, day]}}

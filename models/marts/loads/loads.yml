@@ -275,3 +275,15 @@ models:
       - name: build_id
         data_type: varchar
         description: Identifies the build. A Parquet export names it in its manifest.
+      - name: project_version
+        data_type: varchar
+        description: The version in the project's dbt_project.yml, if it states one.
+      - name: project_commit
+        data_type: varchar
+        description: The project's git commit, followed by -dirty if it had other changes. Null if it is not in git.
+      - name: project_fingerprint
+        data_type: varchar
+        description: A hash of the project's models, macros and seeds. It is the same for two builds of the same files.
+      - name: vars
+        data_type: varchar
+        description: The values given to dbt with --vars, as JSON. Null if there were none.

@@ -10,6 +10,7 @@ from reconciler.build.project import INSTALLED, fingerprint_of_files
 from reconciler.errors import UsageError
 from reconciler.ledger import read_ledger
 from reconciler.settings.file import Settings
+from reconciler.settings.yaml_text import parse_yaml
 from reconciler.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ def own_project(workspace: Workspace, settings: Settings) -> Path | None:
         return folder
     manifest = Manifest.read(workspace)
     is_other = manifest.project not in ("", str(INSTALLED)) and manifest.project_files != fingerprint_of_files()
-    if is_other and "project" not in settings.model_fields_set:
+    # The validated settings cannot tell `project: null` from no such key.
+    if is_other and "project" not in (parse_yaml(workspace.settings_file.read_bytes(), "reconciler.yml") or {}):
         raise UsageError(
             f"The marts were last built by the dbt project in {manifest.project}, which differs from the installed "
             f"one. Say in reconciler.yml which to use: `project: {manifest.project}`, or `project: null`."

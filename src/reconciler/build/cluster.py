@@ -19,7 +19,7 @@ from reconciler.workspace import Workspace, keep_private
 
 WAIT_S = 30
 PASSED_ON = ("RECONCILER_MEMORY",)
-WORKER = [sys.executable, "-m", "reconciler.build.worker"]
+WORKER = [sys.executable, "-P", "-m", "reconciler.build.worker"]
 
 
 class Cluster:

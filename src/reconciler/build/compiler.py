@@ -53,6 +53,8 @@ class ParsedProject:
             {key: self._node(node) for key, node in nodes.items()},
             str(self.folder) if has_vars or self.folder != INSTALLED else "",
             fingerprint_of_files(self.folder) + " with vars" * has_vars,
+            json.dumps(self.config.cli_vars, default=str, sort_keys=True) if has_vars else None,
+            self.config.version and str(self.config.version),
         )
 
     def compile(self, keys: Collection[str], rule_counts: dict[str, int]) -> None:
@@ -95,7 +97,7 @@ class ParsedProject:
             parents=sorted({key for key in parsed.depends_on_nodes if key in self.manifest.nodes}),
             sources=sorted(".".join(source) for source in parsed.sources) if parsed.resource_type != "seed" else [],
             asks={model: [days for other, days in refs if other == model] for model, _ in refs},
-            code=fingerprint(parsed.name, config.materialized, texts, variables, seed),
+            code=fingerprint(parsed.name, config.materialized, config.meta, texts, variables, seed),
             is_ours=is_ours,
             is_for_development=is_ours and "development" in parsed.tags,
             only_warns=getattr(config, "severity", "").lower() == "warn",

@@ -7,8 +7,12 @@ from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
 
-DAILY_PHASES = ("clean", "clock", "match", "summarise", "diagnose")
-# A day's calls compete for records with the days beside it, whose clocks are learnt from the days beside them.
+from reconciler.records import TARIFF_KINDS
+
+# `tariffs` is built by vendor alone. Each vendor has one day in it, which stands for all time.
+ALL_TIME = date(1970, 1, 1)
+DAILY_PHASES = ("tariffs", "clean", "clock", "match", "summarise", "diagnose")
+# How far a day's window reaches at most, unless a long call touches it.
 REACH_DAYS = 2
 
 
@@ -46,8 +50,7 @@ class Window(NamedTuple):
         return [first + timedelta(step) for step in range((last - first).days + 1)]
 
 
-def around(days: Iterable[VendorDay], reach: int) -> set[VendorDay]:
-    return {VendorDay(vendor, day + timedelta(step)) for vendor, day in days for step in range(-reach, reach + 1)}
+EVER = Window(datetime.min, datetime.max)
 
 
 def batch_days(ledger: sqlite3.Connection) -> list[tuple[VendorDay, sqlite3.Row]]:
@@ -66,6 +69,21 @@ def day_sizes(ledger: sqlite3.Connection, *, of_usage: bool = False) -> Counter[
         if (batch["kind"] == "usage_log") == of_usage:
             sizes[day] += batch["records"]
     return sizes
+
+
+def tariff_batches(ledger: sqlite3.Connection, vendors: Iterable[str]) -> dict[VendorDay, list[sqlite3.Row]]:
+    """A file whose rows name their own vendors may have rows of any."""
+    loaded = ledger.execute("select * from batches where status = 'loaded' order by batch_id")
+    batches = [batch for batch in loaded if batch["kind"] in TARIFF_KINDS]
+    return {
+        VendorDay(vendor, ALL_TIME): [b for b in batches if b["states_vendors"] or b["vendor"] in (vendor, None)]
+        for vendor in vendors
+    }
+
+
+def tariff_sizes(ledger: sqlite3.Connection, vendors: Iterable[str]) -> Counter[VendorDay]:
+    found = tariff_batches(ledger, vendors)
+    return Counter({day: sum(batch["records_read"] for batch in batches) for day, batches in found.items()})
 
 
 def in_groups(ordered: Iterable[VendorDay], sizes: Counter[VendorDay], most_records: int) -> list[list[VendorDay]]:

@@ -9,12 +9,14 @@ from duckdb import DuckDBPyConnection
 from reconciler.build.compiler import ParsedProject
 from reconciler.build.database import cursor_of
 from reconciler.build.days import DAILY_PHASES
+from reconciler.build.own_history import has_history, keep_history, restore_history
 from reconciler.build.project import rule_counts
 from reconciler.build.publish import publish, record_failure
 from reconciler.build.resources import records_per_build
 from reconciler.build.schedule import Job, build_chosen_days, make_plan
-from reconciler.build.session import Session
+from reconciler.build.session import Session, run_test
 from reconciler.build.shards import Shard
+from reconciler.build.steps import StepError
 from reconciler.errors import UsageError
 from reconciler.text import printable
 
@@ -40,6 +42,7 @@ class DbtBuild:
         self.plan = plan = make_plan(job, project)
         self.session = session = Session(db, job.workspace, job.settings, project, plan.manifest)
         session.compile, session.on_days_model = self._compile, self._open_with
+        restore_history(db, job.workspace, list(filter(has_history, project.nodes.values())))
         if self.is_empty:
             plan.leave_out_all_days()
         elif not self.is_whole:
@@ -62,9 +65,16 @@ class DbtBuild:
         failed = [key.split(".")[2] for key, status in statuses.items() if status in ("error", "fail")]
         if failed and self.is_whole and not self.job.dry_run:
             record_failure(self.session, f"Failed: {', '.join(failed)}")
+        for key in (key for key, status in statuses.items() if status == "fail" and key in self.required):
+            self._explain(key, warn)
         if self.command == "freshness":
             return
-        if failed or not (self.is_whole and self.required <= passed):
+        is_published = self.is_whole and not failed and self.required <= passed
+        if not (self.job.dry_run or self.is_empty) and (is_published or not self.is_whole):
+            ran = [node for key, node in self.project.nodes.items() if key in passed and has_history(node)]
+            with cursor_of(self.session.db) as db:
+                keep_history(db, self.job.workspace, ran)
+        if not is_published:
             warn("Not published: marts.duckdb is as it was. A whole `dbt build` that passes publishes it.")
             return
         for phase, days in self._opened.items():
@@ -75,6 +85,16 @@ class DbtBuild:
         with cursor_of(self.session.db) as db:
             for problem, advice in db.sql("select problem, advice from fct_attention where needs_a_person").fetchall():
                 warn(printable(f"{problem} {advice}"))
+
+    def _explain(self, key: str, warn: Callable[[str], None]) -> None:
+        """dbt says only how many rows a test found."""
+        if self.project.nodes[key].is_ours:
+            self._compile({key})
+            try:
+                with cursor_of(self.session.db) as db:
+                    run_test(db, self.project.nodes[key], self.job.workspace)
+            except StepError as error:
+                warn(error.detail)
 
     def _read(self) -> set[str]:
         """The parents of what was selected, which may be a unit test or an inline query."""

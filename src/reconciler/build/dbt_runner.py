@@ -29,12 +29,15 @@ def build_with_dbt(job: Job, project: Path) -> None:
     words += ["--target-path", str(scratch / "target"), "--log-path", str(scratch), "--no-write-json"]
     words += ["--log-level", "none", "--log-level-file", "info", "--no-use-colors", "--no-use-colors-file"]
     words += ["--full-refresh"] * job.full_refresh
+    warnings: list[str] = []
     with _interruptible(), _given(job), chdir(project), Meter(say, "Building", 0, "steps") as meter:
 
         def report(event: Any) -> None:
             if event.info.name == "LogStartLine":
                 meter.total = event.data.total
                 meter.advance(1, f", {event.data.node_info.node_name}")
+            elif event.info.name == "AdapterEventWarning" and event.data.name == "Reconciler":
+                warnings.append(event.data.base_msg)
 
         outcome = dbtRunner(callbacks=[report]).invoke(words)
     if not outcome.success:
@@ -42,7 +45,7 @@ def build_with_dbt(job: Job, project: Path) -> None:
         causes = [f"{result.node.name}: {result.message}" for result in results if result.status in ("error", "fail")]
         raise ReconcilerError(
             "the build failed, and the earlier marts stand.\n"
-            + "\n".join(causes or [str(outcome.exception)])
+            + "\n".join([*(causes or [str(outcome.exception)]), *warnings])
             + f"\ndbt's log is {scratch / 'dbt.log'}"
         )
 

@@ -7,34 +7,52 @@ by their hashes (scopes.py), and those of earlier phases by the fingerprints of 
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import datetime
 from functools import cache
 
-from reconciler.build.days import DAILY_PHASES, VendorDay, Window, batch_days, by_date, day_sizes, in_groups
+from reconciler.build.days import (
+    DAILY_PHASES,
+    EVER,
+    VendorDay,
+    Window,
+    batch_days,
+    by_date,
+    day_sizes,
+    in_groups,
+    tariff_batches,
+    tariff_sizes,
+)
 from reconciler.build.manifest import Manifest
 from reconciler.build.project import Project
 from reconciler.checksums import fingerprint
 from reconciler.ledger.archived import archived_fingerprints, days_in
+from reconciler.settings.file import Settings
 from reconciler.workspace import Workspace
 
 
 class Plan:
     """The manifest loses the days that are gone or damaged."""
 
-    def __init__(self, workspace: Workspace, ledger: sqlite3.Connection, project: Project, manifest: Manifest) -> None:
+    def __init__(
+        self, workspace: Workspace, settings: Settings, ledger: sqlite3.Connection, project: Project, manifest: Manifest
+    ) -> None:
         self.project, self.manifest, self.sizes = project, manifest, day_sizes(ledger)
-        self._sizes_to_clean = self.sizes + day_sizes(ledger, of_usage=True)
+        self._other_sizes = {
+            "tariffs": tariff_sizes(ledger, settings.vendors),
+            "clean": self.sizes + day_sizes(ledger, of_usage=True),
+        }
         self._forced: dict[str, set[VendorDay]] = defaultdict(set)
         self._windows: dict[str, dict[VendorDay, Window]] = {}
         self._fingerprints = archived_fingerprints(ledger)  # phase: day: fingerprint
 
-        self._raw_rows: dict[VendorDay, list[object]] = defaultdict(list)
+        # The raw rows of a day are known by the files that they came from.
+        self._batches = {"tariffs": tariff_batches(ledger, settings.vendors), "clean": defaultdict(list)}
         for day, batch in batch_days(ledger):
-            self._raw_rows[day].append([batch[name] for name in ("batch_id", "sha256", "reading", "records")])
+            self._batches["clean"][day].append(batch)
         self._vendors = sorted({day.vendor for day in self.sizes})
         away, frozen = days_in(ledger, "away"), days_in(ledger, "frozen", "away")
         self._wanted = {
-            "clean": {day for day in self._raw_rows if day.day not in away},
+            "tariffs": set(self._batches["tariffs"]),
+            "clean": {day for day in self._batches["clean"] if day.day not in away},
             "clock": {day for day in self.sizes if day.day not in away and day.vendor},
             "match": {day for day in self.sizes if day.day not in frozen},
             "summarise": {day for day in self.sizes if day.day not in frozen},
@@ -53,7 +71,7 @@ class Plan:
         manifest.code = code
 
     def sizes_in(self, phase: str) -> Counter[VendorDay]:
-        return self._sizes_to_clean if phase == "clean" else self.sizes
+        return self._other_sizes.get(phase, self.sizes)
 
     def add_latest_days(self, phase: str, most_records: int) -> None:
         """Whether or not they are due."""
@@ -66,10 +84,13 @@ class Plan:
     def set_windows(self, phase: str, stated: dict[VendorDay, Window]) -> dict[VendorDay, Window]:
         """What each day may read: the days beside it, unless the phase's days model states others."""
         margin = 0 if phase == "clean" else 1
-        self._windows[phase] = {day: stated.get(day) or Window.around(day.day, margin) for day in self._wanted[phase]}
+        self._windows[phase] = {
+            day: EVER if phase == "tariffs" else stated.get(day) or Window.around(day.day, margin)
+            for day in self._wanted[phase]
+        }
         return self._windows[phase]
 
-    def set_fingerprints(self, phase: str, digests: dict[VendorDay, str]) -> None:
+    def set_fingerprints(self, phase: str, digests: dict[VendorDay, object]) -> None:
         """Given the hashes of the rows that each day may read from other tables."""
         reads, code = self.project.reads_of(phase), self.manifest.code[phase]
         own_phases, nearby_phases = sorted(reads.own), sorted(reads.nearby)
@@ -80,10 +101,12 @@ class Plan:
             return fingerprint([[self._fingerprints[other].get(day.key) for day in days] for other in nearby_phases])
 
         for day, window in self._windows[phase].items():
-            own = self._raw_rows[day] if phase == "clean" else [self._fingerprints[x].get(day.key) for x in own_phases]
+            batches = self._batches.get(phase, {}).get(day, [])
+            raw = [[batch[name] for name in ("batch_id", "sha256", "reading", "records_read")] for batch in batches]
+            own = [self._fingerprints[other].get(day.key) for other in own_phases]
             vendor = "" if phase == "diagnose" else day.vendor  # which reads the same days for all vendors
-            nearby = [of_date(VendorDay(vendor, date)) for date in window.dates()]
-            self._fingerprints[phase][day.key] = fingerprint(code, window, digests.get(day), own, nearby)
+            nearby = [of_date(VendorDay(vendor, date)) for date in window.dates()] if nearby_phases else []
+            self._fingerprints[phase][day.key] = fingerprint(code, window, digests.get(day), raw, own, nearby)
 
     def days(self, phase: str) -> dict[VendorDay, str]:
         """Those to build, each with the fingerprint that it will then have. Days that share a window go together."""
@@ -94,15 +117,19 @@ class Plan:
 
     def nearby(self, phase: str, days: Iterable[VendorDay]) -> set[VendorDay]:
         """What a phase may read of earlier phases in building these days."""
+        if phase == "tariffs":
+            return set()
         dates = {VendorDay(day.vendor, date) for day in days for date in self._windows[phase][day].dates()}
         return {day for near in dates for day in self._of_date(phase, near)}
 
     def window_of(self, phase: str, days: Iterable[VendorDay]) -> Window:
         """One that holds the windows of all these days."""
-        windows = [self._windows[phase][day] for day in days] or [Window(datetime.min, datetime.max)]
+        windows = [self._windows[phase][day] for day in days] or [EVER]
         return Window(min(first for first, _ in windows), max(last for _, last in windows))
 
     def _of_date(self, phase: str, near: VendorDay) -> list[VendorDay]:
         """Calls over no known vendor may turn out to be any vendor's. Diagnosis looks at other vendors' calls too."""
         vendors = self._vendors if phase == "diagnose" else [near.vendor] if phase == "clock" else [near.vendor, ""]
-        return [VendorDay(vendor, near.day) for vendor in vendors if VendorDay(vendor, near.day) in self._raw_rows]
+        return [
+            VendorDay(vendor, near.day) for vendor in vendors if VendorDay(vendor, near.day) in self._batches["clean"]
+        ]

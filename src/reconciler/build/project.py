@@ -15,7 +15,8 @@ from platformdirs import user_cache_path
 
 from reconciler.checksums import fingerprint, sha256_of
 from reconciler.errors import ReconcilerError
-from reconciler.records import RAW_COLUMNS
+from reconciler.records import RAW_COLUMNS, TARIFF_KINDS
+from reconciler.sql import identifier
 
 if TYPE_CHECKING:
     from reconciler.settings.file import Settings
@@ -24,9 +25,13 @@ PACKAGE = Path(__file__).parents[1]
 # A wheel carries the project inside the package. In a checkout it is at the root.
 INSTALLED = PACKAGE / "dbt" if (PACKAGE / "dbt").is_dir() else PACKAGE.parents[1]
 COMPILATIONS_KEPT = 16
-# The sources that hold only the days being cleaned. A day's rows in them are known by the files that they came from.
-RAW_DAYS = {"build.days_to_clean"} | {
-    f"raw.{whole}{dataset}" for dataset, columns in RAW_COLUMNS.items() if "day" in columns for whole in ("", "whole_")
+# These cost only time. RuntimeError is for a user with no home folder.
+NO_CACHE = (OSError, UnicodeError, RuntimeError)
+# By phase, the sources that show it only the days being built. Their rows are known by the files that they came from.
+RAW_SOURCES = {
+    "tariffs": {f"raw.{kind}" for kind in TARIFF_KINDS},
+    "clean": {"build.days_to_clean"}
+    | {f"raw.{whole}{kind}" for kind, columns in RAW_COLUMNS.items() if "day" in columns for whole in ("", "whole_")},
 }
 
 
@@ -52,6 +57,10 @@ class Node:
     pre_hooks: str = ""
 
     @property
+    def relation(self) -> str:
+        return f"{identifier(self.schema)}.{identifier(self.name)}"
+
+    @property
     def is_mart(self) -> bool:
         return self.schema != "internal" and self.materialized not in ("test", "ephemeral")
 
@@ -61,6 +70,7 @@ class Reads:
     """What a daily phase takes from outside itself. Seeds count as its code."""
 
     models: set[str] = field(default_factory=set)  # whose rows are hashed
+    undated: set[str] = field(default_factory=set)  # those of them that it asks for with days='all'
     sources: set[str] = field(default_factory=set)  # likewise
     own: set[str] = field(default_factory=set)  # earlier phases, of which a day reads that day
     nearby: set[str] = field(default_factory=set)  # and those of which it reads all the days in its window
@@ -71,6 +81,8 @@ class Project:
     nodes: dict[str, Node]  # by unique id
     folder: str  # empty for the installed one
     files: str  # their fingerprint
+    variables: str | None = None  # those given with --vars, as JSON
+    version: str | None = None  # in its dbt_project.yml
 
     @property
     def steps(self) -> list[Node]:
@@ -105,7 +117,10 @@ class Project:
             parent = self.nodes[key]
             if parent.materialized == "phase_days":
                 continue
-            if parent.materialized != "partitioned" or "scope" in parent.meta:
+            if any("all" in node.asks.get(parent.name, []) for node in nodes):
+                reads.undated.add(key)
+            is_seen_whole = parent.materialized != "partitioned" or parent.phase == "tariffs" or key in reads.undated
+            if is_seen_whole or "scope" in parent.meta:
                 reads.models.add(key)
             elif not self.reads_nearby(phase, key):
                 reads.own.add(str(parent.phase))
@@ -114,10 +129,11 @@ class Project:
                 upstream = self.reads_of(str(parent.phase))
                 reads.own.add(str(parent.phase))
                 reads.models |= upstream.models
+                reads.undated |= upstream.undated
                 reads.sources |= upstream.sources
             else:
                 reads.nearby.add(str(parent.phase))
-        reads.sources |= {name for node in nodes for name in node.sources} - (RAW_DAYS if phase == "clean" else set())
+        reads.sources |= {name for node in nodes for name in node.sources} - RAW_SOURCES.get(phase, set())
         return reads
 
     def reads_nearby(self, phase: str, key: str) -> bool:
@@ -147,6 +163,19 @@ def fingerprint_of_files(folder: Path = INSTALLED) -> str:
     return fingerprint(duckdb.__version__, {file.relative_to(folder).as_posix(): sha256_of(file) for file in files})
 
 
+def commit_of(folder: Path) -> str | None:
+    """The git commit that is checked out, with `-dirty` after it if the project has been edited since."""
+
+    def git(*words: str) -> str:
+        command = ["git", "--no-optional-locks", "-C", str(folder), *words]
+        return subprocess.run(command, capture_output=True, check=True, text=True, errors="replace").stdout.strip()
+
+    with suppress(OSError, subprocess.CalledProcessError):
+        git("ls-files", "--error-unmatch", "dbt_project.yml")  # an installed copy may lie inside some other repository
+        return git("rev-parse", "HEAD") + "-dirty" * bool(git("status", "--porcelain", "."))
+    return None
+
+
 def rule_counts(settings: "Settings") -> dict[str, int]:
     """All that the SQL takes from the settings. Rounded up, so that one more rule seldom needs a compilation."""
     patterns = sum(rule.pattern is not None for rule in settings.rules)
@@ -157,24 +186,30 @@ def installed_project(settings: "Settings") -> Project:
     """dbt takes longer to start than a small build does to run, so what it compiled is cached."""
     compiler, counts = Path(__file__).with_name("compiler.py"), rule_counts(settings)
     key = fingerprint(INSTALLED, files := fingerprint_of_files(), sha256_of(compiler), counts)
-    cached = user_cache_path("reconciler") / f"compiled-{key}.json"
-    try:
-        nodes = json.loads(cached.read_bytes())
-    except (OSError, ValueError):
-        command = [sys.executable, "-m", "reconciler.build.compiler", json.dumps(counts)]
+    name = f"compiled-{key}.json"
+    if (text := _cached(name)) is None:
+        command = [sys.executable, "-P", "-m", "reconciler.build.compiler", json.dumps(counts)]
         child = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         if child.returncode:
             raise ReconcilerError(f"dbt cannot compile {INSTALLED}.\n{child.stderr.strip()[-4000:]}") from None
-        nodes = json.loads(child.stdout)
-        with suppress(OSError):  # costs only time
-            _keep(cached, child.stdout)
-    return Project({key: Node(**node) for key, node in nodes.items()}, "", files)
+        _keep(name, text := child.stdout)
+    return Project({key: Node(**node) for key, node in json.loads(text).items()}, "", files)
 
 
-def _keep(cached: Path, text: str) -> None:
-    cached.parent.mkdir(parents=True, exist_ok=True)
-    with NamedTemporaryFile("w", encoding="utf-8", dir=cached.parent, prefix="compiled-", delete=False) as draft:
-        draft.write(text)
-    Path(draft.name).replace(cached)
-    for old in sorted(cached.parent.glob("compiled-*"), key=lambda file: file.stat().st_mtime)[:-COMPILATIONS_KEPT]:
-        old.unlink()
+def _cached(name: str) -> str | None:
+    """Its first line is a checksum of its name and the rest, since damaged SQL could still run."""
+    with suppress(*NO_CACHE):
+        checksum, _, text = (user_cache_path("reconciler") / name).read_text("utf-8").partition("\n")
+        if checksum == fingerprint(name, text):
+            return text
+    return None
+
+
+def _keep(name: str, text: str) -> None:
+    with suppress(*NO_CACHE):
+        (folder := user_cache_path("reconciler")).mkdir(mode=0o700, parents=True, exist_ok=True)
+        with NamedTemporaryFile("w", encoding="utf-8", dir=folder, prefix="compiled-", delete=False) as draft:
+            draft.write(f"{fingerprint(name, text)}\n{text}")
+        Path(draft.name).replace(folder / name)
+        for old in sorted(folder.glob("compiled-*"), key=lambda file: file.stat().st_mtime)[:-COMPILATIONS_KEPT]:
+            old.unlink()

@@ -3,9 +3,10 @@
 import sqlite3
 
 from reconciler.build.database import cursor_of
-from reconciler.build.days import day_sizes
+from reconciler.build.days import day_sizes, tariff_sizes
 from reconciler.build.freshness import state_of
 from reconciler.build.marts_file import write_draft
+from reconciler.build.outdated import note_missing_inputs
 from reconciler.build.session import Session
 from reconciler.build.sources import copy_ledger_table
 from reconciler.durable import replace
@@ -17,7 +18,7 @@ def publish(session: Session, *, dry_run: bool) -> None:
     workspace, manifest = session.workspace, session.manifest
     with open_ledger(workspace) as ledger, cursor_of(session.db) as db:
         searched = {node.name for node in session.project.nodes.values() if node.meta.get("is_searched")}
-        session.partitions.compact(db, day_sizes(ledger), searched)
+        session.partitions.compact(db, day_sizes(ledger) + tariff_sizes(ledger, session.settings.vendors), searched)
         if dry_run:
             write_draft(db, session)
             return
@@ -25,6 +26,7 @@ def publish(session: Session, *, dry_run: bool) -> None:
         manifest.write(workspace)
         with ledger:
             _record_step(session, ledger, None)
+            note_missing_inputs(session.settings, ledger)
             copy_ledger_table(db, ledger, "batch_steps")
         write_draft(db, session)
         replace(workspace.draft_marts, workspace.marts)

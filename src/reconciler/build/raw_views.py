@@ -11,8 +11,8 @@ from reconciler.build.database import create_table
 from reconciler.build.days import VendorDay, batch_days
 from reconciler.ingest.load.readings import is_by_these_readers
 from reconciler.ledger.archived import Span, days_in
-from reconciler.records import RAW_COLUMNS
-from reconciler.sql import no_rows, read_parquet
+from reconciler.records import RAW_COLUMNS, TARIFF_KINDS
+from reconciler.sql import literal, no_rows, read_parquet
 from reconciler.workspace import Workspace
 
 
@@ -39,6 +39,13 @@ def create_raw_views(
             whole = f"{rows} where batch_id in (select unnest({sorted(touched)}::integer[]))"
             db.execute(f"create or replace view raw.whole_{dataset} as {whole}")
         db.execute(f"create or replace view raw.{dataset} as {query}")
+
+
+def create_tariff_views(db: DuckDBPyConnection, vendors: set[str]) -> None:
+    """What source() gives the models of the phase `tariffs`."""
+    wanted = f"vendor in ({', '.join(map(literal, sorted(vendors)))}) or vendor is null" if vendors else "false"
+    for kind in TARIFF_KINDS:
+        db.execute(f"create or replace view tariffs_this_run.{kind} as from raw.{kind} where {wanted}")
 
 
 def _rows(

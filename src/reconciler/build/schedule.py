@@ -91,7 +91,7 @@ def make_plan(job: Job, project: Project) -> Plan:
     if job.full_refresh:
         manifest.days, manifest.code = {}, {}
     with read_ledger(job.workspace) as ledger:
-        return Plan(job.workspace, ledger, project, manifest)
+        return Plan(job.workspace, job.settings, ledger, project, manifest)
 
 
 def build_phase(job: Job, session: Session, plan: Plan, phase: str) -> None:

@@ -7,8 +7,6 @@ A model can say which vendor and times each of its rows bears on, with SQL expre
 A key that is left out, or a value that is null, sets no limit. So a table that declares nothing is hashed whole.
 """
 
-from typing import NamedTuple
-
 import duckdb
 from duckdb import DuckDBPyConnection
 
@@ -20,75 +18,80 @@ from reconciler.sql import identifier, literal
 
 SCOPE_KEYS = ("vendor", "from", "until")
 TIMES = {"first_at": "timestamp", "last_at": "timestamp"}
+# The hashes of a table's rows, added up by scope. Parquet cannot hold a hugeint.
+HASH_COLUMNS = {"scope_vendor": "varchar"} | TIMES | dict.fromkeys(("digest", "end_digest"), "decimal(38, 0)")
 
 # Where a row ends matters to a window only if it ends there. So a new deck leaves the days before it alone.
 DIGESTS = """
     with scoped as (
-        from build.scoped_rows where vendor is not null
+        from build.scoped_rows where scope_vendor is not null
         union all
-        select scoped_rows.* replace (vendors.vendor as vendor)
+        select scoped_rows.* replace (vendors.vendor as scope_vendor)
         from build.scoped_rows cross join (select distinct vendor from build.windows) as vendors
-        where scoped_rows.vendor is null
+        where scope_vendor is null
     )
     select windows.vendor, windows.day, sum(digest + if(scoped.last_at <= windows.last_at, end_digest, 0))::varchar
-    from scoped inner join build.windows on scoped.vendor = windows.vendor
+    from scoped inner join build.windows on scoped.scope_vendor = windows.vendor
     where scoped.first_at <= windows.last_at and scoped.last_at >= windows.first_at
     group by all"""
 
 
-class Table(NamedTuple):
-    schema: str
-    name: str
-    scope: dict[str, str]
-
-
-def tables_of(project: Project, reads: Reads) -> list[Table]:
-    models = (project.nodes[key] for key in reads.models)
-    sources = (source.split(".") for source in reads.sources)
-    return [
-        *(Table(model.schema, model.name, model.meta.get("scope", {})) for model in models),
-        *(Table(schema, name, {}) for schema, name in sources),
-    ]
-
-
-def stated_windows(db: DuckDBPyConnection, days_model: Node) -> dict[VendorDay, Window]:
+def stated_days(db: DuckDBPyConnection, days_model: Node) -> dict[VendorDay, tuple[Window, int]]:
+    """Each day's window, and a hash of its whole row."""
     query = f"""
-        select coalesce(vendor, ''), day, reads_from::timestamp, {_end_of("reads_until")}
-        from internal.{identifier(days_model.name)}"""
-    return {VendorDay(vendor, day): Window(*times) for vendor, day, *times in db.execute(query).fetchall()}
+        select coalesce(vendor, ''), day, hash(days), reads_from::timestamp, {_end_of("reads_until")}
+        from {days_model.relation} as days"""
+    rows = db.execute(query).fetchall()
+    return {VendorDay(vendor, day): (Window(*times), row_hash) for vendor, day, row_hash, *times in rows}
 
 
-def digests(db: DuckDBPyConnection, tables: list[Table], windows: dict[VendorDay, Window]) -> dict[VendorDay, str]:
+def stored_hashes(model: Node) -> str | None:
+    """A partitioned model with a scope is hashed as it is written, into files under this name."""
+    return f"{model.name}_hashes" if model.materialized == "partitioned" and "scope" in model.meta else None
+
+
+def hashes_of(db: DuckDBPyConnection, name: str, rows: str, scope: dict[str, str], by: str = "") -> str:
+    """A select of the columns in `by`, which ends with a comma, and then HASH_COLUMNS."""
+    if unknown := scope.keys() - set(SCOPE_KEYS):
+        raise StepError(name, f"its scope has the key {min(unknown)!r}. Use {', '.join(SCOPE_KEYS)}.")
+    vendor, first, last = (scope.get(key, "null") for key in SCOPE_KEYS)
+    columns = ", ".join(identifier(column) for column in db.sql(rows).columns if column != last)
+    return f"""
+        select
+            {by} scope_vendor,
+            coalesce(begins::timestamp, '-infinity') as first_at, coalesce({_end_of("ends")}, 'infinity') as last_at,
+            sum(row_hash)::decimal(38, 0) as digest, sum(hash(hash(row_hash, ends)))::decimal(38, 0) as end_digest
+        from (
+            select
+                {by} ({vendor})::varchar as scope_vendor, {first} as begins, {last} as ends,
+                hash(hash({literal(name)}, {columns})) as row_hash
+            from ({rows})
+        )
+        group by {by} scope_vendor, begins, ends"""
+
+
+def digests(
+    db: DuckDBPyConnection, project: Project, reads: Reads, windows: dict[VendorDay, Window]
+) -> dict[VendorDay, str]:
     """For each day, a hash of the rows whose scope overlaps its window."""
     days = [(*day, *window) for day, window in windows.items()]
     create_table(db, "build.windows", {"vendor": "varchar", "day": "date"} | TIMES, days)
-    hashes = {"digest": "hugeint", "end_digest": "hugeint"}
-    create_table(db, "build.scoped_rows", {"vendor": "varchar"} | TIMES | hashes, [])
-    for table in tables:
-        if unknown := table.scope.keys() - set(SCOPE_KEYS):
-            raise StepError(table.name, f"its scope has the key {min(unknown)!r}. Use {', '.join(SCOPE_KEYS)}.")
+    create_table(db, "build.scoped_rows", HASH_COLUMNS, [])
+    for source in reads.sources:
+        db.execute(f"insert into build.scoped_rows {hashes_of(db, source, f'from {source}', {})}")
+    for key in reads.models:
+        model = project.nodes[key]
+        if stored := stored_hashes(model):
+            rows = f"select {', '.join(HASH_COLUMNS)} from internal.{identifier(stored)}"
+        else:
+            rows = hashes_of(db, model.name, f"from {model.relation}", model.meta.get("scope", {}))
+        if key in reads.undated:
+            rows = f"select scope_vendor, '-infinity', 'infinity', digest + end_digest, 0 from ({rows})"
         try:
-            db.execute(f"insert into build.scoped_rows {_by_scope(db, table)}")
+            db.execute(f"insert into build.scoped_rows {rows}")
         except duckdb.Error as error:
-            raise StepError(table.name, f"its scope cannot be worked out. {error}") from None
+            raise StepError(model.name, f"its scope cannot be worked out. {error}") from None
     return {VendorDay(vendor, day): digest for vendor, day, digest in db.execute(DIGESTS).fetchall()}
-
-
-def _by_scope(db: DuckDBPyConnection, table: Table) -> str:
-    relation = f"{identifier(table.schema)}.{identifier(table.name)}"
-    vendor, first, last = (table.scope.get(key, "null") for key in SCOPE_KEYS)
-    columns = ", ".join(identifier(name) for name in db.sql(f"from {relation}").columns if name != last)
-    return f"""
-        select
-            vendor, coalesce(begins::timestamp, '-infinity'), coalesce({_end_of("ends")}, 'infinity'),
-            sum(digest), sum(hash(hash(digest, ends)))
-        from (
-            select
-                ({vendor})::varchar as vendor, {first} as begins, {last} as ends,
-                hash(hash({literal(table.name)}, {columns})) as digest
-            from {relation}
-        )
-        group by vendor, begins, ends"""
 
 
 def _end_of(column: str) -> str:

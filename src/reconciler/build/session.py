@@ -12,8 +12,8 @@ from reconciler.build.manifest import Manifest
 from reconciler.build.partitions import Partitions
 from reconciler.build.plan import Plan
 from reconciler.build.project import Node, Project
-from reconciler.build.raw_views import create_raw_views
-from reconciler.build.scopes import digests, stated_windows, tables_of
+from reconciler.build.raw_views import create_raw_views, create_tariff_views
+from reconciler.build.scopes import HASH_COLUMNS, digests, hashes_of, stated_days, stored_hashes
 from reconciler.build.shards import Built, Shard
 from reconciler.build.sources import create_sources, describe_build
 from reconciler.build.steps import StepError, run_in_order
@@ -56,6 +56,8 @@ class Session:
         with self._making_views, cursor_of(self.db) as db:
             self._shards[shard.phase] = shard
             self.manifest.take(shard.phase, shard.parts, {})
+            if shard.phase == "tariffs":
+                create_tariff_views(db, {VendorDay.of(day).vendor for day in shard.days})
             if shard.phase == "clean":
                 with read_ledger(self.workspace) as ledger:
                     create_raw_views(db, self.workspace, ledger, set(map(VendorDay.of, shard.days)))
@@ -101,10 +103,10 @@ class Session:
             if node.materialized == "partitioned":
                 self._write_partitions(db, key, node.sql)
             elif node.materialized == "test":
-                _test(db, node)
+                run_test(db, node, self.workspace)
             elif node.materialized != "ephemeral":
                 kind = "view" if node.materialized == "view" else "table"
-                db.execute(f"create or replace {kind} {identifier(node.schema)}.{identifier(node.name)} as {node.sql}")
+                db.execute(f"create or replace {kind} {node.relation} as {node.sql}")
             if node.materialized == "phase_days":
                 self.on_days_model(key)
             self.made.add(key)
@@ -114,8 +116,10 @@ class Session:
         reads, days_model = self.project.reads_of(phase), self.project.days_model(phase)
         self.provide(reads.models)
         with cursor_of(self.db) as db:
-            windows = plan.set_windows(phase, stated_windows(db, self.project.nodes[days_model]) if days_model else {})
-            plan.set_fingerprints(phase, digests(db, tables_of(self.project, reads), windows))
+            stated = stated_days(db, self.project.nodes[days_model]) if days_model else {}
+            windows = plan.set_windows(phase, {day: window for day, (window, _) in stated.items()})
+            hashed = digests(db, self.project, reads, windows)
+        plan.set_fingerprints(phase, {day: (hashed.get(day), stated.get(day)) for day in windows})
 
     def _is(self, key: str, materialized: str) -> bool:
         return self.project.nodes[key].materialized == materialized
@@ -125,19 +129,26 @@ class Session:
         if node.name not in self.manifest.columns:
             columns = db.execute(f"describe {sql}").fetchall()
             self.manifest.columns[node.name] = {name: kind for name, kind, *_ in columns}
-        parts = self._shards[str(node.phase)].parts
+        shard = self._shards[str(node.phase)]
+        parts = shard.parts
         for some in [[part] for part in parts] if node.meta.get("is_heavy") else [parts]:
             self.partitions.write(db, node.name, sql, some, node.meta.get("is_searched", False))
+        if hashes := stored_hashes(node):
+            self.manifest.columns[hashes] = {"vendor": "varchar", "day": "date"} | HASH_COLUMNS
+            rows = self.partitions.select(db, node.name, shard.phase, shard.days)
+            rows = hashes_of(db, node.name, rows, node.meta["scope"], by="vendor, day,")
+            self.partitions.write(db, hashes, rows, parts, is_searched=False)
         with self._making_views:
             self.made.add(key)
             self._create_view(db, node)
-            for shard in self._shards.values():
-                if key in self._reads[shard.phase]:
-                    self._create_scopes(db, key, shard)
+            for reader in self._shards.values():
+                if key in self._reads[reader.phase]:
+                    self._create_scopes(db, key, reader)
 
     def _create_view(self, db: DuckDBPyConnection, node: Node) -> None:
-        rows = self.partitions.select(db, node.name, str(node.phase))
-        db.execute(f"create or replace view internal.{identifier(node.name)} as {rows}")
+        for name in filter(None, [node.name, stored_hashes(node)]):
+            rows = self.partitions.select(db, name, str(node.phase))
+            db.execute(f"create or replace view internal.{identifier(name)} as {rows}")
 
     def _create_scopes(self, db: DuckDBPyConnection, key: str, shard: Shard) -> None:
         node = self.project.nodes[key]
@@ -151,8 +162,18 @@ class Session:
             db.execute(f"create or replace view {shard.phase}_{scope}.{identifier(node.name)} as {rows}")
 
 
-def _test(db: DuckDBPyConnection, test: Node) -> None:
-    if failures := db.execute(f"from ({test.sql}\n) limit 3").fetchall():
-        if not test.only_warns:
-            raise StepError(test.name, f"this test finds rows such as {', '.join(map(str, failures))}")
-        say(f"Warning: the test {test.name} finds rows such as {failures[0]}")
+def run_test(db: DuckDBPyConnection, test: Node, workspace: Workspace) -> None:
+    found = db.sql(f"from ({test.sql}\n) order by all limit 3")
+    rows = [
+        ", ".join(f"{name} {value}" for name, value in zip(found.columns, row, strict=True)) for row in found.fetchall()
+    ]
+    if rows and test.only_warns:
+        say(f"Warning: the check {test.name} found {rows[0]}")
+    elif rows:
+        raise StepError(
+            test.name,
+            "this check of the results failed for:\n  " + "\n  ".join(rows) + "\n"
+            f"First build every day again: {workspace.run_command} --full-refresh\n"
+            "If the check still fails, Reconciler has a fault: please report this message. Until it is fixed, "
+            "`reconciler withdraw` can take out the newest file of that vendor and day, so that the rest is published.",
+        )

@@ -29,7 +29,9 @@ class Shard:
     @classmethod
     def of(cls, plan: Plan, phase: str, days: Collection[VendorDay]) -> "Shard":
         nearby = {day.key for day in plan.nearby(phase, days)}
-        return cls(phase, new_parts(days, plan.sizes), {day.key for day in days}, nearby, plan.window_of(phase, days))
+        return cls(
+            phase, new_parts(days, plan.sizes_in(phase)), {day.key for day in days}, nearby, plan.window_of(phase, days)
+        )
 
 
 class Built(NamedTuple):
@@ -44,7 +46,7 @@ def cut(plan: Plan, phase: str, days: Collection[VendorDay], most_records: int) 
     if phase == "clean":
         groups = in_groups(by_date(days), plan.sizes_in(phase), most_records)
     else:
-        groups = in_groups(sorted(days), plan.sizes, min(most_records, PART_RECORDS))
+        groups = in_groups(sorted(days), plan.sizes_in(phase), min(most_records, PART_RECORDS))
     return [Shard.of(plan, phase, group) for group in groups]
 
 

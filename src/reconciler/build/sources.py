@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from datetime import date
+from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
@@ -11,7 +12,7 @@ from reconciler.build import outdated
 from reconciler.build.database import create_table
 from reconciler.build.freshness import source_tables
 from reconciler.build.manifest import Manifest
-from reconciler.build.project import Project
+from reconciler.build.project import INSTALLED, Project, commit_of
 from reconciler.build.raw_views import create_raw_views
 from reconciler.ledger import claim_lists
 from reconciler.settings.file import Settings
@@ -33,8 +34,19 @@ def create_sources(
 
 
 def describe_build(db: DuckDBPyConnection, workspace: Workspace, project: Project, started_at: str) -> None:
-    about = {"built_at": "timestamp"} | dict.fromkeys(("reconciler_version", "workspace", "project"), "varchar")
-    create_table(db, "build.this_build", about, [(started_at, __version__, workspace.root, project.folder or None)])
+    about = {
+        "built_at": started_at,
+        "reconciler_version": __version__,
+        "workspace": workspace.root,
+        "project": project.folder or None,
+        "project_version": project.version,
+        "project_commit": commit_of(Path(project.folder or INSTALLED)),
+        "project_fingerprint": project.files.split()[0],
+        "vars": project.variables,
+    }
+    create_table(
+        db, "build.this_build", dict.fromkeys(about, "varchar") | {"built_at": "timestamp"}, [[*about.values()]]
+    )
 
 
 def copy_ledger_table(db: DuckDBPyConnection, ledger: sqlite3.Connection, table: str) -> None:

@@ -19,7 +19,7 @@ THREADS = 2
 class StepError(ReconcilerError):
     def __init__(self, name: str, cause: object) -> None:
         super().__init__(f"the build failed, and the earlier marts stand.\n{name}: {cause}")
-        self.name = name
+        self.name, self.detail = name, f"{name}: {cause}"
 
 
 def run_in_order(

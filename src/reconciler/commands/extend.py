@@ -46,7 +46,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, "utf-8")
     shutil.copy(INSTALLED / "profiles.yml", folder)
-    command = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "deps", "--quiet"]
+    command = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()", "deps", "--quiet"]
     if subprocess.run(command, cwd=folder).returncode:
         raise ReconcilerError(f"`dbt deps` failed in {folder}.")
     print(f"Made {folder}. Add marts under its models/, and put this line in the workspace's reconciler.yml:")

@@ -14,8 +14,6 @@ from reconciler.settings.types import Currency, Increments, Section, TextList, T
 
 Percentage = Annotated[str, Field(pattern=r"^(100|[0-9]{1,2}(\.[0-9]{1,4})?) ?%$")]
 Fee = Annotated[Decimal, Field(ge=0, le=1000, decimal_places=8)]
-# Archived cycles store a digest of their terms. These came later, so they are part of it only once stated.
-_LISTED_IF_STATED = ("connect_fee", "minimum_charge", "split_at_bands", "maximum_charge", "holidays")
 
 
 class Terms(Section):
@@ -75,4 +73,4 @@ class Vendor(Terms, InvoiceTerms):
                 prices = prices if change.prices is None else change.prices
         if marked := [price.model_dump(mode="json") for price in prices or () if price.when]:
             terms["marked_prices"] = marked
-        return {name: value for name, value in terms.items() if value is not None or name not in _LISTED_IF_STATED}
+        return terms

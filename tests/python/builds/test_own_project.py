@@ -12,13 +12,25 @@ import pytest
 from company import Company, days_built, facts
 from released import command
 
-from reconciler.build.project import INSTALLED
+from reconciler.build.choice import own_project
+from reconciler.build.project import INSTALLED, commit_of
 from reconciler.cli import main
+from reconciler.settings.file import read_settings
+from reconciler.workspace import Workspace
 
 BY_PLAN = """
 {{ config(schema='sales') }}
 select own_extra['plan'] as plan, vendor_extra['gateway'] as gateway, count(*) * {{ var('times') }} as calls
 from {{ ref('fct_call_reconciliation') }} group by all"""
+
+RATES_SEEN = """
+{{ config(materialized='incremental') }}
+select max(expected_amount) as highest from {{ ref('fct_call_reconciliation') }}"""
+SNAPSHOT = """
+snapshots:
+  - name: vendor_history
+    relation: ref('dim_vendors')
+    config: {unique_key: vendor, strategy: check, check_cols: [dispute_days]}"""
 
 
 def dbt(project, workspace, *words):
@@ -45,12 +57,30 @@ def story(tmp_path_factory):
 
     assert main(["extend", str(base / "mine")]) == 0
     (base / "mine/models/by_plan.sql").write_text(BY_PLAN)
+    (base / "mine/models/rates_seen.sql").write_text(RATES_SEEN)
+    (base / "mine/snapshots").mkdir()
+    (base / "mine/snapshots/vendor_history.yml").write_text(SNAPSHOT)
     with (base / "mine/dbt_project.yml").open("a") as file:
         file.write("vars: {times: 10}\n")
     company.settings["project"] = "../mine"
     with days_built() as seen.built_for_a_mart:
         assert company.run() == 0
     seen.mine = company.query("from main_sales.by_plan"), company.query("select claimable_amount from claims_by_cycle")
+
+    company.settings["vendors"]["acme"]["dispute_days"] = 1
+    assert company.run("--dry-run") == 0
+    shutil.rmtree(company.root / "store/scratch")
+    company.settings["vendors"]["acme"]["dispute_days"] = 60
+    company.write()
+    words = ("--exclude-resource-type", "unit_test", "--exclude", "tag:development", "--vars", "{times: 3}")
+    status, said = dbt(base / "mine", company.root, "build", *words)
+    assert status == 0, said[-3000:]
+    seen.history = company.query("select dispute_days from vendor_history order by 1"), company.query("from rates_seen")
+    seen.build = company.query("select project, vars, project_fingerprint is not null from fct_builds")
+
+    company.settings["project"] = None
+    company.write()
+    seen.with_null = own_project(Workspace(company.root), read_settings(Workspace(company.root)))
     del company.settings["project"]
     company.write()
     seen.without_the_setting, seen.before = command(company, "run"), facts(company.root)
@@ -75,9 +105,34 @@ def test_a_mart_in_another_schema_is_published_with_the_extra_columns(story):
     assert not any(story.built_for_a_mart.values())
 
 
+def test_snapshots_and_incremental_models_outlast_the_scratch_folder_and_ignore_a_dry_run(story):
+    versions, rows = story.history
+    assert (versions, len(rows)) == ([(30,), (60,)], 2)
+
+
+def test_a_build_records_its_project_and_vars(story):
+    assert story.build == [(str(story.checkout.with_name("mine")), '{"times": 3}', True)]
+
+
+def test_a_commit_is_that_of_a_project_in_git(tmp_path):
+    def git(*words):
+        words = ["git", "-C", tmp_path, "-c", "user.name=a", "-c", "user.email=a@example.com", *words]
+        return subprocess.run(words, check=True, capture_output=True, text=True).stdout.strip()
+
+    (tmp_path / "dbt_project.yml").write_text("name: mine")
+    git("init")
+    assert commit_of(tmp_path) is None
+    git("add", ".")
+    git("commit", "-m", "Start")
+    assert commit_of(tmp_path) == git("rev-parse", "HEAD")
+    (tmp_path / "dbt_project.yml").write_text("name: ours")
+    assert commit_of(tmp_path) == git("rev-parse", "HEAD") + "-dirty"
+
+
 def test_the_installed_project_does_not_silently_undo_it(story):
     status, said = story.without_the_setting
     assert status == 2 and "`project: " in said and "claims_by_cycle" in story.before
+    assert story.with_null is None
 
 
 def test_a_dry_run_shows_the_money_of_an_edit_and_publishes_nothing(story):

@@ -10,8 +10,7 @@ import pytest
 from loading_dock import cdrs
 
 from reconciler.build import outdated
-from reconciler.build.days import VendorDay, batch_days
-from reconciler.build.inputs import Inputs
+from reconciler.build.days import VendorDay
 from reconciler.build.manifest import Manifest
 from reconciler.build.raw_views import create_raw_views
 from reconciler.build.sources import copy_ledger_table
@@ -27,8 +26,6 @@ def test_all_but_archived_batches_are_read_again_and_the_archive_keeps_its_input
     with tarfile.open(Path(__file__).parents[1] / "builds/format_1.tar.xz") as stored:
         stored.extractall(dock.root, filter="data")
     settings = read_settings(dock.workspace)
-    with open_ledger(dock.workspace) as ledger:
-        before = Inputs(settings, ledger).cleaned("")
     dock.take_in()
     with open_ledger(dock.workspace) as ledger:
         pinned = pinned_batches(ledger)
@@ -37,9 +34,6 @@ def test_all_but_archived_batches_are_read_again_and_the_archive_keeps_its_input
             {batch for batch, reading in readings.items() if not is_by_these_readers(reading)} == set(pinned) != set()
         )
         assert [other_inputs for *_, other_inputs, _ in outdated.changes(settings, ledger, BUILT)] == [False]
-        after = Inputs(settings, ledger).cleaned("")
-        read_again = {day for day, batch in batch_days(ledger) if batch["batch_id"] not in pinned}
-        assert {day for day in after if after[day] != before[day]} == read_again != set()
 
 
 @pytest.mark.parametrize(("days", "expected"), [((1,), [("r1", None)]), ((1, 2), [("r1", None), ("r1441", None)])])

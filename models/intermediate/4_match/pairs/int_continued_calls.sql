@@ -37,9 +37,9 @@ later_rows as (
         where call_key not in (select call_key from paired)
     ) as answered
     asof inner join heads on answered.route_key = heads.route_key and answered.began_ms >= heads.opens_ms
-    -- The result must not depend on which days are matched together.
+    -- The row's own day must be able to see the first row, whichever days are matched together: see int_days_to_match.
     where
-        answered.day_key = heads.day_key
+        is_inside_record or answered.day_key = heads.day_key
         or abs(answered.began_ms - heads.call_began_ms) <= {{ (var('match_margin_hours') - 1) * 3600000 }}
 ),
 

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 {% set before_ms = 120000 %} {# an unpaired call this near a record may be its call #}
 {% set after_ms = 300000 %}
 

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 {% set longest_hold_minutes = 15 %}
 
 -- A SIP proxy logs the answer and the hang-up as events. Its file may end between them.

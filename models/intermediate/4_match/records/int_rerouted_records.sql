@@ -16,6 +16,6 @@ inner join (
     select * from records
     where {{ is_in_pieces() }} and call_id is not null
 ) as records on calls.vendor = records.vendor and lower(calls.call_id) = lower(records.call_id)
-where abs(epoch(records.connected_at - calls.initiated_at)) < 86400
+where abs(epoch(records.connected_at - calls.initiated_at)) < 86400 + coalesce(calls.talk_ms // 1000, 0)
 group by records.record_key
 having not bool_or(calls.route_key = records.route_key)

@@ -1,5 +1,3 @@
-{{ config(materialized='ephemeral') }}
-
 -- Where a log has a row for each leg of a call, the two are one call. The spare row must not explain a second charge.
 with staged as (
     {{ with_routes(ref('stg_own_calls'), 'call_key', ref('int_mended_routes')) }}
