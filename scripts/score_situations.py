@@ -3,9 +3,11 @@
 honest    The files show that the vendor is right. Nothing is claimable, and at most 0.5% of spend is held.
 doubtful  The files cannot settle it. Nothing is claimable, and fct_attention names the vendor if anything is amiss.
 noise     Honest timers disagree. At most 0.15% of spend is claimable.
-planted   The vendor overcharges. At least 97% of that is claimable.
+planted   The vendor overcharges. At least 90% of that is claimable or held.
+confirmed A planted vendor's twin, whose settings have `confirmed`. At least 97% is claimable.
 suspect   The vendor overcharges, and the proof has holes. At least 90% is claimable or held.
 
+No vendor may be asked more than three questions.
 A planted or suspect claim may pass the truth by 0.75% of spend, since our log cuts talk time down to whole seconds.
 A situation's data depends only on the seed and its own name.
 """

@@ -224,3 +224,22 @@ def attempt_fee_unstated(case):
     """By contract each unanswered attempt costs a tenth of a cent."""
     calls = case.traffic()
     case.finish(calls, [case.record(c) if c.talk else replace(case.record(c), charge=D("0.001")) for c in calls])
+
+
+@situation("doubtful")
+def one_amendment_lost(case):
+    """An amendment that we never received raises Miami from Wednesday, and nothing else."""
+    calls = case.traffic()
+    raised = {call.id for call in calls if call.callee.startswith("+1305") and call.answer >= case.time(2, 0)}
+    case.finish(
+        calls, [case.record(call, rate=D("0.0131") if call.id in raised else None) for call in calls if call.talk]
+    )
+
+
+@situation("doubtful")
+def small_rise_without_charges(case):
+    """A deck that we lack raises every rate by 15%, and the CDRs show no charges."""
+    calls = case.traffic()
+    records = [case.record(call, rate=case.rate(call.callee) * D("1.15")) for call in calls if call.talk]
+    case.cdrs(records, without=["charge"])
+    case.finish(calls, records)

@@ -305,3 +305,41 @@ def unrated_forgotten_switch(case):
     records = case.bill(calls + case.traffic(20, caller="+13125550177"))
     case.cdrs(records, without=["charge"])
     case.finish(calls, records)
+
+
+@situation("doubtful")
+def small_second_switch(case):
+    """A switch with no log sends one call in fifteen, from the same desks and to the same places."""
+    case.log(calls := case.traffic())
+    case.finish(calls + case.traffic(11))
+
+
+@situation("doubtful")
+def one_call_lost(case):
+    """Our log loses its longest call, and nothing shows it."""
+    calls = case.traffic()
+    lost = max(calls, key=lambda call: call.talk)
+    case.log([call for call in calls if call is not lost])
+    case.finish(calls)
+
+
+@situation("doubtful")
+def password_stolen(case):
+    """One night, someone with our trunk's password makes 40 long calls to Somalia."""
+    case.rates["252"] = D("0.4000")
+    case.log(calls := case.traffic())
+    night = [case.time(2, case.random.uniform(0, 4)) for _ in range(40)]
+    case.finish(calls + [case.call(at, 1, 500, callee=f"+25261500{n % 4:04}") for n, at in enumerate(night)])
+
+
+@situation("honest")
+def cut_by_both_sides(case):
+    """Our switch closes a row every 25 minutes, and the vendor a CDR every 30."""
+    calls = with_conferences(case)
+
+    def cut(every):
+        cuts = {call.id: [call.answer + seconds(every * n) for n in range(1, 5)] for call in calls}
+        return [part for call in calls for part in (in_parts(call, cuts[call.id]) if call.talk else [call])]
+
+    case.log(cut(1500))
+    case.finish(calls, case.bill(cut(1800)))

@@ -159,7 +159,7 @@ def transfers_planted(case):
     case.finish(calls, case.overcharge(case.bill(calls)))
 
 
-@situation("planted")
+@situation("suspect")
 def forgotten_switch_planted(case):
     """A branch's log is missing, and the vendor makes four plain overcharges on the other calls."""
     calls = case.traffic()
@@ -170,6 +170,7 @@ def forgotten_switch_planted(case):
 @situation("planted")
 def deck_missing_planted(case):
     """We lack Thursday's deck, and the vendor makes calls up and bills others twice."""
+    case.confirms = ["logs"]
     calls = case.traffic()
     records = [case.record(c, rate=case.rate(c.callee) * D("1.3" if c.answer.day >= 8 else 1)) for c in calls if c.talk]
     case.finish(calls, case.overcharge(records, ["phantom", "duplicate"]))

@@ -98,6 +98,7 @@ class Case:
         self.rates, self.feeds, self.vendors = dict(RATES), {}, {name: self.terms}
         self.first_day, self.days, self.zone = MONDAY, 7, "UTC"
         self.spend = self.overcharged = D(0)
+        self.confirms = ["prices", "logs"]  # what is true, for a planted vendor's confirmed twin
         self.ids = 0
 
     # The world

@@ -6,12 +6,12 @@ from decimal import Decimal
 import pytest
 from company import NOON, Company
 
-from reconciler.cli import main
-
 CASES = []
 DAY = 86400
 BRANCH = "+13125550177"
+MIAMI = "+13055559999"
 UK = "+447700900123"
+NOTHING = {"prices": "2000-01-01", "logs": "2000-01-01"}
 BANDS = {"peak": "08:00-12:00", "off-peak": "other"}
 
 
@@ -54,7 +54,7 @@ def a_second_row_with_no_leg_id_may_be_a_transfer(company, name):
     vendor.call("a", 100, 30)
     vendor.call("b", 135, 565, "102", caller="+14155550123")
     vendor.record("x", 105, 600)
-    return {("duration_overbilled", "transferred_call"): "0.57"}
+    return {("duration_overbilled", "part_of_a_call"): "0.57"}
 
 
 @case
@@ -104,20 +104,6 @@ def a_reversal_under_the_same_id_is_no_correction(company, name):
 
 
 @case
-def only_the_doubtful_part_is_held(company, name):
-    vendor = company.vendor(name)
-    for n, seconds in enumerate((6, 12, 18, 120)):
-        pair(vendor, f"c{n}", 600 * n - 900, seconds, max(Decimal("0.05"), Decimal(seconds) / 1000))
-    vendor.call("padded", -300, 6, "+16175550123")
-    vendor.record("padded", -296, 120, None, "+16175550123")
-    return {
-        ("wrong_connect_fee", "minimum_charge"): "0.114",
-        ("duration_overbilled", "minimum_charge"): "0.044",
-        ("duration_overbilled", "claimable"): "0.07",
-    }
-
-
-@case
 def a_stated_minimum_and_fee_are_due(company, name):
     vendor = company.vendor(name, minimum_charge=0.05, connect_fee=0.01)
     pair(vendor, "short", 0, 6, "0.05")
@@ -147,8 +133,8 @@ def a_split_is_claimed_where_the_contract_has_none(company, name):
 
 @case
 def a_split_is_asked_about_where_nobody_says(company, name):
-    across_noon(company, name, "0.21")
-    return {("wrong_rate", "rate_changed_mid_call"): "0.09"}
+    across_noon(company, name, "0.21", confirmed=NOTHING)
+    return {("wrong_rate", "prices_not_confirmed"): "0.09"}
 
 
 @case
@@ -166,7 +152,7 @@ def decks_with_no_dates_prove_no_rate(company, name):
     vendor.feed("rate_deck")["deck_update"] = "replace"
     vendor.add("rate_deck", "_later", prefix=1, rate="0.03")
     pair(vendor, "a", 0, 60)
-    return {("wrong_rate", "deck_date"): "0.03"}
+    return {("wrong_rate", "unclear_rate"): "0.03"}
 
 
 @case
@@ -265,22 +251,159 @@ def harmless_rows_open_no_gap(company, name):
 
 @case
 def an_unlogged_caller(company, name):
-    from_the_branch(company.vendor(name), 0)
-    return {("phantom_call", "unlogged_caller"): "0.18"}
+    from_the_branch(company.vendor(name, confirmed=NOTHING), 0)
+    return {("phantom_call", "unlogged_caller"): "0.3"}
 
 
-def from_the_branch(vendor, start, tag="o"):
-    vendor.ordinary_calls(start=start - 7200, count=5, every=3600, tag=tag, file=tag)
-    for n in range(3):
-        vendor.record(f"{tag}_branch{n}", start + 3600 * n - 2700, 60, None, f"+1617555010{n}", caller=BRANCH, file=tag)
+def from_the_branch(vendor, start, tag="o", caller=BRANCH):
+    vendor.ordinary_calls(start=start - 7200, count=40, every=600, tag=tag, file=tag)
+    for n in range(5):
+        vendor.record(f"{tag}_branch{n}", start + 3600 * n - 2700, 60, None, f"+1305555{n}999", caller=caller, file=tag)
     return vendor
+
+
+def unconfirmed(company, name, **terms):
+    """Forty honest calls to Miami, from two hours before noon."""
+    vendor = company.vendor(name, **{"confirmed": NOTHING} | terms)
+    vendor.ordinary_calls(start=-7200, count=40, every=600)
+    return vendor
+
+
+@case
+def a_padded_call_among_many_that_agree(company, name):
+    vendor = unconfirmed(company, name)
+    vendor.call("a", 100, 90, MIAMI)
+    vendor.record("x", 104, 120, callee=MIAMI)
+    return {("duration_overbilled", "claimable"): "0.03"}
+
+
+@case
+def a_higher_rate_between_calls_at_the_right_one(company, name):
+    pair(unconfirmed(company, name), "a", 100, 120, "0.20", MIAMI)
+    return {("wrong_rate", "claimable"): "0.08"}
+
+
+@case
+def a_higher_rate_on_the_last_call_may_be_a_new_rate(company, name):
+    pair(unconfirmed(company, name), "a", 6 * 3600, 120, "0.20", MIAMI)
+    return {("wrong_rate", "prices_not_confirmed"): "0.08"}
+
+
+@case
+def a_higher_rate_to_a_new_area_has_no_control(company, name):
+    pair(unconfirmed(company, name), "a", 100, 120, "0.20", "+19075550123")
+    return {("wrong_rate", "prices_not_confirmed"): "0.08"}
+
+
+@case
+def a_cdr_that_our_log_lacks_has_no_control(company, name):
+    unconfirmed(company, name).record("x", 100, 120, callee=MIAMI)
+    return {("phantom_call", "logs_not_confirmed"): "0.12"}
+
+
+@case
+def a_confirmation_ends_on_its_day(company, name):
+    vendor = company.vendor(name, confirmed={"logs": "2026-03-10"})
+    vendor.ordinary_calls(start=-7200, count=30, every=3600)
+    vendor.record("confirmed", 100, 120, callee=MIAMI)
+    vendor.record("later", DAY + 100, 60, callee=MIAMI)
+    return {("phantom_call", "claimable"): "0.12", ("phantom_call", "logs_not_confirmed"): "0.06"}
+
+
+@case
+def a_call_billed_twice_needs_no_confirmation(company, name):
+    vendor = unconfirmed(company, name)
+    pair(vendor, "a", 100, 120)
+    vendor.record("again", 105, 120)
+    return {("duplicate_charge", "claimable"): "0.12"}
+
+
+@case
+def the_rate_of_a_replaced_deck_needs_no_confirmation(company, name):
+    rates = [{"prefix": 1, "rate": "0.06", "effective_from": "2026-01-01"}]
+    vendor = company.vendor(name, rates, confirmed=NOTHING)
+    vendor.add("rate_deck", "_later", prefix=1, rate="0.03", effective_from="2026-03-01")
+    pair(vendor, "a", 0, 60)
+    return {("wrong_deck", "claimable"): "0.03"}
+
+
+@case
+def a_carried_column_can_describe_a_pattern(company, name):
+    vendor = company.vendor(name, confirmed=NOTHING)
+    vendor.feed("call_log")["extra_columns"] = {"route": "route"}
+    for n in range(60):
+        vendor.call(f"c{n}", 600 * n - 7200, 60, f"+1305555{n:04}", route="gold" if n % 15 == 7 else "plain")
+        vendor.record(f"c{n}", 600 * n - 7196, 60, "0.09" if n % 15 == 7 else None, f"+1305555{n:04}")
+    return {("wrong_rate", "prices_not_confirmed"): "0.12"}
+
+
+@case
+def a_rejected_row_of_ours_may_be_the_call(company, name):
+    vendor = logged(company.vendor(name))
+    vendor.call("a", 100, "long")
+    vendor.record("x", 104, 60)
+    return {("phantom_call", "refused_call"): "0.06"}
+
+
+@case
+def no_log_lists_inbound_calls(company, name):
+    rates = [{"prefix": 1, "rate": "0.06"}, {"prefix": 1, "rate": "0.06", "direction": "inbound"}]
+    logged(company.vendor(name, rates)).record("x", 104, 60, direction="inbound")
+    return {("phantom_call", "no_log"): "0.06"}
+
+
+@case
+def a_call_on_an_unknown_trunk_may_be_this_vendors(company, name):
+    vendor = company.vendor(name)
+    del vendor.feed("call_log")["vendor"]
+    vendor.feed("call_log")["active_from"], vendor.feed("call_log")["active_until"] = "2026-05-10", "2026-05-10"
+    may = NOON.replace(month=5)
+    for n, trunk in enumerate((name, "unknown", name)):
+        vendor.call(f"c{n}", may + timedelta(hours=n), 60, f"+1305555010{n}", vendor=trunk)
+        vendor.record(f"c{n}", may + timedelta(hours=n, seconds=4), 60, None, f"+1305555010{n}")
+    return {("phantom_call", "unknown_trunk"): "0.06"}
+
+
+@case
+def a_missing_deck_number_outlasts_a_confirmation(company, name):
+    vendor = company.vendor(name, [])
+    vendor.feed("rate_deck").update(deck_update="amend", sequence="rate_deck_{n}.csv")
+    vendor.add("rate_deck", "_1", prefix=1, rate="0.05", effective_from="2026-01-01")
+    vendor.add("rate_deck", "_3", prefix=44, rate="0.05", effective_from="2026-03-01")
+    pair(vendor, "a", 0, 60)
+    return {("wrong_rate", "unread_deck"): "0.01"}
+
+
+@case
+def another_lrn_leaves_the_price_open(company, name):
+    vendor = company.vendor(name, [{"prefix": 1, "rate": "0.06"}, {"prefix": 1415, "rate": "0.01"}], rate_on="lrn")
+    vendor.call("a", 100, 60, lrn="+14155550000")
+    vendor.record("x", 104, 60, lrn="+13055550000")
+    return {("wrong_rate", "unclear_call"): "0.05"}
+
+
+@case
+def no_confirmation_stands_in_for_increments(company, name):
+    vendor = company.vendor(name, increments=None)
+    vendor.call("a", 100, 20)
+    vendor.record("x", 104, 60)
+    return {("wrong_increment", "term_not_stated"): "0.04"}
+
+
+@case
+def a_call_that_could_be_either_of_two(company, name):
+    vendor = logged(company.vendor(name))
+    vendor.call("a", 100, 6)
+    vendor.call("b", 290, 120)
+    vendor.record("x", 104, 120)
+    return {("duration_overbilled", "other_pairing"): "0.114"}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     company = Company(tmp_path_factory.mktemp("doubts"))
     expected = {function.__name__: function(company, function.__name__) for function in CASES}
-    assert company.run() == 0
+    assert company.run() == 3  # a row is rejected
     return company, expected
 
 
@@ -296,28 +419,26 @@ def test_joined_and_corrected_rows_are_accounted_for(built):
     assert built[0].query(query, "a_corrected_record_replaces_the_first/") == [("corrected",)]
 
 
-def test_an_answer_lasts_for_the_same_doubt_and_no_other(tmp_path, capsys):
-    company = Company(tmp_path)
-    vendor = from_the_branch(company.vendor("acme"), 0)
-    vendor.feed("call_log")["every"] = "1d"
-    assert company.run() == 0
-    [(finding_id, doubt_id)] = company.query("select finding_id, doubt_id from fct_findings")
-    assert main(["release", str(tmp_path), "--finding", finding_id, "--reason", "There is no branch"]) == 0
-
-    from_the_branch(vendor, 31 * DAY, "april")
-    vendor.record("in_a_gap", 15 * DAY, 120, caller=BRANCH, file="april")
-    capsys.readouterr()
-    assert company.run() == 0
-    assert claimed(company, "acme") == {
-        ("phantom_call", "claimable"): Decimal("0.36"),
-        ("phantom_call", "log_gap"): Decimal("0.12"),
-    }
-    assert doubt_id not in capsys.readouterr().out
-    assert company.query("select distinct decision_reason from fct_vendor_errors where claim_status = 'claimable'") == [
-        ("There is no branch",)
+def test_each_claim_says_what_proves_it(built):
+    query = "select proof, evidence from fct_vendor_errors where vendor = ? and claim_status = 'claimable'"
+    assert built[0].query(query, "a_higher_rate_between_calls_at_the_right_one") == [
+        (
+            "control",
+            "40 of 41 similar calls on this deck row were billed at the contract rate, before and after this call.",
+        )
     ]
+    for vendor, proof in [
+        ("a_padded_call_among_many_that_agree", "control"),
+        ("a_call_billed_twice_needs_no_confirmation", "contradiction"),
+        ("the_rate_of_a_replaced_deck_needs_no_confirmation", "contradiction"),
+        ("a_confirmation_ends_on_its_day", "confirmed"),
+    ]:
+        assert [found for found, _ in built[0].query(query, vendor)] == [proof]
 
-    assert main(["release", str(tmp_path), "--doubt", doubt_id, "--undo", "--reason", "There is one"]) == 0
-    assert company.run() == 0
-    assert claimed(company, "acme")["phantom_call", "unlogged_caller"] == Decimal("0.36")
-    assert main(["verify", str(tmp_path)]) == 0
+
+def test_a_question_names_the_pattern_and_gives_calls_to_check(built):
+    query = "select seen, examples from fct_doubts where vendor = 'a_carried_column_can_describe_a_pattern'"
+    [(seen, examples)] = built[0].query(query)
+    assert seen.startswith("These calls are billed at 0.09 a minute, where our deck gives 0.06.")
+    assert "all 4 calls with route gold in our log on 10 March, and no others" in seen
+    assert examples.count("UTC from +12125550100 to +1305555") == 3

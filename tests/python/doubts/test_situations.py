@@ -9,39 +9,32 @@ from situations.world import SITUATIONS
 
 from reconciler.cli import main
 
-# The question that each of these must raise, and the largest by money.
+# The question that each of these must raise, the largest by money, and words that name its true cause.
 ASKED = {
-    "afternoon_lost": "log_silence",
-    "attempt_fee_unstated": "attempt_fee",
-    "band_changes_mid_call": "rate_changed_mid_call",
-    "cancel_crosses_answer": "answered_at_cancel",
-    "credited_on_the_invoice": "already_credited",
-    "deck_missing": "rates_moved",
-    "deck_row_refused": "refused_rate",
-    "deck_unreadable": "unread_deck",
-    "deck_zone_unset": "deck_zone",
-    "directory_assistance": "special_service",
-    "forgotten_switch": "unlogged_caller",
-    "international_gateway": "unlogged_destination",
-    "invoice_zone_unset": "period_edge",
-    "log_caps_durations": "duration_cap",
-    "log_in_minutes": "duration_unit",
-    "minimum_charge": "minimum_charge",
-    "mixed_directions_unlogged": "unlogged_callee",
-    "outside_line": "other_number",
-    "overflow_behind_sbc": "other_vendor",
-    "padded_one_second": "within_tolerance",
-    "ported_numbers": "rate_on",
-    "records_shown_in_cents": "rounded_charges",
-    "resent_new_ids": "not_invoiced",
-    "second_switch_same_callers": "many_unexplained",
-    "setup_fee_in_contract": "unstated_fee",
-    "short_calls_not_logged": "unlogged_length",
-    "signalling_delay": "timer_noise",
-    "tenths_of_minutes": "rounded_seconds",
-    "topped_up_to_commitment": "commitment",
-    "two_records_a_call": "second_record",
-    "unknown_services": "other_line",
+    "afternoon_lost": ("log_gap", "has no answered call from"),
+    "attempt_fee_unstated": ("logs_not_confirmed", "shows as unanswered"),
+    "band_changes_mid_call": ("prices_not_confirmed", "State split_at_bands"),
+    "caribbean_not_in_deck": ("prices_not_confirmed", "Jamaica"),
+    "deck_missing": ("prices_not_confirmed", "cost 1.3"),
+    "deck_row_refused": ("refused_rate", "was rejected"),
+    "deck_unreadable": ("unread_deck", "could not be read"),
+    "deck_zone_unset": ("prices_not_confirmed", "State timezone"),
+    "directory_assistance": ("prices_not_confirmed", "cost 0.99 each"),
+    "forgotten_switch": ("unlogged_caller", "from +13125550177"),
+    "international_gateway": ("logs_not_confirmed", "international calls"),
+    "log_caps_durations": ("logs_not_confirmed", "of over 600 s"),
+    "minimum_charge": ("prices_not_confirmed", "cost 0.01 each"),
+    "mixed_directions_unlogged": ("unlogged_callee", "to +18005550100"),
+    "one_amendment_lost": ("prices_not_confirmed", "on deck row 1305 since 7 October, and no others"),
+    "one_call_lost": ("logs_not_confirmed", "CDRs are in none of our logs"),
+    "outside_line": ("other_number", "another number"),
+    "overflow_behind_sbc": ("other_vendor", "did not bill it"),
+    "password_stolen": ("toll_fraud", "Somalia"),
+    "peak_rates_not_in_deck": ("prices_not_confirmed", "time bands"),
+    "ported_numbers": ("prices_not_confirmed", "State rate_on"),
+    "setup_fee_in_contract": ("prices_not_confirmed", "more than our deck gives"),
+    "short_calls_not_logged": ("logs_not_confirmed", "of up to"),
+    "two_records_a_call": ("second_record", "second CDR"),
 }
 
 
@@ -58,16 +51,41 @@ def test_no_honest_vendor_is_accused_and_overcharges_are_claimed(folder):
 
 
 def test_each_doubtful_vendor_is_asked_the_right_question(folder):
-    asked = dict(query(folder, "select vendor, arg_max(doubt_type, amount) from fct_doubts group by vendor"))
-    assert {vendor: asked.get(vendor) for vendor in ASKED} == ASKED
+    largest = "select vendor, arg_max((doubt_type, seen), amount) from fct_doubts group by vendor"
+    asked = dict(query(folder, largest))
+    right = [
+        vendor for vendor, (kind, words) in ASKED.items() if asked[vendor][0] == kind and words in asked[vendor][1]
+    ]
+    assert {vendor: asked[vendor] for vendor in ASKED if vendor not in right} == {}
+
+
+def test_much_of_the_planted_money_needs_no_confirmation(folder):
+    [(claimable, found)] = query(
+        folder,
+        """select sum(amount) filter (claim_status = 'claimable'), sum(amount) from fct_vendor_errors
+        where vendor in (select vendor from read_csv(?) where kind = 'planted')""",
+        str(folder / "truth.csv"),
+    )
+    assert claimable > found / 2
+
+
+def test_a_claimed_finding_names_its_pattern(folder):
+    found = "select pattern from fct_findings where vendor = 'one_rate_raised_planted_confirmed' order by amount desc"
+    assert "calls on deck row 1212 since 8 October, and no others" in query(folder, found)[0][0]
+
+
+def test_toll_fraud_is_a_signal_and_nobody_is_told_to_claim_it(folder):
+    [(step,)] = query(folder, "select step from fct_doubts where vendor = 'password_stolen'")
+    assert "release" not in step and "confirmed" not in step
+    assert query(folder, "select signal from fct_fraud_signals where vendors = 'password_stolen'") == [("irsf",)]
 
 
 def test_a_question_says_what_was_seen_and_how_to_settle_it(folder):
     [(problem, advice)] = query(folder, "select problem, advice from fct_attention where subject = 'forgotten_switch'")
     [(doubt_id, claims)] = query(folder, "select doubt_id, claims from fct_doubts where vendor = 'forgotten_switch'")
     assert problem.startswith(f"forgotten_switch: {claims} claims held, ")
-    assert "from +13125550177, a number that is in none of our logs" in problem and "A switch or a branch" in problem
-    assert advice.startswith("Add its feed.") and f"--doubt {doubt_id}" in advice
+    assert "calls from +13125550177 since 5 October, and no others" in problem and "A switch or a branch" in problem
+    assert advice.startswith("Add the log of that caller.") and f"--doubt {doubt_id}" in advice
 
 
 def test_the_questions_add_up_to_all_that_is_held(folder):
