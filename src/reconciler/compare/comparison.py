@@ -12,12 +12,13 @@ from pydantic import ValidationError
 from reconciler.build.database import create_table, in_memory
 from reconciler.compare import loading, notes, questions
 from reconciler.compare.loading import File, Loaded
+from reconciler.compare.numbers import likely_country, without_technical_prefix
 from reconciler.compare.pairing import pair_calls
 from reconciler.compare.patterns import patterns_by_cause
 from reconciler.compare.request import Request
 from reconciler.compare.result import CAUSES, SQL, Comparison, Rejected, Step, Totals
-from reconciler.compare.sides import Side, likely_country, read_sides
-from reconciler.compare.zones import in_zone, zones_explaining
+from reconciler.compare.sides import Side, read_sides
+from reconciler.compare.zones import zones_explaining
 from reconciler.errors import ReconcilerError, UsageError
 from reconciler.progress import say
 from reconciler.settings.file import Settings
@@ -34,6 +35,7 @@ def compared(request: Request, scratch: Path) -> Iterator[Comparison]:
     stated_country = request.country and _checked_country(request.country)
     log, cdrs = read_sides(request.ours, request.theirs)
     questions.refuse_if_unreadable(request, [log, cdrs])
+    log, cdrs = without_technical_prefix(log, cdrs), without_technical_prefix(cdrs, log)
     country = stated_country or likely_country(log, cdrs)
     with _memory_limited():
         with _paired(scratch / "first", log, cdrs, country) as (db, files):
@@ -42,7 +44,7 @@ def compared(request: Request, scratch: Path) -> Iterator[Comparison]:
                 yield _bridged(db, request, [log, cdrs], files, country)
                 return
         say("One side's clock changes for daylight saving, so the calls are matched again in its time zone.")
-        log, cdrs = (in_zone(side, zones[side.name]) for side in (log, cdrs))
+        log, cdrs = (side.with_usual("timezone", zones[side.name]) for side in (log, cdrs))
         with _paired(scratch / "second", log, cdrs, country) as (db, files):
             yield _bridged(db, request, [log, cdrs], files, country)
 
@@ -86,7 +88,7 @@ def _bridged(
         pairs=agreement["pairs"],
         clock_offset_seconds=offset,
         readings=notes.how_read(db, sides, files, country, offset),
-        warnings=notes.warnings(sides, files, pairs_well="pairing" in agreeing),
+        warnings=notes.warnings(db, sides, files, pairs_well="pairing" in agreeing),
         rejected=[Rejected(*row) for row in db.sql("from rejected order by all").fetchall()],
         is_whole=not any(file.incomplete_reason for file in files),
     )
@@ -154,7 +156,7 @@ def _steps(db: DuckDBPyConnection, ours: Totals, theirs: Totals) -> list[Step]:
     for cause in CAUSES:
         calls, ms, charge, affected = found.get(cause, (0, 0, Decimal(0), 0))
         seconds = Decimal(ms) / 1000
-        steps.append(Step(cause, calls, seconds, charge if has_money else None, affected, patterns.get(cause, [])))
+        steps.append(Step(cause, calls, seconds, charge if has_money else None, affected, *patterns[cause]))
     for figure in ("calls", "seconds", "charge"):
         start, end, *between = (getattr(each, figure) or 0 for each in (ours, theirs, *steps))
         if start + sum(between) != end:

@@ -75,6 +75,17 @@ class Layout:
     def has(self, stored_column: str) -> bool:
         return any(row.get(stored_column) is not None for row in self.trial.rows)
 
+    @property
+    def states_lengths(self) -> bool:
+        return self.has("duration_ms") or self.has("billed_seconds")
+
+    def timed_from_its_start(self) -> Self:
+        """In a file that has only a start and an end, a call lasts from one to the other."""
+        if self.is_preset or self.states_lengths or self.has("answered_at") or not self.has("ended_at"):
+            return self
+        columns = self.keys.get("columns", {})
+        return self.with_keys(columns=columns | {"answered_at": columns.get("initiated_at", "initiated_at")})
+
     def with_keys(self, **keys: object) -> Self:
         return replace(self, keys=self.keys | keys)
 

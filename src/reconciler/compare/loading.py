@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reconciler.compare.layouts import Layout
+from reconciler.compare.questions import unreadable
 from reconciler.compare.sides import Side
-from reconciler.errors import ReconcilerError
 from reconciler.ingest.load.intake import take_in
 from reconciler.ledger import read_ledger
 from reconciler.progress import say
@@ -16,7 +16,6 @@ from reconciler.records import RAW_COLUMNS
 from reconciler.settings.file import Settings, read_settings
 from reconciler.settings.file_names import is_ignored, natural_order, path_safe
 from reconciler.sql import no_rows, read_parquet
-from reconciler.text import printable
 from reconciler.workspace import Workspace
 
 VENDOR = "carrier"
@@ -95,7 +94,9 @@ def _files(workspace: Workspace, sources: dict[str, tuple[Side, str, str | None]
         batch = batches.get(file)
         if not batch or batch["status"] not in ("loaded", "duplicate"):
             path = side.request.path if side.request.path.is_file() else side.request.path / name
-            raise ReconcilerError(printable(f"{path} cannot be read: {batch['reason'] if batch else 'it is changing'}"))
+            raise unreadable(
+                side, path, batch["reason"].removeprefix(f"{file}: ") if batch else "it is still changing."
+            )
         is_a_copy = batch["status"] == "duplicate"
         files.append(File(side.name, name, zone, batch["batch_id"], is_a_copy, batch["incomplete_reason"]))
     return files

@@ -11,6 +11,7 @@ from reconciler.compare.sides import Side
 from reconciler.text import counted, escaped
 
 MOST_CLOCK_CHANGES = 4
+ANOTHER_UNIT = 25  # where one side's figures are so many times the other's, their unit is in doubt
 _FIELD_WORDS = {
     **{"connected_at": "time", "initiated_at": "start", "answered_at": "answer", "ended_at": "end"},
     **{"callee": "called number", "duration_seconds": "duration", "billed_seconds": "billed duration"},
@@ -61,10 +62,14 @@ def _reading(layout: Layout, is_only: bool) -> str:
         f"{_FIELD_WORDS.get(field, field)} from {f'column {column}' if column[:1].isdecimal() else column}"
         for field, column in layout.columns.items()
     ]
-    keys = [f"{key}={layout.keys[key]}" for key in _KEYS_SHOWN if key in layout.keys]
+    keys = [f"{key}={_as_an_option(layout.keys[key])}" for key in _KEYS_SHOWN if key in layout.keys]
     others = f" and {len(layout.files) - 1:,} more" * (len(layout.files) > 1)
     which = "" if is_only else f"{min(layout.files)}{others}: "
     return f"{which}{', '.join([layout.keys['format'], *columns, *keys])}."
+
+
+def _as_an_option(value: object) -> str:
+    return ",".join(value) if isinstance(value, list) else str(value)
 
 
 def _clocks(db: DuckDBPyConnection, offset: int | None) -> list[str]:
@@ -87,13 +92,26 @@ def _gap(seconds: int) -> str:
     return f"{size} {'later' if seconds > 0 else 'earlier'} than ours" if seconds else "the same as ours"
 
 
-def warnings(sides: list[Side], files: list[File], pairs_well: bool) -> list[str]:
+def warnings(db: DuckDBPyConnection, sides: list[Side], files: list[File], pairs_well: bool) -> list[str]:
     said = [
         f"{file.name} seems to be incomplete: {file.incomplete_reason}." for file in files if file.incomplete_reason
     ]
     currencies = {layout.proposal.currency for side in sides for layout in side.layouts if layout.has("charge")}
     if len(named := sorted(filter(None, currencies))) > 1:
         said.append(f"The charges seem to be in {' and '.join(named)}. They are compared as written, not converted.")
+    for side, other in (("our", "their"), ("their", "our")):
+        ratios = f"sum({side}_charge) / nullif(sum({other}_charge), 0), sum({side}_ms) / nullif(sum({other}_ms), 0)"
+        [(money, length)] = db.sql(f"select {ratios} from pairs").fetchall()
+        if money and money > ANOTHER_UNIT:
+            said.append(
+                f"{side.title()} charges are {money:,.0f} times {other}s. "
+                f"If they are in cents, add --{side}s money_scale=100."
+            )
+        if length and length > ANOTHER_UNIT:
+            said.append(
+                f"{side.title()} calls are {length:,.0f} times as long as {other}s. If a file is not in seconds, "
+                f"add --{other}s duration_format=minutes or --{side}s duration_format=milliseconds."
+            )
     if not pairs_well:
         said.append(
             "Most calls found no partner. Check that both sides cover the same traffic and dates, "

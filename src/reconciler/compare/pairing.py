@@ -12,7 +12,7 @@ from reconciler.compare.loading import Loaded
 from reconciler.progress import Meter, say
 
 _CALLS = "model.reconciler.int_calls"
-_ALSO_READ = ("int_repeated_rows", "int_absorbed_parts", "int_clocks", "common_increments", "dialling_codes")
+_ALSO_READ = ("int_repeated_rows", "int_absorbed_parts", "int_clocks", "common_increments", "int_destination_prefixes")
 
 
 def pair_calls(db: DuckDBPyConnection, loaded: Loaded) -> None:

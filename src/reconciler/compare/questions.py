@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from reconciler.compare.layouts import Layout
@@ -9,6 +10,7 @@ from reconciler.compare.request import Request
 from reconciler.compare.sides import Side, needs_date_order
 from reconciler.errors import ReconcilerError, UnreadableFileError, UsageError
 from reconciler.ingest.recognise.feed import sample
+from reconciler.ingest.recognise.tables import Table
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.text import printable
 
@@ -39,10 +41,19 @@ class Question(NamedTuple):
     answers: dict[str, str]  # the present guess, as options
 
 
+def unreadable(side: Side, file: object, cause: str) -> ReconcilerError:
+    """The readers' advice names the keys of a feed, which are options here."""
+    advice = re.sub(r"`(\w+): (\w+)`( on the feed)?", rf"`--{side.name} \1=\2`", cause)
+    how = "" if advice != cause else f"\nTo name a column or set another key, add --{side.name} KEY=VALUE."
+    return ReconcilerError(printable(f"{file} cannot be read: {advice}") + how)
+
+
 def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
     """These faults leave nothing to compare."""
     questions = []
     for side, layout in _layouts(sides):
+        if layout.missing and (table := _table(layout)) and not table.height:
+            raise ReconcilerError(f"{_label(side, layout)} has no rows below its header.")
         if layout.missing:
             text = f"Which column holds {' and which holds '.join(layout.missing)}?"
             questions.append(Question(side, layout, text, dict.fromkeys(layout.missing, _UNKNOWN)))
@@ -51,8 +62,12 @@ def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
             questions.append(Question(side, layout, text, {"date_order": "day_first"}))
         elif layout.trial.has_failed:
             cause = layout.trial.questions[0].removeprefix("This feed cannot read it yet. ")
-            how = f"To set a column or another key, add --{side.name} KEY=VALUE."
-            raise ReconcilerError(printable(f"{_label(side, layout)} cannot be read. {cause} {how}"))
+            raise unreadable(side, _label(side, layout), cause)
+        elif layout.trial.rows and not (
+            layout.states_lengths or layout.is_preset or layout.has("ended_at") or _has_answered(side, "length")
+        ):
+            text = "Which column holds the call's length? To compare without lengths, leave the name empty."
+            questions.append(Question(side, layout, text, {"duration_seconds": _UNKNOWN}))
     _ask(request, questions)
 
 
@@ -63,11 +78,21 @@ def ask_if_unconfirmed(request: Request, sides: Collection[Side], confirmed: Col
         # The trial's own questions are about rejected rows, and the result lists those.
         for text in (text for text in layout.proposal.questions if text not in layout.proposal.trial.questions):
             name, topic = next((name, topic) for name, topic in TOPICS.items() if re.search(topic.words, text))
-            if name not in confirmed and side.request.answers.keys().isdisjoint(topic.keys):
+            if name not in confirmed and not _has_answered(side, name):
                 guess = {key: layout.columns[key] for key in topic.keys if key in layout.columns}
                 units = {key: str(layout.keys.get(key, usual)) for key, usual in _USUAL_VALUES.items() if key in text}
                 questions.append(Question(side, layout, text, (guess or {topic.keys[0]: _UNKNOWN}) | units))
     _ask(request, questions)
+
+
+def _has_answered(side: Side, topic: str) -> bool:
+    return not side.request.answers.keys().isdisjoint(TOPICS[topic].keys)
+
+
+def _reworded(question: str) -> str:
+    """`inspect` words its questions for a workspace, which has feeds and rate decks."""
+    kept = " ".join(sentence for sentence in re.split(r"(?<=[.?]) ", question) if not re.search(r"\bdeck\b", sentence))
+    return re.sub(r"\b([Tt]he) feed\b", r"\1 command below", kept or question)
 
 
 def _layouts(sides: Collection[Side]) -> list[tuple[Side, Layout]]:
@@ -81,7 +106,7 @@ def _ask(request: Request, questions: list[Question]) -> None:
     for number, (side, layout, text, guess) in enumerate(questions):
         if number == 0 or layout is not questions[number - 1].layout:
             lines += ["", f"{_label(side, layout)} has these columns: {_columns(layout)}"]
-        lines.append(f"  {text.replace('The feed', 'The command below').replace('the feed', 'the command below')}")
+        lines.append(f"  {_reworded(text)}")
         answers[side.name] = answers.get(side.name, {}) | guess
     is_guessed = all(_UNKNOWN not in each.answers.values() for each in questions)
     advice = "Correct the last options if they are wrong" if is_guessed else f"Replace {_UNKNOWN} with a column's name"
@@ -94,9 +119,12 @@ def _label(side: Side, layout: Layout) -> str:
     return str(path if path.is_file() else path / min(layout.files))
 
 
+def _table(layout: Layout) -> Table | None:
+    return sample(layout.files[min(layout.files)], Vocabulary(None)).main_table
+
+
 def _columns(layout: Layout) -> str:
-    try:
-        table = sample(layout.files[min(layout.files)], Vocabulary(None)).main_table
-    except UnreadableFileError:
-        table = None
-    return ", ".join(map(str, table.columns[:60])) if table else "those of its format"
+    with suppress(UnreadableFileError):
+        if table := _table(layout):
+            return ", ".join(map(str, table.columns[:60]))
+    return "those of its format"

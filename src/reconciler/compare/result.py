@@ -55,6 +55,7 @@ class Step(NamedTuple):
     charge: Decimal | None  # None if neither side has charges
     affected_calls: int
     patterns: list[str]
+    private_patterns: list[str]  # they name trunks, so they are not in the files to send
 
 
 class Rejected(NamedTuple):
@@ -138,4 +139,5 @@ class Comparison:
             return "-" if value is None else f"{value:{sign}z,.{decimals}f}"
 
         seconds, minutes = written(line.seconds, self.decimals_of_seconds), written(line.seconds / 60, 1)
-        return [written(Decimal(line.calls), 0), seconds, minutes, written(line.charge, self.decimals)]
+        charge = line.charge if self.are_both_priced else line.charge or None
+        return [written(Decimal(line.calls), 0), seconds, minutes, written(charge, self.decimals)]

@@ -26,7 +26,7 @@ def print_comparison(comparison: Comparison, request: Request) -> None:
     print()
     steps = [step for step in comparison.steps if step.affected_calls]
     for step in steps:
-        _print(f"{CAUSES[step.cause].title}: {step_in_words(step)}")
+        _print(f"{CAUSES[step.cause].title}: {' '.join([step_in_words(step), *step.private_patterns])}")
     if not steps:
         print("The two sides agree on every call.")
     for warning in comparison.warnings:
@@ -36,6 +36,7 @@ def print_comparison(comparison: Comparison, request: Request) -> None:
         print(f"\nRows that could not be read, and are not in the totals: {len(unreadable):,}")
         for row in unreadable[:REJECTED_SHOWN]:
             _print(f"{row.side.title()}, {row.file} line {row.line}: {row.reason}", "  ")
+        print("  If the other side has such a call, it is counted as only in that side.")
         if len(unreadable) > REJECTED_SHOWN:
             print("  The workbook lists them all." if request.out else "  Add --out FOLDER or --json to list them all.")
     print("\nHow the files were read")
@@ -71,7 +72,12 @@ def as_json(comparison: Comparison) -> str:
         }
 
     bridge = [
-        {"cause": step.cause, **figures(step), "affected_calls": step.affected_calls, "patterns": step.patterns}
+        {
+            "cause": step.cause,
+            **figures(step),
+            "affected_calls": step.affected_calls,
+            "patterns": step.patterns + step.private_patterns,
+        }
         for step in comparison.steps
     ]
     return json.dumps(

@@ -1,14 +1,11 @@
 """Finds each side's files and how to read them, using what the other side shows where a file alone is unclear."""
 
-import csv
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import product
 from pathlib import Path
 
-from reconciler.build.project import INSTALLED
 from reconciler.compare.layouts import Layout
 from reconciler.compare.request import SideRequest
 from reconciler.errors import ReconcilerError, UsageError
@@ -20,7 +17,6 @@ from reconciler.settings.file_names import is_ignored
 from reconciler.settings.reading import FIELDS
 from reconciler.text import escaped
 
-SHARED_DIGITS = 7  # at the end of a number, which are the same however the number is written
 _CDR_ONLY = set(FIELDS["vendor_cdr"]) - set(FIELDS["call_log"])
 _LOG_ONLY = set(FIELDS["call_log"]) - set(FIELDS["vendor_cdr"])
 _CALLS = ("call_log", "vendor_cdr")
@@ -45,9 +41,13 @@ class Side:
         found = (row.get("connected_at") or row.get("initiated_at") for row in self.sample)
         return sorted(time for time in found if isinstance(time, datetime))
 
-    @property
-    def numbers(self) -> set[str]:
-        return {re.sub(r"\D", "", str(row[party])) for row in self.sample for party in ("caller", "callee")}
+    def numbers(self, *parties: str) -> list[str]:
+        return sorted({re.sub(r"\D", "", str(row[party])) for row in self.sample for party in parties})
+
+    def with_usual(self, key: str, value: object) -> "Side":
+        """What the files or the user state stands."""
+        layouts = [each if not value or key in each.keys else each.with_keys(**{key: value}) for each in self.layouts]
+        return replace(self, layouts=layouts)
 
 
 def read_sides(ours: SideRequest, theirs: SideRequest) -> tuple[Side, Side]:
@@ -93,7 +93,7 @@ def _recognised(request: SideRequest, kind: Kind | None = None) -> Side:
             continue
         for each in groups_in(own, [], kind, vocabulary)[0] if kind and kind != found else [group]:
             layout = Layout({name: files[name] for name in each.names}, each.proposal, each.proposal.keys)
-            layouts.append(layout.answered(request.answers, f"--{request.name}"))
+            layouts.append(layout.answered(request.answers, f"--{request.name}").timed_from_its_start())
     if not layouts:
         raise ReconcilerError(" ".join([f"{request.path} has no file of calls.", *skipped]))
     return Side(request, layouts, skipped)
@@ -136,27 +136,11 @@ def _likeness_to_a_log(side: Side) -> tuple[object, ...]:
         any(time.second for time in side.times),
         all(layout.is_a_log for layout in side.layouts),
         bool(side.request.answers.keys() & _LOG_ONLY),
-        not any(layout.has("duration_ms") or layout.has("billed_seconds") for layout in side.layouts),
+        not any(layout.states_lengths for layout in side.layouts),
         share([not (row.get("duration_ms") or row.get("billed_seconds")) for row in rows]),
         share([row.get("duration_ms") is not None for row in rows]),
         not any(layout.has("charge") for layout in side.layouts),
         side.times,
-        sorted(side.numbers),
+        side.numbers("caller", "callee"),
         str(side.request.path.resolve()),
     )
-
-
-def likely_country(one: Side, other: Side) -> str | None:
-    """Where one side writes a number in national form and the other with a country code, that code shows it."""
-    countries: dict[str, str] = {"1": "US", "7": "RU", "39": "IT", "44": "GB", "47": "NO", "61": "AU", "358": "FI"}
-    with (INSTALLED / "seeds/numbers/dialling_plans.csv").open(encoding="utf-8") as plans:
-        for plan in csv.DictReader(plans):
-            countries.setdefault(plan["dialling_code"], plan["country"])  # of those that share a code, the largest
-    by_end = {number[-SHARED_DIGITS:]: number for number in sorted(other.numbers) if len(number) > SHARED_DIGITS}
-    votes = Counter[str]()
-    for number in sorted(one.numbers):
-        if twin := by_end.get(number[-SHARED_DIGITS:]):
-            national, full = sorted((re.sub(r"^(011(?=\d{11})|0+)", "", each) for each in (number, twin)), key=len)
-            if full.endswith(national) and (country := countries.get(full.removesuffix(national))):
-                votes[country] += 1
-    return max(sorted(votes), key=votes.__getitem__, default=None)

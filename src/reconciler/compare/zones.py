@@ -1,11 +1,8 @@
 """Finds the time zones that explain why the gap between the two clocks changes, as it does for daylight saving."""
 
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from itertools import product
 from zoneinfo import ZoneInfo
-
-from reconciler.compare.sides import Side
 
 # One zone for each usual offset and set of daylight saving dates. None is a clock that never changes.
 ZONES = (
@@ -35,9 +32,3 @@ def zones_explaining(gaps_by_day: dict[date, float]) -> tuple[str | None, str | 
         return None, None
     fitting = {zones: rest.pop() for zones in product(ZONES, ZONES) if len(rest := unexplained(*zones)) == 1}
     return min(fitting, key=lambda zones: (-zones.count(None), abs(fitting[zones])), default=(None, None))
-
-
-def in_zone(side: Side, zone: str | None) -> Side:
-    """A zone that the file or the user states stands."""
-    layouts = [each.with_keys(timezone=zone) if zone and "timezone" not in each.keys else each for each in side.layouts]
-    return replace(side, layouts=layouts)

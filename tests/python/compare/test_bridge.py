@@ -72,6 +72,9 @@ def test_each_step_names_its_pattern(case):
     )
     assert re.search(r"They round all \d+ up to 60/60", said["increments"])
     assert "Their rate is about 10% higher" in said["price"]
+    assert "all 3 calls that our side has as 7,200 s, and no others" in said["duration"]
+    assert f"{len(case.mexican)} calls to Mexico, and no others" in said["increments"]
+    assert "no pattern" in said["only_theirs"]
     assert "after their last call" in said["outside_period"]
 
 

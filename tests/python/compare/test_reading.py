@@ -115,13 +115,37 @@ def test_minutes_as_decimals_and_times_without_seconds(ours, tmp_path):
     assert result["clock_offset_seconds"] == pytest.approx(-5 * 3600, abs=5)
 
 
+def test_a_log_with_several_trunks_a_technical_prefix_and_no_durations(tmp_path):
+    elsewhere = CALLS[5::7]
+    layout = {
+        "start": lambda call: call.at,
+        "end": lambda call: call.at + timedelta(seconds=call.seconds),
+        "callee": lambda call: f"7788{call.callee}",
+        "vendor": lambda call: "rival" if call in elsewhere else "acme",
+    }
+    theirs = write(tmp_path / "b.csv", [call for call in CALLS if call not in elsewhere], LOCAL)
+    result = compare(write(tmp_path / "a.csv", CALLS, layout), theirs, "--country", "GB", "--out", tmp_path / "out")
+    assert result["steps"].keys() == {"only_ours", "unpriced"}
+    assert figures(result["steps"]["only_ours"])[:2] == totals(elsewhere, -1)[:2]
+    assert "calls on the trunk rival, and no others" in result["steps"]["only_ours"]["patterns"][0]
+    assert "rival" not in (tmp_path / "out/comparison.html").read_text("utf-8")
+
+
+def test_charges_in_cents_get_a_warning_with_the_option_that_converts_them(ours, tmp_path):
+    theirs = write(tmp_path / "b.csv", CALLS, LOCAL | {"Cost": lambda call: 100 * call.charge})
+    assert "--theirs money_scale=100" in compare(ours, theirs)["warnings"][0]
+    assert compare(ours, theirs, "--theirs", "money_scale=100")["steps"] == {}
+
+
 @pytest.mark.parametrize(
     ("content", "words", "status", "said"),
     [
         (None, [], 2, "There is no file or folder"),
         (b"", [], 1, "theirs.csv: it is empty"),
+        (b"Start,CLI,Dialled,Seconds,Cost\n", [], 1, "has no rows below its header"),
         (b"PK\x03\x04 cut short", [], 1, "theirs.csv"),
         (b"name,colour\npear,green\nplum,red\n", [], 2, "--theirs connected_at=COLUMN --theirs callee=COLUMN"),
+        (b"start,callee\n2026-11-09 10:00:07,12125550100\n", [], 2, "--theirs duration_seconds=COLUMN"),
         ("calls", ["--theirs", "chrge=Cost"], 2, "did you mean charge?"),
         ("calls", ["--theirs", "charge=Price"], 1, "Price"),
         ("calls", ["--theirs", "money_scale=3"], 2, "--theirs money_scale: write a power of ten"),

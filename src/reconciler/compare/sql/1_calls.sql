@@ -74,6 +74,8 @@ select
     file_rows.callee_e164,
     if(file_rows.callee_e164 is null, file_rows.callee_text, null) as callee_text,
     file_rows.is_answered,
+    file_rows.direction,
+    file_rows.trunk,
     -- Parts state their own lengths. Legs overlap, and a start and a stop row have only their times.
     coalesce(nullif(file_rows.ms + rest.ms, 0), rest.talk_ms, file_rows.ms)::bigint as ms,
     (coalesce(file_rows.charge, 0) + coalesce(rest.charge, 0))::decimal(18, 8) as charge

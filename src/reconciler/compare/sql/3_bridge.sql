@@ -79,7 +79,7 @@ explained as (
             when row_key in (from continuing) then 'split'
             when charge < 0 or row_key in (from refunded) then 'refund'
             when row_key in (from repeated) then 'duplicate'
-            when ms = 0 and charge = 0 then 'unanswered'
+            when ms = 0 and charge = 0 and is_ours in (select is_ours from totals where ms > 0) then 'unanswered'
             when charge = 0 and strlen(callee_text) <= getvariable('longest_extension') then 'internal'
             when beyond is not null and (
                 is_on_another_day

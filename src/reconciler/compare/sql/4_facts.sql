@@ -1,4 +1,5 @@
 -- What the calls of each step have in common, as sentences. These are plain counts, and claim no cause.
+-- In a sentence, @ stands for the number of calls that it is true of.
 
 set variable most_named = 3; -- facts, for each step
 set variable least_named_share = 0.2; -- of a step's calls
@@ -17,12 +18,12 @@ with described as (
         cause,
         case
             when cause = 'increments' then format(
-                '{} round {} up to {}', if(ms > 0, 'They', 'We'), '@', if(detail = '1/1', 'whole seconds', detail)
+                '{} round @ up to {}', if(ms > 0, 'They', 'We'), if(detail = '1/1', 'whole seconds', detail)
             )
             when cause = 'duration' and abs(ms) <= getvariable('timer_ms')
                 then format('{} duration is longer by 2 s or less in @', if(ms > 0, 'Their', 'Our'))
             when cause = 'duration' and least(our_ms, their_ms) = 0
-                then format('{} have @ with no seconds', if(ms > 0, 'We', 'They'))
+                then format('{} side has @ with no seconds', if(ms > 0, 'Our', 'Their'))
             when cause = 'duration'
                 then format('{} duration is longer by {} in @', if(ms > 0, 'Their', 'Our'), seconds_shown(ms))
             when cause = 'price' and detail = 'rounding' then format(
@@ -36,12 +37,18 @@ with described as (
                 if(price_ratio > 1, 'Their', 'Our'), 100 * (greatest(price_ratio, 1 / price_ratio) - 1)
             )
             when cause = 'outside_period' then format(
-                '{} have @ {} {} call',
-                if(calls < 0, 'We', 'They'), detail || if(calls < 0, ' their', ' our'), if(detail = 'before', 'first', 'last')
+                '{} side has @ {} {} call',
+                if(calls < 0, 'Our', 'Their'), detail || if(calls < 0, ' their', ' our'),
+                if(detail = 'before', 'first', 'last')
             )
-            when cause not in ('only_ours', 'only_theirs', 'unpriced') then format('{} have @', if(calls < 0, 'We', 'They'))
+            when cause = 'unpriced' then format(
+                '{} side has no charges, so this step values its seconds at {} rates',
+                if(is_our_side_priced, 'Their', 'Our'), if(is_our_side_priced, 'our', 'their')
+            )
+            when cause not in ('only_ours', 'only_theirs') then format('{} side has @', if(calls < 0, 'Our', 'Their'))
         end as sentence
     from entries
+    cross join (select is_priced as is_our_side_priced from totals where is_ours)
     union all
     -- A fixed fee is the same amount on calls of any length.
     select cause, format('{} charge is higher by exactly {} in @', if(charge > 0, 'Their', 'Our'), abs(charge)::double)
