@@ -56,9 +56,9 @@ SWITCH_FORMATS = (
 PRESET_FORMATS = (*SWITCH_FORMATS, "3cx_report", "vicidial", "teams", "twilio", "flowroute", "tap3")
 DOCUMENT_FORMATS = ("jsonl", "teams", "freeswitch_json", "freeswitch_xml", "tap3")
 # A list of places is joined into one value, except for these fields, where each column is a value of its own.
-LISTED_FIELDS = {"vendor_cdr": "fees", "rate_deck": "status", "destination_codes": "status"}
+LISTED_FIELDS = {"vendor_cdr": ("charge", "fees"), "rate_deck": ("status",), "destination_codes": ("status",)}
 EXTRA = "extra_columns."  # before the name of one, where it stands among the fields
-BAND = "rates_by_band."  # the same, for the column of one time band
+BAND = "rates_by_band."  # the same, for the column of one time band or one origin
 
 LineType = Literal["usage", "rental", "surcharge", "tax", "credit"]
 Place = str | int
@@ -161,6 +161,7 @@ class Reading(Section):
     legs: Literal["a", "b", "both"] | None = None
     rate_per_seconds: Annotated[int, Field(ge=1, le=3600)] = 60
     rates_by_band: dict[Annotated[Text, Field(min_length=1)], Place] = Field(default_factory=dict)
+    rates_by_origin: dict[Annotated[Text, Field(min_length=1)], Place] = Field(default_factory=dict)
     has_code_list: bool = False  # the settings set this on a deck whose vendor has a feed of destination_codes
     skip_rows: TextList = Field(default_factory=list)
     total: Annotated[Text, Field(pattern="[A-Za-z]")] | None = None
@@ -188,11 +189,11 @@ class Reading(Section):
         found: dict[str, list[Place]] = {}
         for field, mapped in self.columns.items():
             place = mapped.column if isinstance(mapped, Fill) else mapped
-            if isinstance(place, list) and place and field == LISTED_FIELDS.get(self.kind):
+            if isinstance(place, list) and place and field in LISTED_FIELDS.get(self.kind, ()):
                 found |= {f"{field} {n}" if n > 1 else field: [each] for n, each in enumerate(place, 1)}
             elif place is not None:
                 found[field] = place if isinstance(place, list) else [place]
-        found |= {BAND + band: [place] for band, place in self.rates_by_band.items()}
+        found |= {BAND + band: [place] for band, place in (self.rates_by_band or self.rates_by_origin).items()}
         return found | {EXTRA + name: [place] for name, place in self.extra_columns.items()}
 
     def fills(self) -> dict[str, Fill]:
@@ -312,10 +313,13 @@ class Reading(Section):
             )
         if self.line_types and not self.is_printed:
             raise ValueError("line_types is for a printed invoice; in a table, use `words` under columns.line_type")
-        if (self.rate_per_seconds != 60 or self.rates_by_band) and self.kind != "rate_deck":
-            raise ValueError(f"{'rates_by_band' if self.rates_by_band else 'rate_per_seconds'} is for a rate_deck")
+        for key in ("rate_per_seconds", "rates_by_band", "rates_by_origin"):
+            if getattr(self, key) not in (60, {}) and self.kind != "rate_deck":
+                raise ValueError(f"{key} is for a rate_deck")
         if self.rates_by_band and "time_band" in self.columns:
             raise ValueError("give rates_by_band or columns.time_band, not both")
+        if self.rates_by_origin and (self.rates_by_band or "origin" in self.columns):
+            raise ValueError("rates_by_origin cannot be combined with rates_by_band or columns.origin")
         for field in self.columns:
             if field not in FIELDS[self.kind]:
                 raise ValueError(

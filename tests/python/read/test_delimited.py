@@ -88,7 +88,7 @@ def test_positions_need_no_header_and_a_bad_first_row_is_no_title(read):
     ("text", "keys", "message"),
     [
         (CLEAN, {"columns": {"charge": "chrge"}}, "line 1: the header has no column 'chrge'.*Is 'charge' meant"),
-        ("<html>Not found</html>", {}, "no header with the columns connected_at, callee"),
+        ("Please log in", {}, "no header with the columns connected_at, callee"),
         (CLEAN.replace("Gebühr", "callee"), {}, "columns 2 and 3 are both named 'callee'"),
         (CLEAN + HEADER.replace("Gebühr,callee", "callee,Gebühr"), {}, "line 4 is a second header"),
         ("\n".join(ROWS * 2), {"columns": {"callee": 9, "connected_at": 4}}, "rows have 6 cells, but callee is given"),

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
-from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Decimal
+from decimal import ROUND_UP, Decimal
 
 import pytest
 import yaml
@@ -13,14 +13,14 @@ from reconciler.settings.file import read_settings
 DECK = "Code,Price EUR,Valid from\n49,0.0137,2026-01-01\n4930,0.0071,2026-01-01\n"
 
 
-def records(day, first=30, step=6, rounding=ROUND_UP, gives="Billed"):
-    lines = [f"Start,Dialled,{gives},Cost"]
+def records(day, first=30, step=6):
+    lines = ["Start,Dialled,Billed,Cost"]
     for n in range(40):
         talk = 1 + n * n * 7 % 200
         billed = first + max(-(-(talk - first) // step), 0) * step
-        cost = (Decimal("0.0137") * billed / 60).quantize(Decimal("0.0001"), rounding)
+        cost = (Decimal("0.0137") * billed / 60).quantize(Decimal("0.0001"), ROUND_UP)
         at = datetime(2026, 3, day, 9) + timedelta(minutes=n)
-        lines.append(f"{at:%d/%m/%Y %H:%M:%S},+4989123{n:04},{billed if gives == 'Billed' else talk},{cost}")
+        lines.append(f"{at:%d/%m/%Y %H:%M:%S},+4989123{n:04},{billed},{cost}")
     return "\n".join(lines) + "\n"
 
 
@@ -61,19 +61,15 @@ def test_a_folder_is_written_into_the_settings_and_loads(folder):
     assert folder.workspace.settings_file.read_text() == after
 
 
-@pytest.mark.parametrize("gives", ["Billed", "Duration"])
-@pytest.mark.parametrize(
-    ("first", "step", "rounding", "word"),
-    [(30, 6, ROUND_UP, "up"), (60, 1, ROUND_HALF_UP, "half_up"), (1, 1, ROUND_DOWN, "down"), (6, 6, ROUND_UP, "up")],
-)
-def test_the_terms_that_the_records_show_are_comments(folder, capsys, gives, first, step, rounding, word):
+@pytest.mark.parametrize(("first", "step"), [(30, 6), (60, 1), (1, 1), (6, 6)])
+def test_the_terms_that_the_records_show_are_comments(folder, capsys, first, step):
     for day in (2, 3, 14):
-        folder.put(f"Elbe Tel/elbe_202603{day:02}.csv", records(day, first, step, rounding, gives))
+        folder.put(f"Elbe Tel/elbe_202603{day:02}.csv", records(day, first, step))
     capsys.readouterr()
     inspect(folder)
     output = capsys.readouterr().out
     assert yaml.safe_load(output)["vendors"] == {"elbe tel": {"currency": "EUR"}}
-    assert re.findall(r"# (?:increments|decimals|rounding): (\S+)", output) == [f"{first}/{step}", "4", word]
+    assert re.findall(r"# (?:increments|decimals): (\S+)", output) == [f"{first}/{step}", "4"]
 
 
 @pytest.mark.parametrize(

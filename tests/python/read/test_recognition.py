@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from reconciler.cli import main
+from reconciler.errors import UnreadableFileError
 
 
 def call(n):
@@ -177,6 +178,25 @@ RIGHT = {
         table("Sid,StartTime,To,Status,Duration,Price,PriceUnit", "CA{n},{start},+1{b},Completed,{talk},-{cost},USD"),
         {"format": "twilio"},
     ),
+    "a 3CX log with its reason in lower case": (
+        table(
+            "", "Call {n},A_{n},00:01:00,{start},{answer},{end},src_participant_terminated,Ext.20,{b},20,10000,{b},,"
+        ),
+        {"format": "3cx_log"},
+    ),
+    "avaya": (
+        table("", "{start},00:01:00,5,201,O,{b},{b},,0,{n},0,E201,Ann,T9001,Line 1.1,0,0"),
+        {"format": "avaya", "kind": "call_log"},
+    ),
+    "connected time is the talk, a flag is not, and continuation rows are joined": (
+        table("Call Start,Connected Time,Called,Is Internal,Call ID,Continuation", "{start},00:01:{n:02},{b},1,{n},0"),
+        {"duration_seconds": "Connected Time", "join_rows": True},
+    ),
+    "a duration with a minimum is billed time": (
+        "Start,To,Duration,Cost\n"
+        + "".join(f"2026-10-14 09:00,4155550100,{s},0.{s:04}\n" for s in (60, 60, 60, 71, 203)),
+        {"billed_seconds": "Duration", "duration_seconds": None},
+    ),
     "3cx_log": (
         table("", "Call {n},A_{n},00:01:00,{start},{answer},{end},TerminatedBySrc,Ext.20,{b},20,10000,{b},,"),
         {"format": "3cx_log", "kind": "call_log"},
@@ -224,7 +244,14 @@ ASKED = {
     "no name in the vocabulary": table("Start,Kohde,Secs", "{start},{b},{talk}"),
     "interstate, intrastate and indeterminate": deck("", "CO,1{npa},{nxx},{r},{s},{t}"),
     "Is intrastate_rate in column 3": deck("npanxx,inter,intra,intra", "{npa}{nxx},{r},{s},{t}"),
-    "What is Off peak": deck("Code,Peak,Off peak", "{cc}{area},{r},{s}"),
+    "the hours of peak and off-peak": deck("Code,Peak,Off peak", "{cc}{area},{r},{s}"),
+    "Is Surcharge (": deck("Code,Rate,Surcharge", "{cc}{area},{r},{s}"),
+    "be taken off these rates": deck("A discount of 30% applies\nCode,Rate", "{cc}{area},{r}"),
+    "stand for, on line 2 of file": deck("Destination,Rate", "Zone {n},{r}"),
+    "the national codes": deck("Dial code,Rate", "01{area},{r}"),
+    "Is charge in Local amount (": table("Start,To,Secs,Free amount,Local amount", "{start},{b},{talk},0.000,{cost}"),
+    "owns each trunk": table("start,src,dst,secs,cost,egress_trunk", "{start},{a},{b},{talk},{cost},alder{n}"),
+    "continue the call above": table("Start,To,Talk,Status", "{start},{b},{talk},OK\n,{b},{talk},OK"),
     "What is Local rate": deck("npanxx,inter,intra,Local rate", "{npa}{nxx},{r},{s},{t}"),
     "without their 1": deck("Code,Rate", "{npa}{nxx},{r}"),
     "two rates": deck("Code,Quality,Rate", "{cc},Q{n},{r}"),
@@ -264,6 +291,18 @@ def test_messages_among_calls_are_skipped(inspect, read):
 def test_a_date_in_the_name_is_proposed_and_asked_about(inspect):
     feed, asked = inspect(deck("Code,Rate", "{cc}{area},{r}"), name="az_2026-10-15.csv")
     assert (feed["effective_from"], "2026-10-15" in asked) == ({"file_name": "az_{value}.csv"}, True)
+
+
+def test_a_time_after_the_date_in_the_name(inspect):
+    feed, asked = inspect(deck("Code,Rate", "{cc}{area},{r}"), name="RATES-2026-03-24-16-46-40.csv")
+    assert (feed["effective_from"], "bad row" in asked) == ({"file_name": "RATES-{value}-??-??-??.csv"}, False)
+
+
+@pytest.mark.parametrize(("text", "cause"), [('<?xml version="1.0"?>\n<calls/>', "XML"), ("<html><table>", "HTML")])
+def test_markup_is_named_as_the_cause(tmp_path, capsys, read, text, cause):
+    with pytest.raises(UnreadableFileError, match=cause):
+        read(text)
+    assert (main(["inspect", str(tmp_path / "delivered")]), cause in capsys.readouterr().err) == (1, True)
 
 
 def test_sheets_that_price_the_same_codes_are_a_question(inspect):

@@ -53,9 +53,12 @@ class FolderVisit(Visit):
         return [name for name, feed in self._feeds.items() if matches(file, feed.files)]
 
     def _can_share(self, feeds: list[str]) -> bool:
-        """Each reads its own sheet of a workbook, or its own members of an archive."""
-        parts = {(self._feeds[name].sheet or self._feeds[name].members or "").casefold() for name in feeds}
-        return len(parts - {""}) == len(feeds)
+        """Each reads its own sheet or members. A sheet of rates may also serve as the list of its codes."""
+        claimants = [self._feeds[name] for name in feeds]
+        parts = {
+            ((feed.sheet or feed.members or "").casefold(), feed.kind == "destination_codes") for feed in claimants
+        }
+        return len(parts) == len(feeds) and all(part for part, _ in parts)
 
     def _feeds_lacking(self, file: str, sha256: str | None) -> list[str]:
         """The feeds to which this content of the file is new."""

@@ -1,5 +1,6 @@
 """Finds the tables in a delivered file: the file itself, the members of a zip archive, or a workbook's sheets."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from fnmatch import fnmatch
@@ -39,6 +40,18 @@ def sources(path: Path, reading: Reading) -> Iterator[Source]:
             if source.start[257:262] == b"ustar":
                 raise UnreadableFileError("it is a tar archive. Unpack it and deliver the contents.")
         yield source
+
+
+def refuse_markup(source: Source) -> None:
+    """For the formats that are not XML. Some portals save a web page under the name of a workbook."""
+    if source.is_text and (
+        found := re.match(r"(?i)<(?:(!doctype html|html|table)|\?xml|[a-z]+[\s>])", source.opening())
+    ):
+        raise UnreadableFileError(
+            "it is a web page (HTML). Open it in a spreadsheet, and save it as CSV."
+            if found[1]
+            else "it is XML. Only invoices and FreeSWITCH records are read from XML, so ask for this file as CSV."
+        )
 
 
 def _unpacked(path: Path, reading: Reading) -> Iterator[Source]:

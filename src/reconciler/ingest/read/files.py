@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read import other_lines
-from reconciler.ingest.read.band_columns import as_delivered, row_for_each_band
 from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.containers import sources
 from reconciler.ingest.read.controls import Controls
@@ -25,6 +24,7 @@ from reconciler.ingest.read.left_out import mark_left_out
 from reconciler.ingest.read.pages import Page, as_one_page
 from reconciler.ingest.read.prefixes import Prefixes
 from reconciler.ingest.read.presets.calls import as_kind
+from reconciler.ingest.read.rate_columns import as_delivered, row_for_each_rate
 from reconciler.ingest.read.source import Source
 from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import PRESET_FORMATS, Reading
@@ -74,6 +74,8 @@ class FileReader:
                 table = invoice_table(self.path, self.name, self.reading)
                 yield table, Conventions(self.reading, Controls(), lambda _: iter([table]))
                 return
+            if self.reading.sheet:
+                self._fills.read_cover(sources(self.path, self.reading.model_copy(update={"sheet": None})))
             for source in sources(self.path, self.reading):
                 self.source, label = source, source.label
                 try:
@@ -108,7 +110,7 @@ class FileReader:
             table = mark_left_out(as_kind(table, reading) if reading.format in PRESET_FORMATS else table, reading)
             if reading.kind in TARIFF_KINDS and (sheet := source.label.removeprefix("sheet ") or reading.sheet):
                 table = with_columns(table, sheet=pa.repeat(text(sheet), table.num_rows))
-            yield row_for_each_band(table, reading)
+            yield row_for_each_rate(table, reading)
 
     def _read(self, source: Source) -> Iterator[tuple[pa.Table, Conventions]]:
         reading, controls = self.reading, Controls()

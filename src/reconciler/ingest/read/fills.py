@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -80,13 +81,20 @@ class Fills:
 
     def __init__(self, name: str, reading: Reading) -> None:
         self._name, self._reading = name, reading
+        self._labelled = {field: fill for field, fill in reading.fills().items() if fill.label or fill.cell}
         self._on_a_cover: dict[str, str] = {}
 
+    def read_cover(self, sheets: Iterator[Source]) -> None:
+        """For a feed that reads one sheet of a workbook. The first sheet may still hold its labels."""
+        for cover in islice(sheets, 1 if self._labelled else 0):
+            self._on_a_cover = {field: found.value for field, found in self._stated_in(cover).items()}
+
+    def _stated_in(self, source: Source) -> dict[str, _Found]:
+        opening = self._opening(source) if self._labelled else {}
+        return {field: found for field, fill in self._labelled.items() if (found := _above_table(opening, fill))}
+
     def filled(self, tables: Iterator[pa.Table], source: Source, controls: Controls) -> Iterator[pa.Table]:
-        fills = self._reading.fills()
-        wanted = {field: fill for field, fill in fills.items() if fill.label or fill.cell}
-        opening = self._opening(source) if wanted else {}
-        above = {field: found for field, fill in wanted.items() if (found := _above_table(opening, fill))}
+        fills, above = self._reading.fills(), self._stated_in(source)
         on_a_cover = self._on_a_cover
         self._on_a_cover = on_a_cover | {field: found.value for field, found in above.items()}
         values, rows_above = None, RowsAbove()
@@ -118,17 +126,20 @@ class Fills:
         return {line: cells_of(written, delimiter) for line, written in texts.items()}
 
     def _with_values(self, table: pa.Table, values: dict[str, str]) -> pa.Table:
-        listed = LISTED_FIELDS.get(self._reading.kind)
-        terms = [name for name in table.column_names if name.partition(" ")[0] == listed]
+        terms = {
+            field: [name for name in table.column_names if name.partition(" ")[0] == field]
+            for field in LISTED_FIELDS.get(self._reading.kind, ())
+        }
         for field, fill in self._reading.fills().items():
             given = pa.chunked_array([pa.repeat(text(values[field]), table.num_rows)])
             own = given if fill.column is None else first_filled(column(table, field), given)
             table = with_columns(table, **{field: own})
-            for name in {field, *(terms if field == listed else ())} if fill.words else ():
+            for name in {field, *terms.get(field, ())} if fill.words else ():
                 table = with_columns(table, **{name: _in_our_words(column(table, name), fill.words)})
-        if listed and terms not in ([], [listed]):
-            every = pc.binary_join_element_wise(*(column(table, name) for name in terms), text(BETWEEN_TERMS))
-            table = with_columns(table, **{listed: every})
+        for field, names in terms.items():
+            if names not in ([], [field]):
+                every = pc.binary_join_element_wise(*(column(table, name) for name in names), text(BETWEEN_TERMS))
+                table = with_columns(table, **{field: every})
         return table
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import pyarrow as pa
 
 from reconciler.errors import UnreadableFileError
+from reconciler.ingest.read.containers import refuse_markup
 from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fixed import read_fixed
@@ -57,6 +58,8 @@ def read_source(source: Source, reading: Reading, controls: Controls, known: Kno
     if not source.is_text and reading.format in ("fixed", "key_value", *DOCUMENT_FORMATS):
         what = "a workbook" if source.is_sheet else "a Parquet file"
         raise UnreadableFileError(f"it is {what}, but the feed's format is {reading.format}.")
+    if reading.format != "freeswitch_xml":
+        refuse_markup(source)
     if reading.format in PRESETS:
         return PRESETS[reading.format](source, reading, controls, known)
     return READERS[reading.format](source, reading, controls)

@@ -16,6 +16,8 @@ from reconciler.settings.reading import BAND, EXTRA, FIELDS, Place, Reading
 DELIMITERS = ",;\t|"
 HEADER_WITHIN_LINES = 200
 
+_PERIOD = {"period_start", "period_end"}
+
 
 class NoHeaderError(UnreadableFileError):
     """The feed's header is not in the text. `is_near` says that some other table with a like column is."""
@@ -46,7 +48,9 @@ class Wanted:
         return cls(reading.places(), own_names, required, False, reading.delimiter, outside, reading.has_code_list)
 
     def given(self, indexes: Collection[str]) -> "Wanted":
-        """In a deck with destinations and no prefixes, a record is known by its rate."""
+        """In a deck with destinations and no prefixes, a record is known by its rate. An invoice may lack a period."""
+        if "issued_on" in indexes and _PERIOD.isdisjoint({*indexes, *self.stated}):
+            return replace(self, required=[name for name in self.required if name not in _PERIOD])
         if not self.has_code_list or "prefix" in indexes or "destination" not in indexes:
             return self
         required = [*_rates_among(indexes)[:1], "destination"]

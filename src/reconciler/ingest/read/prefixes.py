@@ -101,6 +101,13 @@ class Prefixes:
     def tables(self, table: pa.Table) -> Iterator[pa.Table]:
         table = with_columns(table, prefix=column(table, "prefix"))
         self._code = self._code or self._missing_code(rows_not_left_out(table))
+        if self._code not in (None, "none", "1"):
+            # A national list can hold international codes too, and its own 0113 does not start with an exit code.
+            is_complete = pc.match_substring_regex(table["prefix"], r"^(\+|00)")
+            national = pc.replace_substring_regex(table["prefix"], r"(^|[,;|-] *)0([1-9])", r"\1\2")
+            table = with_columns(
+                table, prefix=pc.if_else(is_complete, table["prefix"], national), is_complete=is_complete
+            )
         bare = pc.replace_substring_regex(table["prefix"], _EXIT_CODE, "")
         is_plain = pc.match_substring_regex(bare, r"^\d*$")
         if self._is_joined:
@@ -147,8 +154,10 @@ class Prefixes:
         if self._code in (None, "none"):
             return table
         # No North American area code starts with 1, so a 1 there is the country's.
-        start = r"^([2-9])" if self._code == "1" else r"^0?(\d)"
-        return with_columns(table, prefix=pc.replace_substring_regex(table["prefix"], start, rf"{self._code}\1"))
+        start = r"^([2-9])" if self._code == "1" else r"^(\d)"
+        coded = pc.replace_substring_regex(table["prefix"], start, rf"{self._code}\1")
+        is_complete = table["is_complete"] if "is_complete" in table.column_names else False
+        return with_columns(table, prefix=pc.if_else(is_complete, table["prefix"], coded))
 
     def _missing_code(self, table: pa.Table) -> str:
         named = "".join(map(str, self._reading.places().get("prefix", [])))

@@ -4,7 +4,7 @@ import re
 
 from reconciler.ingest.read.fields import simplified
 from reconciler.ingest.recognise.charges import likely_charges, take_charge
-from reconciler.ingest.recognise.columns import Column
+from reconciler.ingest.recognise.columns import Column, typical
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.durations import take_durations
 from reconciler.ingest.recognise.flags import take_flag
@@ -24,6 +24,7 @@ def draft_calls(table: Table, kind: Kind | None, vocabulary: Vocabulary) -> Draf
         draft.notes.append(
             f"Rows of type {listed(skipped, 'and')} are no finished calls, so `skip_rows` leaves them out."
         )
+    _find_talk_among_times(draft)
     times = find_times(draft)
     draft.explained |= {*times.start, *times.answer, *times.end}
     take_numbers(draft)
@@ -39,6 +40,7 @@ def draft_calls(table: Table, kind: Kind | None, vocabulary: Vocabulary) -> Draf
     check_direction(draft)
     take_times(draft, times)
     take_zone(draft)
+    _find_continuations(draft)
     return draft
 
 
@@ -61,14 +63,34 @@ def _without_other_records(draft: Draft) -> tuple[Table, list[str]]:
     return draft.table, []
 
 
+def _find_talk_among_times(draft: Draft) -> None:
+    """Connected Time is a length, and not the time of the answer, if the start has a date and it has none."""
+    if any(column.has_time_of_day for column in draft.named("start")):
+        for column in (column for column in draft.named("answer") if column.is_mostly("clock")):
+            talk = [match for match in draft.vocabulary.matches("calls", column.name) if match.meaning == "talk"]
+            if talk and typical(column.seconds) < 1800:
+                draft.matches[column] = talk[0]
+
+
+def _find_continuations(draft: Draft) -> None:
+    time = (draft.found.get("initiated_at") or [None])[0]
+    if time and len(time.filled) < len(time.texts) and time.texts[0]:
+        draft.keys["join_rows"] = True
+        draft.ask(f"Does a row with no {time.place} continue the call above it? The feed says so, with `join_rows`.")
+    elif "call_id" in draft.found and any(column.filled for column in draft.named("is_continued")):
+        draft.keys["join_rows"] = True
+        draft.notes.append(f"Rows with the same {draft.found['call_id'][0].place} are joined into one call.")
+
+
 def _whose(draft: Draft, times: Times) -> Kind:
     is_priced = any(
         any(column.amounts) and (column in draft.matches or not column.name) for column in likely_charges(draft)
     )
-    has_outcomes = times.end or any(map(draft.is_sure, draft.named("status", "is_answered", "vendor")))
+    has_outcomes = times.end or any(map(draft.is_sure, draft.named("status", "is_answered", "is_continued", "vendor")))
     has_ringing = draft.named("duration") and draft.named("talk", "billed")
     has_our_name = any(simplified(column.name) == "initiatedat" for column in times.start)
-    kind: Kind = "call_log" if not is_priced and (has_outcomes or has_ringing or has_our_name) else "vendor_cdr"
+    is_ours = draft.named("trunk") or (not is_priced and (has_outcomes or has_ringing or has_our_name))
+    kind: Kind = "call_log" if is_ours else "vendor_cdr"
     hint = "a vendor sent it" if kind == "call_log" else "your switch wrote it"
     other = "vendor_cdr" if kind == "call_log" else "call_log"
     draft.notes.append(f"It has {'' if is_priced else 'no '}charges. If {hint}, use --kind {other}.")
@@ -90,6 +112,8 @@ def _take_ids(draft: Draft) -> None:
         if column.counts_up or column.is_mostly("words") or not column.is_mostly("whole", "decimal", "full number")
     ]
     sip_ids = draft.named("call_id")
+    if draft.named("is_continued"):
+        sip_ids = sip_ids or draft.named("id")  # the rows of one call share it
     if draft.kind == "call_log":
         draft.take("call_id", *(sip_ids or ids)[:1])
         draft.take_likeliest("status", "account")
@@ -104,10 +128,16 @@ def _take_ids(draft: Draft) -> None:
 
 
 def _take_vendor(draft: Draft) -> None:
-    """A trunk's name gives no vendor until the settings list it, so only a column of vendors is taken unasked."""
+    """A trunk's name gives no vendor until the settings list it."""
     column = next((column for column in draft.named("vendor") if column.filled), None)
     if draft.is_sure(column):
         draft.take("vendor", column)
         draft.notes.append(f"Each name in {column} must be a vendor's, or be among its `trunks`.")
+    elif trunk := next((column for column in draft.named("trunk") if column.filled), None):
+        draft.take("vendor", trunk)
+        draft.ask(
+            f"Which vendor owns each trunk in {trunk.place}, such as {listed(sorted(set(trunk.filled)), 'and')}? "
+            "List each vendor's under its `trunks`."
+        )
     elif column and column.variety > 1:
-        draft.notes.append(f"If {column} says who carried a call, map it as vendor and list their `trunks`.")
+        draft.notes.append(f"If {column} says who carried a call, map it to `vendor`, and list each vendor's `trunks`.")

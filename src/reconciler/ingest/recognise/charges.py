@@ -36,8 +36,13 @@ def take_charge(draft: Draft, lengths: list[float | None]) -> None:
         draft.guess("charge", charge := candidates[0])
     candidates += [c for c in draft.unnamed() if c not in candidates and c.is_money and _grows_with(c, lengths)]
     extras = [*fees, *draft.named("connect_fee", "other_money")]
-    if rivals := [other for other in candidates[1:] if any(other.amounts) and not _is_sum(other, charge, extras)]:
-        draft.ask(f"Is charge in {listed([charge, *rivals])}? It is what the deck prices, without fees and tax.")
+    # A column that is zero in these rows may hold the charge of another kind of call in the next file.
+    rivals = [other for other in candidates[1:] if any(other.amounts) or other in draft.matches]
+    if rivals := [other for other in rivals if not _is_sum(other, charge, extras) or not any(other.amounts)]:
+        draft.ask(
+            f"Is charge in {listed([charge, *rivals])}? The feed has the first. The charge is what the deck prices, "
+            "without fees and tax. To add several columns together, list them: `charge: [A, B]`."
+        )
     if _grows_with(charge, lengths) is False:
         draft.ask(f"Is {charge} each call's charge? It does not grow with the call's length, so it may be a rate.")
     if 2 * sum(amount < 0 for amount in charge.amounts if amount) > sum(map(bool, charge.amounts)):

@@ -18,6 +18,7 @@ from reconciler.settings.reading import Place
 
 _NOTHING = re.compile(r"|-+|null|none|nan|n/?a|\\n|0000-00-00.*", re.IGNORECASE)
 YES = {"true": "false", "yes": "no", "t": "f", "y": "n", "1": "0"}  # each with its no
+_USUAL_INCREMENTS = {"1", "6", "10", "12", "15", "18", "20", "24", "30", "60"}
 _ADDRESS = r"\d{1,3}(\.\d{1,3}){3}(:\d+)?"
 _SHAPES = {
     "full number": r"""(=?["'])?(\d+[#*])?\+?\(?\d([\s()/-]{0,2}[\dxX*]){6,19}(\.0)?["#]?|\d{3}\.\d{3}\.\d{4}"""
@@ -28,6 +29,7 @@ _SHAPES = {
     "whole": r"\d+",
     "decimal": r"\D{0,4}\d*[.,]\d+([eE]-\d+)?\D{0,4}|\d[eE]-\d+",
     "increment": r"\d{1,3}(\.0+)? ?s?( *[/+:x-] *\d{1,3} ?s?)?",
+    "name": r".*[^\W\d_].*",
     "words": r".*[^\W\d_]{2}.*",
 }
 
@@ -125,6 +127,12 @@ class Column:
     @property
     def is_a_flag(self) -> bool:
         return {text.lower() for text in self.filled} <= {*YES, *YES.values()}
+
+    @property
+    def is_increments(self) -> bool:
+        """With no name to say so. 60/0 is a price for each call."""
+        parts = {part for text in self.filled for part in re.split(" ?[/+] ?", text.removesuffix("/0"))}
+        return parts <= _USUAL_INCREMENTS
 
     @property
     def is_in_tenths(self) -> bool:

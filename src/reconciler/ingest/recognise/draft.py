@@ -13,6 +13,7 @@ from reconciler.ingest.recognise.vocabulary import Match, Strength, Vocabulary, 
 from reconciler.records import Kind
 from reconciler.settings.reading import FIELDS, REQUIRED
 
+_FAMILIES = {"call_log": "calls", "vendor_cdr": "calls", "destination_codes": "rate_deck"}  # in the vocabulary
 _ANY_NUMBER = ("full number", "short number", "mangled number")
 _FITS: dict[str, Callable[[Column], bool]] = {
     "number": lambda column: column.share(*_ANY_NUMBER) > 0.3 and not _is_written_time(column),
@@ -24,12 +25,23 @@ _FITS: dict[str, Callable[[Column], bool]] = {
     "id": lambda column: not column.is_times or column.is_mostly("whole", "decimal"),
     "text": lambda column: not column.is_times and not column.is_money,
     "flag": lambda column: column.is_a_flag,
-    "destination": lambda column: column.is_mostly("words"),
+    "destination": lambda column: column.is_mostly("name") and not column.is_money,
+    "origin": lambda column: column.is_mostly("name") and not column.is_money,
     "origin_prefix": lambda column: any(column.prefixes),
+    "from_second": lambda column: column.is_mostly("whole", "increment") and 0 <= typical(column.seconds) <= 10_000,
     "other_number": lambda column: not column.is_money,
 }
 # A column of one of these names that cannot be read is worth a question, unless another has taken its place.
-_MISSED = ("charge", "connect_fee", "effective_from", "monthly_rent", "increments", *RATES)
+_MISSED = (
+    "charge",
+    "connect_fee",
+    "effective_from",
+    "monthly_rent",
+    "increments",
+    "minimum_charge",
+    "maximum_charge",
+    *RATES,
+)
 
 
 def _is_written_time(column: Column) -> bool:
@@ -53,6 +65,7 @@ class Draft:
         self.table, self.kind, self.vocabulary = table, kind, vocabulary
         self.found: dict[str, list[Column]] = {}
         self.fills: dict[str, dict[str, Any]] = {}  # what a field needs beside its columns, or instead of them
+        self.rate_columns: dict[str, Column] = {}  # by time band or by origin
         self.keys: dict[str, Any] = {}
         self.questions: list[str] = []
         self.notes: list[str] = []
@@ -61,7 +74,7 @@ class Draft:
         self._guessed: list[str] = []
         self._misfits: defaultdict[str, list[Column]] = defaultdict(list)
         for column in table.columns:
-            for match in vocabulary.matches("calls" if kind in ("call_log", "vendor_cdr") else kind, column.name):
+            for match in vocabulary.matches(_FAMILIES.get(kind, kind), column.name):
                 sort = sort_of(match.meaning)
                 if _FITS.get(match.meaning, _FITS[sort])(column) if column.filled else sort != "flag":
                     self.matches.setdefault(column, match)
@@ -70,11 +83,12 @@ class Draft:
 
     @property
     def missing(self) -> list[str]:
-        lacks_rate = self.kind == "rate_deck" and not self.found.keys() & set(RATES[:4])
-        return [field for field in REQUIRED[self.kind] if field not in self.found | self.fills] + ["rate"] * lacks_rate
+        given = {*self.found, *self.fills, *(["prefix"] if self.keys.get("has_code_list") else [])}
+        lacks_rate = self.kind == "rate_deck" and not given & set(RATES[:4]) and not self.rate_columns
+        return [field for field in REQUIRED[self.kind] if field not in given] + ["rate"] * lacks_rate
 
     def is_used(self, column: Column) -> bool:
-        return any(column in group for group in self.found.values())
+        return any(column in group for group in self.found.values()) or column in self.rate_columns.values()
 
     def is_sure(self, column: Column | None) -> bool:
         return column in self.matches and self.matches[column].strength == Strength.SURE
@@ -183,11 +197,15 @@ class Draft:
                     self.ask(f"Does {column} start with the year? If so, give a time_format that starts with %y.")
 
     def _note_money(self) -> None:
-        for field, (column, *_) in ((field, group) for field, group in self.found.items() if field in AMOUNTS):
+        amounts = [(field, group[0]) for field, group in self.found.items() if field in AMOUNTS]
+        for field, column in [*amounts, *(("rate", column) for column in list(self.rate_columns.values())[:1])]:
             words, usual = set(words_in(column.name)), typical(column.amounts)
             most = 3 if field in RATES else 20 if field == "charge" else None
             if words & {"cent", "cents", "pence", "ct"} or re.search(r"\((p|c|¢)(/\w+)?\)", column.name):
                 self.keys["money_scale"] = 100
+            elif "money_scale" in self.keys:
+                if words & {"gbp", "eur", "usd"} or re.search("[£€$]", column.name):
+                    self.ask(f"Is {column} in cents or pence? `money_scale` applies to every amount in the feed.")
             elif words & {"ppm", "cpm"} or (most and (usual > most or (usual > 1 and not column.is_money))):
                 self.ask(
                     f"Is {column} in whole units of its currency? If not, set money_scale, such as 100 for cents or "

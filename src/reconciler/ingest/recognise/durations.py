@@ -33,8 +33,12 @@ class _Length:
 
     @property
     def is_in_increments(self) -> bool:
-        values = {value for value in self.seconds if value}
-        return len(values) > 3 and any(all(value % step == 0 for value in values) for step in (6, 10, 15))
+        """Talk times would be this regular by chance in fewer than one file of a hundred."""
+        lengths = [value for value in self.seconds if value]
+        values, least = set(lengths), min(lengths, default=0)
+        has_minimum = least in (30, 60) and len(values) > 1 and lengths.count(least) > max(len(lengths) / 5, 2)
+        fitting = [step for step in (6, 10, 15, 60) if all(value % step == 0 for value in values)]
+        return has_minimum or any(step ** len(values) > 100 for step in fitting)
 
 
 def take_durations(draft: Draft, spans: Spans, charge: Column | None) -> Seconds:
@@ -164,7 +168,7 @@ def _guess(draft: Draft, spans: Spans, expected: Seconds, charge: Column | None)
         and column is not charge
         and (typical(column.seconds) >= 1 or column.is_in_tenths)
         and not column.counts_up
-        if any(column.seconds)
+        if any(column.seconds) and not column.is_a_flag
         if (column.variety > 1 or len(column.texts) == 1) and not any(column.starts(callee) for callee in callees)
     ]
     lengths = [_length(column, expected) for column in columns]

@@ -3,10 +3,9 @@
 import glob
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.containers import sources
@@ -14,13 +13,15 @@ from reconciler.ingest.read.invoices.pdf import is_pdf
 from reconciler.ingest.read.invoices.reader import is_xml_invoice
 from reconciler.ingest.recognise.calls import draft_calls, is_plainly_calls
 from reconciler.ingest.recognise.columns import read_values
-from reconciler.ingest.recognise.decks import draft_deck
+from reconciler.ingest.recognise.decks import draft_codes, draft_deck, is_plainly_codes
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.lists import draft_inventory, draft_invoice
+from reconciler.ingest.recognise.parts import importance, other_parts
 from reconciler.ingest.recognise.printed import Printed, printed_keys, printed_sheet, read_as, shown, tried
+from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.signatures import preset_of, usual_kind
 from reconciler.ingest.recognise.tables import Table, tables_in
-from reconciler.ingest.recognise.trial import Trial, footnotes, try_feed
+from reconciler.ingest.recognise.trial import Trial, try_feed
 from reconciler.ingest.recognise.usage import draft_usage, is_plainly_usage
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind
@@ -52,19 +53,6 @@ class Sample:
         return max(self.tables, key=lambda table: sum(len(column.filled) for column in table.columns), default=None)
 
 
-@dataclass
-class Proposal:
-    """`keys` are the feed's own. With any of `questions` open, it may read its files wrongly."""
-
-    keys: dict[str, Any]
-    trial: Trial = field(default_factory=Trial)
-    questions: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    is_complete: bool = True  # it has all the required fields
-    currency: str | None = None
-    names_vendors: bool = False  # in a column, so that the feed needs none
-
-
 def sample(path: Path, vocabulary: Vocabulary) -> Sample:
     if is_pdf(path) or is_xml_invoice(path):
         return Sample(path, None, [], Printed(path, "pdf" if is_pdf(path) else "xml", read_as(path)))
@@ -91,10 +79,11 @@ def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Seq
     if not first.tables:
         raise UnreadableFileError(f"it holds calls, in format {first.preset}. Leave out --kind.")
     drafts = [_draft(table, kind, vocabulary, first.path) for table in _read_tables(first, alike)]
-    draft = max(drafts, key=lambda each: (not each.missing, len(each.found) * each.table.height))
+    draft = max(drafts, key=importance)
     if not draft.found and not kind and not by_preset:
         raise UnreadableFileError("it does not look like call records, a rate deck, an invoice or any other kind.")
-    proposal = _proposal(draft, first.path, [other for other in drafts if other is not draft and not other.missing])
+    proposal = _with_other_parts(draft, [other for other in drafts if other is not draft], first.path)
+    proposal.titles = [cells for table in first.tables for cells in table.start]
     return by_preset if by_preset and (proposal.trial.has_failed or not proposal.is_complete) else proposal
 
 
@@ -129,9 +118,11 @@ def _draft(table: Table, kind: Kind | None, vocabulary: Vocabulary, path: Path) 
     if kind in _CALLS or (not kind and is_plainly_calls(calls)):
         return calls
     invoice, inventory = draft_invoice(table, vocabulary), draft_inventory(table, vocabulary)
-    deck = draft_deck(table, vocabulary, path.name)
+    deck, codes = draft_deck(table, vocabulary, path.name), draft_codes(table, vocabulary, path.name)
+    if kind == "rate_deck" and table.label and is_plainly_codes(codes, deck):
+        return codes  # the deck's own list, in the same workbook
     if kind:
-        return next(draft for draft in (invoice, deck, inventory) if draft.kind == kind)
+        return next(draft for draft in (invoice, deck, codes, inventory) if draft.kind == kind)
     names_prefixes = any(map(deck.is_sure, deck.found.get("prefix", [])))
     if {"invoice_id", "amount"} <= invoice.found.keys() and (calls.missing or "period_end" in invoice.found):
         return invoice
@@ -142,57 +133,60 @@ def _draft(table: Table, kind: Kind | None, vocabulary: Vocabulary, path: Path) 
     has_numbers = any(column.digits > 8 for column in inventory.named("number"))
     if not names_prefixes and has_numbers and inventory.found.keys() & {"monthly_rent", "held_from"}:
         return inventory
-    drafts = (deck, calls, inventory)
+    # Names beside amounts are also what a summary of usage has, but that has quantities too.
+    is_summary = "prefix" not in deck.found and (
+        invoice.found.keys() & {"quantity", "invoice_id"} or (lengths and "amount" in invoice.found)
+    )
+    drafts = [deck, calls, inventory] if "prefix" in deck.found else [calls, inventory, *[deck] * (not is_summary)]
+    drafts[1:1] = [codes] * is_plainly_codes(codes, deck)
     return next((draft for draft in drafts if not draft.missing), max(drafts, key=lambda draft: len(draft.found)))
 
 
-def _proposal(draft: Draft, path: Path, others: list[Draft]) -> Proposal:
-    table = draft.table
-    proposal = Proposal(draft.feed_keys(), Trial(), draft.questions, draft.notes, not draft.missing, _currency(table))
+def _with_other_parts(main: Draft, others: list[Draft], path: Path) -> Proposal:
+    """A feed reads every sheet or member, unless another holds a table that does not belong with this one."""
+    if main.missing or not main.table.label:
+        return _proposal(main, path)
+    needed, unclear = other_parts(main, others)
+    if not needed and not unclear:
+        keys = main.feed_keys()
+        if not try_feed(path, keys).has_failed or try_feed(path, keys | _only(main.table)).has_failed:
+            return _proposal(main, path)
+    proposal = _proposal(main, path, _only(main.table))
+    proposal.others = [_proposal(draft, path, _only(draft.table)) for draft in needed]
+    if unclear or not needed:
+        rest = listed((other.table.label for other in unclear), "and") if unclear else "the rest of the file"
+        advice = " For route classes, give each its own feed with `when`." * any(
+            not each.missing for each in unclear if each.kind == "rate_deck"
+        )
+        proposal.questions.append(
+            f"This feed reads only {main.table.label}. Should {rest} be loaded too, or instead?{advice}"
+        )
+    return proposal
+
+
+def _only(table: Table) -> dict[str, str]:
+    is_sheet = table.keys["format"] == "xlsx"
+    return {"sheet": table.label.removeprefix("sheet ")} if is_sheet else {"members": glob.escape(table.label)}
+
+
+def _proposal(draft: Draft, path: Path, part: dict[str, str] | None = None) -> Proposal:
+    table, keys = draft.table, draft.feed_keys()
+    keys = {"kind": keys["kind"], "format": keys["format"], **(part or {})} | keys
+    proposal = Proposal(keys, Trial(), draft.questions, draft.notes, not draft.missing, _currency(table), draft=draft)
     proposal.names_vendors = "vendor" in draft.found
     if unused := [column for column in table.columns if not draft.is_used(column)]:
         # A usage log may hold the text of messages.
         names = (str(column.place if draft.kind == "usage_log" else column) for column in unused)
         proposal.notes.append(f"Columns not used: {', '.join(names)}"[:1000])
-    if draft.missing:
-        return proposal
-    if table.label:
-        _choose_part(proposal, table, path, [other.table.label for other in others if _is_rival(draft, other)])
-    return _tried(proposal, path)
-
-
-def _choose_part(proposal: Proposal, table: Table, path: Path, rivals: list[str]) -> None:
-    """A feed reads every sheet or member, unless some other holds a table that does not belong with this one."""
-    is_sheet = table.keys["format"] == "xlsx"
-    only = {"sheet": table.label.removeprefix("sheet ")} if is_sheet else {"members": glob.escape(table.label)}
-    if rivals or (try_feed(path, proposal.keys).has_failed and not try_feed(path, proposal.keys | only).has_failed):
-        proposal.keys |= only
-        other = listed(rivals) if rivals else "the table that does not fit it"
-        proposal.questions.append(f"Does {other} need a feed too, or instead? This one reads only {table.label}.")
-
-
-def _is_rival(draft: Draft, other: Draft) -> bool:
-    """Another sheet or member has a layout of its own, or prices the same prefixes."""
-    if other.table.layout != draft.table.layout or "prefix" not in draft.found.keys() & other.found.keys():
-        return other.table.layout != draft.table.layout
-    own, its = (set(zip(*(column.texts for column in each.found["prefix"]), strict=True)) for each in (draft, other))
-    return bool(own & its)
+    return proposal if draft.missing else _tried(proposal, path)
 
 
 def _tried(proposal: Proposal, path: Path) -> Proposal:
-    trial, keys = try_feed(path, proposal.keys), proposal.keys
-    if keys["kind"] == "rate_deck" and (patterns := footnotes(trial)):
-        keys["skip_rows"] = patterns
-        proposal.notes += [f"Skipped as a note: {row['raw_text'][:120]}" for row in trial.refused]
-        trial = try_feed(path, keys)
-    proposal.trial = trial
-    proposal.questions += trial.questions
-    if (
-        keys["kind"] in (*_CALLS, "usage_log")
-        and "timezone" not in keys
-        and not all(row["is_utc"] for row in trial.rows)
-    ):
-        proposal.notes.append("Its times state no offset. Unless they are UTC, set `timezone` on the feed.")
+    proposal.path = path
+    proposal.try_again()
+    has_times = proposal.keys["kind"] in (*_CALLS, "usage_log")
+    if has_times and "timezone" not in proposal.keys and not all(row["is_utc"] for row in proposal.trial.rows):
+        proposal.notes.append("The times have no offset. If they are not UTC, set `timezone` on the feed.")
     return proposal
 
 

@@ -10,7 +10,8 @@ from itertools import takewhile
 from pathlib import Path
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.recognise.feed import EMPTY, Proposal, Sample, propose, sample
+from reconciler.ingest.recognise.feed import EMPTY, Sample, propose, sample
+from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.trial import try_feed
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind

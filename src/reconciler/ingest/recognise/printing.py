@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from reconciler.ingest.recognise.feed import Proposal
+from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.terms import Term
 
 
@@ -29,17 +29,16 @@ def entry(name: str, keys: dict[str, Any]) -> str:
     return yaml.safe_dump({name: keys}, sort_keys=False, allow_unicode=True, width=1000)
 
 
-def vendor_entry(name: str, currency: str | None, terms: list[Term]) -> str:
+def vendor_entry(name: str, currency: str | None, terms: list[Term], time_bands: dict[str, str]) -> str:
     stated = entry(name, {"currency": currency or "USD"}).removesuffix("\n")
-    source = "as its files show" if currency else "its files do not say"
-    zone = comments(["timezone: UTC  # in which its cycles and deck dates begin, by the contract"])
-    return f"{stated}  # {source}\n{indent(terms_to_check(terms) + zone, '  ')}"
+    source = "as the files show" if currency else "the files do not say"
+    zone = comments(["timezone: UTC  # the zone of its billing cycles, deck dates and time bands"])
+    bands = entry("time_bands", time_bands) if time_bands else ""
+    return f"{stated}  # {source}\n{indent(bands + terms_to_check(terms) + zone, '  ')}"
 
 
 def terms_to_check(terms: list[Term]) -> str:
     if not terms:
         return comments(["Copy increments, decimals and rounding from the contract."])
     lines = (f"{term.key}: {term.value}  # {term.evidence}" for term in terms)
-    return comments(
-        ['Its records show these terms. Check each against the contract, and then remove its "# ".', *lines]
-    )
+    return comments(['The CDRs show these terms. Check each against the contract, and then remove its "# ".', *lines])

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from reconciler.ingest.read import other_lines
 from reconciler.ingest.read.cells import cells_of
+from reconciler.ingest.read.containers import refuse_markup
 from reconciler.ingest.read.fields import simplified
 from reconciler.ingest.read.json_records import as_text, decoded, is_document, leaves, lists_in, objects_in
 from reconciler.ingest.read.key_values import pairs_in
@@ -64,6 +65,7 @@ class Table:
 
 def tables_in(source: Source, vocabulary: Vocabulary) -> list[Table]:
     """Several where a JSON document has several lists."""
+    refuse_markup(source)
     if source.is_text and source.opening().startswith(("{", "[")):
         return _json_tables(source)
     lines = next(source.lines(), None)

@@ -15,7 +15,9 @@ from reconciler.settings.reading import Reading
 ROWS_TRIED = 2000
 ROWS_SHOWN = 5
 
+_CONDITIONS = ("origin", "origin_prefix", "time_band", "direction", "effective_from", "from_second")
 _NOT_SHOWN = (
+    "sheet",
     "batch_id",
     "position",
     "trunk",
@@ -45,7 +47,7 @@ def try_feed(path: Path, keys: dict[str, Any]) -> Trial:
     try:
         read = preview(path, reading_of(keys), ROWS_TRIED)
     except UnreadableFileError as error:
-        return Trial(questions=[f"This feed cannot read it yet. {error}"], has_failed=True)
+        return Trial(questions=[f"This feed cannot read the file yet. {error}"], has_failed=True)
     refused = [row for row in read.rejected if not row["is_harmless"]]
     count = len(read.rows) + len(read.rejected)
     report = [*_rows_shown(read), f"Rows tried: {count:,}. Read: {len(read.rows):,}. Rejected: {len(read.rejected):,}."]
@@ -56,7 +58,9 @@ def try_feed(path: Path, keys: dict[str, Any]) -> Trial:
         line, reason = refused[0]["line"], refused[0]["reason"]
         trial.questions.append(f"Is line {line} of {path.name} a bad row, or is the feed wrong? {reason}.")
     if read.incomplete_reason:
-        trial.questions.append(f"Is {path.name} whole? It seems not: {read.incomplete_reason}.")
+        trial.questions.append(f"Is {path.name} complete? It seems to be incomplete: {read.incomplete_reason}.")
+    if read.next_page:
+        trial.report.append(f"{path.name} links to a next page. Save every page, or the feed will have a gap.")
     if keys["kind"] == "rate_deck":
         trial.questions += _rival_rates(read.rows)
     return trial
@@ -66,13 +70,13 @@ def _rival_rates(rows: list[dict[str, Any]]) -> list[str]:
     """Two rates for one prefix mean that some column which tells them apart is not read."""
     rates: defaultdict[object, dict[object, int]] = defaultdict(dict)
     for row in rows:
-        terms = tuple(row[name] for name in ("prefix", "origin_prefix", "time_band", "direction", "effective_from"))
+        terms = (priced := row["prefix"] or row["destination"]), *(row[name] for name in _CONDITIONS)
         if not row["is_deleted"]:
             rates[terms].setdefault(tuple(row[name] for name in RATES), row["line"])
         if len(lines := list(rates[terms].values())) > 1:
             return [
-                f"Why do lines {lines[0]} and {lines[1]} give {row['prefix']} two rates? Map the column that tells "
-                "them apart: the rest of the prefix, a date, an origin or a time band."
+                f"Why do lines {lines[0]} and {lines[1]} give {priced} two rates? Map the column that tells "
+                "them apart: the rest of the prefix, a date, an origin, a time band or a rate step."
             ]
     return []
 

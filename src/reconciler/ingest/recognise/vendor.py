@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from textwrap import indent
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from reconciler.errors import ReconcilerError, UnreadableFileError
-from reconciler.ingest.read.preview import preview
+from reconciler.errors import ReconcilerError
 from reconciler.ingest.recognise import printing
-from reconciler.ingest.recognise.feed import Proposal
+from reconciler.ingest.recognise.draft import listed
 from reconciler.ingest.recognise.folder import Group, groups_in
-from reconciler.ingest.recognise.terms import Term, terms_shown
-from reconciler.ingest.recognise.trial import reading_of
+from reconciler.ingest.recognise.price_lists import fit_together, time_bands
+from reconciler.ingest.recognise.proposal import Proposal
+from reconciler.ingest.recognise.terms import terms_shown
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind
 from reconciler.settings.file import Settings
 from reconciler.settings.file_names import is_ignored, matches
 
-DECK_ROWS_READ = 200_000
-
+_USUAL_HOURS = {"peak": "Mon-Fri 08:00-18:00", "weekend": "Sat-Sun", "off-peak": "other"}
 _COMMON_WORDS = re.compile(
     "(cdr|call|deck|rate|invoice|log|vendor|export|usage|report)s?|csv|txt|dat|gz|zip|xlsx?|ods|pdf|xml|parquet|jsonl?"
 )
@@ -73,7 +71,7 @@ def for_path(
     groups, left_over = groups_in(wanted, [] if is_read else list(claimed), kind, vocabulary)
     if left_over and not path.is_dir():
         raise ReconcilerError(f"{path.name}: {left_over.popitem()[1]}")
-    addition = _addition(groups, wanted, left_over, vendor, settings)
+    addition = _addition(groups, left_over, vendor, settings)
     skipped = [f"Files that have a feed already: {len(claimed):,}.", ""] if claimed and path.is_dir() else []
     unanswered = [pattern for pattern in waiting if any(matches(name, pattern) for name in files)]
     skipped += [f"The feed for {pattern} is still a comment in reconciler.yml." for pattern in unanswered]
@@ -91,34 +89,45 @@ def _under_inbox(path: Path, otherwise: Path) -> str:
     return whole.relative_to(inbox).as_posix()
 
 
-def _addition(
-    groups: list[Group], files: dict[str, Path], left_over: dict[str, str], given: str | None, settings: Settings
-) -> Addition:
+def _addition(groups: list[Group], left_over: dict[str, str], given: str | None, settings: Settings) -> Addition:
     vendor = _vendor(given, groups[0].patterns[0] if groups else "", settings)
+    parts = [replace(group, proposal=each) for group in groups for each in (group.proposal, *group.proposal.others)]
+    proposals = [part.proposal for part in parts]
+    fit_together(proposals, vendor, settings)
+    _note_inbound_decks(proposals)
     feeds: list[Feeds] = []
     report, names, is_named = "", set(settings.feeds), False
-    asked = [f"No feed reads {name}: {why}" for name, why in list(left_over.items())[:20]]
-    _note_inbound_decks([group.proposal for group in groups])
-    for group in groups:
-        proposal, entries = group.proposal, ""
-        _note_country(group, settings)
-        more = f", with {len(group.names) - 1:,} more of its layout," * (len(group.names) > 1)
-        report += printing.report(f"{Path(group.names[0]).name}{more}", proposal)
-        for pattern in group.patterns:
+    for part in parts:
+        proposal, entries = part.proposal, ""
+        _note_country(part, settings)
+        more = f", with {len(part.names) - 1:,} more of its layout," * (len(part.names) > 1)
+        report += printing.report(f"{proposal.subject(Path(part.names[0]).name)}{more}", proposal)
+        for pattern in part.patterns:
             whose = {"vendor": vendor} if given or not proposal.names_vendors else {}
             keys = {"kind": proposal.keys["kind"], **whose, "files": pattern} | proposal.keys
-            names.add(name := _feed_name(f"{vendor}_{keys['kind']}", names))
+            keys.pop("has_code_list", None)  # the settings work this out
+            purpose = "surcharges" if keys.get("adds") else keys["kind"].removeprefix("destination_")
+            names.add(name := _feed_name(f"{vendor}_{purpose}", names))
             entries += printing.entry(name, keys)
             is_named |= "vendor" in keys
         feeds.append(Feeds(entries, proposal.questions))
-    terms = _terms(groups, files, settings.country)
-    currencies = {group.proposal.currency for group in groups} - {None}
+
+    asked = [f"No feed reads {name}: {why}" for name, why in list(left_over.items())[:20]]
+    known = settings.vendors.get(vendor)
+    hours, lacking = time_bands(proposals, [band.name for band in known.time_bands] if known else [])
+    if lacking and (known or not hours):
+        example = ", ".join(f"{band}: {when}" for band, when in (hours or _USUAL_HOURS).items())
+        asked.append(
+            f"What are the hours of {listed(lacking, 'and')}? Give the vendor `time_bands`, such as {{{example}}}."
+        )
+    terms = terms_shown([row for each in proposals if each.keys["kind"] == "vendor_cdr" for row in each.trial.rows])
+    currencies = {each.currency for each in proposals} - {None}
     vendors = ""
-    if is_named and vendor not in settings.vendors:
-        vendors = printing.vendor_entry(vendor, currencies.pop() if len(currencies) == 1 else None, terms)
+    if is_named and not known:
+        vendors = printing.vendor_entry(vendor, currencies.pop() if len(currencies) == 1 else None, terms, hours)
     elif terms:
         report += printing.terms_to_check(terms) + "#\n"
-    questions = len(asked) + sum(len(group.proposal.questions) for group in groups)
+    questions = len(asked) + sum(len(each.questions) for each in proposals)
     return Addition(report + printing.questions(asked), vendors, feeds, questions)
 
 
@@ -143,9 +152,7 @@ def _note_inbound_decks(proposals: list[Proposal]) -> None:
     for deck in proposals if directions == {"inbound"} else ():
         if deck.keys["kind"] == "rate_deck" and not any(row["direction"] for row in deck.trial.rows):
             deck.keys["columns"] = deck.keys.get("columns", {}) | {"direction": {"value": "inbound"}}
-            deck.questions.append(
-                "Does this deck price inbound calls? The feed says so, as the records have no others."
-            )
+            deck.questions.append("Does this deck price inbound calls? The feed says so, as all the CDRs are inbound.")
 
 
 def _note_country(group: Group, settings: Settings) -> None:
@@ -153,20 +160,7 @@ def _note_country(group: Group, settings: Settings) -> None:
     if any(re.match(r"0(?!0|11)\d{6}", number) for number in numbers) and settings.country in ("US", "CA"):
         # Only a workspace's own country can be known to be wrong.
         texts = group.proposal.questions if "country" in settings.model_fields_set else group.proposal.notes
-        texts.append("Whose are its national numbers, which begin with 0? Set `country`, such as GB.")
-
-
-def _terms(groups: list[Group], files: dict[str, Path], country: str) -> list[Term]:
-    records = [
-        row for group in groups if group.proposal.keys["kind"] == "vendor_cdr" for row in group.proposal.trial.rows
-    ]
-    deck: list[dict[str, Any]] = []
-    for group in groups if records else ():
-        if group.proposal.keys["kind"] == "rate_deck" and group.proposal.trial.rows:
-            for name in dict.fromkeys([group.names[0], group.names[-1]]):
-                with suppress(UnreadableFileError):
-                    deck += preview(files[name], reading_of(group.proposal.keys), DECK_ROWS_READ).rows
-    return terms_shown(records, deck, country)
+        texts.append("Which country are the numbers that begin with 0 in? Set `country`, such as GB.")
 
 
 def as_yaml(addition: Addition, with_vendor: bool) -> str:

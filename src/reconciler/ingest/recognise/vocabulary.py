@@ -17,14 +17,15 @@ from reconciler.settings.yaml_text import parse_yaml
 
 FILE_NAME = "vocabulary.yml"
 
+_FAMILIES = ("calls", "rate_deck", "time_bands", "origins", "invoice", "inventory", "usage_log")
 _MEANINGS_OF_SORT = {
     "number": (*fields.PHONE_NUMBERS, "other_number"),
     "time": (*fields.TIMES, "start", "answer", "end", "other_time"),
-    "seconds": ("talk", "billed", "duration", "ringing", "other_seconds"),
+    "seconds": ("talk", "billed", "duration", "ringing", "from_second", "other_seconds"),
     "increment": ("increments", "first_increment", "next_increment"),
-    "money": (*fields.AMOUNTS, *fields.FACTORS, "segments", "media", "unpriced_term", "other_money"),
+    "money": (*fields.AMOUNTS, *fields.FACTORS, "segments", "media", "surcharge", "unpriced_term", "other_money"),
     "prefix": ("prefix", "country_code", "area_code", "npa", "nxx", "block", "origin_prefix"),
-    "flag": ("is_answered", "is_inbound", "is_outbound", "is_blocked", "is_enabled"),
+    "flag": ("is_answered", "is_inbound", "is_outbound", "is_continued", "is_blocked", "is_enabled"),
     "id": (*fields.IDS, "id", "account"),
 }
 # A field's own name needs no entry. These fields go by other names among the meanings of calls.
@@ -81,8 +82,12 @@ class Vocabulary:
         return {word.lower() for word in self._words["units", ""]}
 
     def is_known(self, name: str) -> bool:
-        found = (self.matches(family, name) for family in ("calls", "rate_deck", "invoice", "inventory", "usage_log"))
+        found = (self.matches(family, name) for family in _FAMILIES)
         return any(matches and matches[0].strength > Strength.PARTLY for matches in found)
+
+    def best(self, family: str, name: str) -> str | None:
+        """For the families whose meanings are all of one sort: time bands and origins."""
+        return next((match.meaning for match in self.matches(family, name)), None)
 
     def _matches(self, family: str, name: str) -> list[Match]:
         """The likeliest first. A nested key may go by its last part."""

@@ -45,6 +45,10 @@ calls:
   direction: direction, dir, in out, richtung, type?, category?
   record_type: record type, service, service type, usage type, event, event type, status type, product
   vendor: vendor, carrier, supplier, provider, trunk?, gateway?
+  trunk: >
+    egress trunk, egress gateway, egress carrier, egress tg, outbound trunk, outgoing trunk, out trunk, dst trunk,
+    destination trunk, term trunk, termination trunk, terminating trunk
+  is_continued: continuation, continued
   account: account, account code, user?, customer?
   call_id: sip call id, sip id
   id: >
@@ -70,9 +74,10 @@ rate_deck:
   nxx: nxx, nxxx, exchange
   block: block, x, thousands block
   destination: >
-    destination, destinations, description?, name?, country?, region?, location?, zone?, ziel, land?, pays?, destino
+    destination, destinations, charge band, chargeband, charge code, rate band, price band, tariff code, call type?,
+    group?, breakout?, tarifzone, description?, name?, country?, region?, location?, zone?, ziel, land?, pays?, destino
   rate: >
-    rate, rates, price, cost, rate initial?, charge?, tariff, per minute, per min, minute?, amount?, ppm, cpm, peak?, usd?, eur?, gbp?,
+    rate, rates, price, cost, rate initial?, charge?, tariff, per minute, per min, minute?, amount?, ppm, cpm, peak?, service charge, usd?, eur?, gbp?,
     preis, tarif, prix, precio, tarifa, costo, tariffa
   interstate_rate: inter, interstate
   intrastate_rate: intra, intrastate
@@ -81,7 +86,14 @@ rate_deck:
   first_rate: first rate, initial rate, first price, first minute, price 1
   connect_fee: >
     connect, connection, setup, set up, per call, on call, call setup, flagfall, connect fee, connection fee, scatto,
-    surcharge?
+    ppc, verbindungsentgelt
+  surcharge: >
+    surcharge, surcharges, access charge, access charges, supplement, add on, zuschlag, zuschläge, surtaxe, recargo
+  minimum_charge: >
+    minimum charge, min charge, minimum cost, min cost, minimum price, min price, minimum?, min?, mindestentgelt
+  maximum_charge: >
+    maximum charge, max charge, maximum cost, max cost, maximum price, max price, maximum?, max?, cap, capped at
+  from_second: from second, from sec, start second, step from, step start, interval start, group interval start, from?
   increments: increments, billing, billing increments, charge period, pulse, rounding, takt, taktung
   first_increment: >
     first, initial, init, first increment, initial increment, first interval, initial interval, interval 1, min,
@@ -91,8 +103,11 @@ rate_deck:
     inc, incr, interval, billing block
   effective_from: effective, eff, effective from, valid from, validity, start, from, activation, date?, gültig ab
   effective_to: effective to, valid to, valid until, valid till, valid through, till, thru, end, until, to, stop, expiry, expires, expiration, gültig bis
-  notified_on: notified, notice, notification, issued, sent
+  notified_on: notified, notice, notification, issued, issue, sent, published, announced, mitteilung
   origin_prefix: origin, origination, originating, a number, caller
+  origin: >
+    origin, origins, origin group, origin zone, origin set, origination, origination group, originating, a number,
+    a number group, caller, caller group, cli, cli group, herkunft, origine
   time_band: time band, band, time of day, tod, period?
   direction: direction
   status: status, change, changes, action, indicator, comment?, comments?, remark?, remarks?, notes?
@@ -100,11 +115,24 @@ rate_deck:
   is_enabled: enabled, active, allowed
   time_zone: timezone, tz
   unpriced_term: >
-    nocharge time, disconnect charge, grace, grace time, included seconds, free seconds, minimum charge, min charge,
-    minimum cost, min cost
+    nocharge time, disconnect charge, grace, grace time, included seconds, free seconds
+  other_seconds: to second, to sec, until second, step to, interval end, to?
   other_money: old, previous, prev, change, difference, diff, delta, variance, percent, asr, acd
   other_number: id, lata, ocn, tier, mcc, mnc, priority, weight, precedence, strip, prepend, row, length
   other_time: created, updated, modified
+
+# In the name of a column of rates, or in a cell.
+time_bands:
+  peak: peak, day, daytime, business hours, hauptzeit, heures pleines, punta
+  off-peak: off peak, evening, night, nebenzeit, heures creuses, valle
+  weekend: weekend, wkend, wochenende
+
+# The same. `other` is every caller that no other row names, and `invalid` is a missing or malformed caller id.
+origins:
+  other: >
+    others, rest of world, rest of the world, row, non eea, from non eea, non eu, nicht ewr, default, all, all other,
+    all others, all origins, other origins, any
+  invalid: invalid cli, no cli, missing cli, anonymous, withheld, unknown cli, blank cli
 
 invoice:
   invoice_id: invoice, bill?, document?, rechnung, rechnungsnummer

@@ -49,7 +49,8 @@ def read_cdr(source: Source, reading: Reading, controls: Controls, known: Known)
         for fields in (_NEEDED, _OPTIONAL)
     )
     legs = Legs(reading, known, _TRUNK)
-    for table in read_delimited(source, reading, controls, wanted_for(reading, needed, optional, False)):
+    wanted = wanted_for(reading, needed, optional, is_ragged=reading.format == "3cx_log")
+    for table in read_delimited(source, reading, controls, wanted):
         yield _records(table, reading, legs)
 
 
