@@ -87,7 +87,7 @@
     || replace(
         any_value(phrase), '{}',
         regexp_replace(
-            array_to_string(list(value order by differing desc, value asc)[:3], ', ')
+            array_to_string(list_sort(list(value order by differing desc, value asc)[:3]), ', ')
             || if(count(*) > 3, ', ' || (count(*) - 3) || ' more', ''),
             ', ([^,]*)$', if(count(*) > 1, ' and \1', ', \1')
         )

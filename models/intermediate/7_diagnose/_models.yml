@@ -21,3 +21,8 @@ models:
 
   - name: int_unclaimed_costs
     description: One row per day, destination and account, with its overcharges that are held or dismissed.
+
+  - name: int_unlogged_fraud
+    description: One row per vendor and UTC day with CDRs that are in none of our logs and look like toll fraud.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day, currency]}}

@@ -235,3 +235,27 @@ select
         else 'If the calls are not genuine, block calls from ' || coalesce(number_to_block, subject) || '.'
     end || coalesce(' Tell ' || vendors || ', which carried the calls.', '') as advice
 from named
+
+union all by name
+
+select
+    unlogged.* exclude (vendor, day),
+    left(md5(concat_ws('|', 'unlogged', unlogged.vendor, unlogged.day)), 16) as signal_id,
+    'irsf' as signal,
+    unlogged.vendor as subject,
+    'trunk' as subject_type,
+    'minutes' as measure,
+    unlogged.talk_minutes as observed,
+    thresholds.threshold,
+    unlogged.calls as answered_calls,
+    0 as unpriced_calls,
+    format(
+        '{} abroad, for {:,} minutes, are in the CDRs of {} and in none of our logs.',
+        {{ counted('unlogged.calls', 'call') }}, round(unlogged.talk_minutes)::bigint, unlogged.vendor
+    ) as explanation,
+    unlogged.top_number as number_to_block,
+    unlogged.vendor as vendors,
+    'Change the password of the trunk to ' || unlogged.vendor || ', and ask the vendor to block calls to '
+    || unlogged.top_number || ' and similar numbers.' as advice
+from {{ ref('int_unlogged_fraud') }} as unlogged
+inner join {{ ref('stg_fraud_thresholds') }} as thresholds on thresholds.signal = 'irsf'

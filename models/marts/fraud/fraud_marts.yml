@@ -18,7 +18,7 @@ models:
         description: The account or number to look into. A range of numbers ends in xxxx.
       - name: subject_type
         data_type: varchar
-        description: account, calling_number, calling_range or called_number.
+        description: account, calling_number, calling_range, called_number, or trunk for CDRs that our logs lack.
       - name: window_start
         data_type: timestamp
         description: When the first call was dialled.

@@ -306,7 +306,7 @@ def a_confirmation_ends_on_its_day(company, name):
     vendor = company.vendor(name, confirmed={"logs": "2026-03-10"})
     vendor.ordinary_calls(start=-7200, count=30, every=3600)
     vendor.record("confirmed", 100, 120, callee=MIAMI)
-    vendor.record("later", DAY + 100, 60, callee=MIAMI)
+    vendor.record("later", DAY + 100, 60, callee="+13055558888")
     return {("phantom_call", "claimable"): "0.12", ("phantom_call", "logs_not_confirmed"): "0.06"}
 
 
@@ -392,11 +392,12 @@ def no_confirmation_stands_in_for_increments(company, name):
 
 @case
 def a_call_that_could_be_either_of_two(company, name):
-    vendor = logged(company.vendor(name))
+    vendor = company.vendor(name)
+    vendor.ordinary_calls(count=100, every=80)
     vendor.call("a", 100, 6)
-    vendor.call("b", 290, 120)
-    vendor.record("x", 104, 120)
-    return {("duration_overbilled", "other_pairing"): "0.114"}
+    vendor.call("b", 145, 60)
+    vendor.record("x", 105, 42)
+    return {("duration_overbilled", "other_pairing"): "0.036"}
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ with calls as (
         -- Only the unanswered calls that were billed have a CDR, so what a CDR says cannot tell them from the others.
         our_call <> 'unanswered' as shows_cdr,
         if(shows_cdr, vendor_connected_at, own_initiated_at) as began_at,
-        if(shows_cdr, coalesce(own_talk_ms // 1000, billed_seconds), null) as seconds
+        if(shows_cdr, coalesce(own_talk_ms // 1000, vendor_duration_ms // 1000, billed_seconds), null) as seconds
     from {{ ref('int_calls_priced') }}
     where vendor is not null and (record_key is not null or own_outcome <> 'answered')
 ),

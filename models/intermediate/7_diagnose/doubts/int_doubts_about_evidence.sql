@@ -29,7 +29,7 @@ alike as (
         quantile_disc(amount, [0.25, 0.75]) as fees,
         quantile_disc(net_amount, [0.25, 0.75]) as charges,
         quantile_disc(billed_seconds - expected_seconds, [0.25, 0.75]) as seconds,
-        if(count(hint) >= {{ var('cause_share') }} * count(*), min(hint), null) as hint
+        if(count(hint) >= {{ var('cause_share') }} * count(*), mode(hint order by hint), null) as hint
     from unproved
     group by topic, pattern
 ),
@@ -67,5 +67,5 @@ select
         when rests_on = 'logs' and difference <> 'unlogged' then difference
     end as trait,
     coalesce(opening || pattern, figures)
-    || coalesce('. ' || rtrim(coalesce(hint, if(difference in ('price', 'unlogged'), reason, null)), '.'), '') as seen
+    || coalesce('. ' || rtrim(coalesce(hint, if(has_own_question and difference in ('price', 'unlogged'), reason, null)), '.'), '') as seen
 from worded

@@ -71,8 +71,13 @@ toll_fraud as (
     inner join {{ ref('stg_fraud_thresholds') }} as fraud on fraud.signal = 'irsf'
     where
         suspects.seconds_cause = 'phantom_call' and suspects.jurisdiction = 'international'
+        and patterns.kind in ('callee', 'area', 'deck_row', 'destination', 'jurisdiction', 'similar')
         and patterns.share_of_group >= {{ var('pattern_named_share') }}
-    qualify sum(suspects.billed_seconds) over (partition by suspects.vendor, suspects.day) >= fraud.threshold * 60
+    window one_day as (partition by suspects.vendor, suspects.day)
+    -- A gateway with no log calls many numbers in many countries. Fraud repeats a few numbers, or keeps to a few places.
+    qualify
+        sum(suspects.billed_seconds) over one_day >= fraud.threshold * 60
+        and (patterns.kind <> 'jurisdiction' or count(*) over one_day >= 2 * count(distinct suspects.callee_e164) over one_day)
 )
 
 select * from in_gaps

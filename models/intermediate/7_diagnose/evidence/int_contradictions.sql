@@ -12,7 +12,7 @@ with differences as (
     where differences.layer in ('seconds', 'price')
 ),
 
--- A term is for all calls. Where only one destination or one caller breaks it, the contract may have an exception.
+-- A term is for all calls. Where only one destination or the short calls break it, the contract may have an exception.
 explained as (
     select
         *,
@@ -24,7 +24,7 @@ explained as (
                 then 'the charge is exactly what another rate in the vendor''s own decks gives'
             when error_subtype = 'repeated' then 'the charge has the deck''s connect fee twice'
             when
-                error_type = 'wrong_increment' and pattern_kind in ('all', 'length')
+                error_type = 'wrong_increment' and pattern_kind = 'all' and share_of_group >= {{ var('pattern_named_share') }}
                 -- A CDR can show rounded seconds beside a charge for the exact ones.
                 and amount * expected_seconds >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
                 then 'the charge follows other increments than the contract states'
@@ -76,7 +76,8 @@ select
     claim_key,
     if(
         needs_no_log, 'Our inventory lists this number, and shows that we did not hold it on that day.',
-        'The vendor''s own CDRs have 2 charges for this 1 call.'
+        'The vendor''s own CDRs bill this call 2 times.'
     ) as evidence
 from differences
-where difference = 'repeated' or needs_no_log
+-- A whole group of repeats may be a file that was sent again under new ids. The invoice will show if it is billed.
+where difference = 'repeated' and (invoice_id is not null or place is null) or needs_no_log

@@ -5,14 +5,16 @@ with candidates as (
     anti join {{ ref('int_difference_patterns') }} as patterns on differences.claim_key = patterns.claim_key
     anti join {{ ref('int_open_terms') }} as terms
         on differences.record_key = terms.record_key and differences.difference = 'price'
+    -- Where some numbers always differ, a number that was used only once may be one of them.
+    anti join {{ ref('int_patterns') }} as numbers
+        on
+            differences.topic = numbers.topic and numbers.kind in ('caller', 'callee') and numbers.place = 1
     where case differences.difference
         -- Two honest timers can be a few seconds apart.
         when 'seconds' then differences.least_excess_ms > {{ var('timer_noise_ms') }}
-        -- A CDR that began after our attempt had ended may be a redial that our log lacks.
-        when 'unanswered' then differences.is_within_attempt
         -- A charge of many times the contract's is more likely for another service.
         when 'price' then differences.net_amount <= differences.fair_amount * {{ var('control_most_ratio') }}
-        -- A CDR that is missing from our log has no control, since absence proves nothing.
+        -- A call that our log lacks, or shows as unanswered, has no control. Absence proves nothing.
         else false
     end
 ),
@@ -59,8 +61,7 @@ select
     format('{:,} of {:,} ', max(agreeing) filter (where is_closest), max(calls) filter (where is_closest))
     || case difference
         when 'price' then 'similar calls on this deck row were billed at the contract rate, before and after this call.'
-        when 'seconds' then 'calls to this destination were billed for no longer than our log shows.'
-        else 'unanswered calls to this destination were not billed.'
+        else 'calls to this destination were billed for no longer than our log shows.'
     end as evidence
 from compared
 group by claim_key, difference

@@ -17,6 +17,7 @@ describing as (
         patterns.*,
         -- A number or a destination that our logs lack stands alone, since the answer about it lasts.
         topics.difference = 'unlogged' and patterns.kind in ('caller', 'callee', 'destination')
+        and patterns.differing >= {{ var('pattern_named_share') }} * patterns.calls
         and patterns.differing >= {{ var('own_question_share') }} * patterns.all_differing as is_lasting,
         if(is_lasting, patterns.value, '') as own_value
     from {{ ref('int_patterns') }} as patterns
@@ -24,7 +25,8 @@ describing as (
     inner join (select distinct topic, difference from {{ ref('int_differences') }}) as topics
         on patterns.topic = topics.topic
     where
-        (described.claims >= {{ var('pattern_own_share') }} * patterns.differing or patterns.place = 1)
+        patterns.joins_the_best
+        or described.claims >= {{ var('pattern_own_share') }} * patterns.differing
         and (patterns.differing >= {{ var('pattern_named_share') }} * patterns.calls or patterns.kind = 'all')
 ),
 
@@ -32,7 +34,8 @@ names as (
     select
         topic, kind, phrase, own_value,
         {{ pattern_name() }} as pattern,
-        sum(differing) >= {{ var('own_question_share') }} * max(all_differing) as has_own_question
+        sum(differing) >= {{ var('own_question_share') }} * max(all_differing)
+        and (sum(differing) >= {{ var('pattern_named_share') }} * sum(calls) or kind = 'all') as has_own_question
     from describing
     group by topic, kind, phrase, own_value
 )

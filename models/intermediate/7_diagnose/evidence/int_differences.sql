@@ -21,7 +21,7 @@ select
     overcharges.fair_amount,
     coalesce(overcharges.vendor_duration_ms, (overcharges.billed_seconds - overcharges.next_increment_s + 1) * 1000)
     - overcharges.own_talk_ms - overcharges.tolerance_ms as least_excess_ms,
-    overcharges.is_within_attempt,
+    causes.invoice_id,
     overcharges.is_fee_stated,
     seconds.needs_no_log is true and causes.layer = 'seconds' as needs_no_log
 from {{ ref('int_call_causes') }} as causes

@@ -4,4 +4,8 @@ with found as (
     ) }}
 )
 
-select *, hash(kind, phrase, value) as group_key from found
+select
+    *,
+    hash(kind, phrase, value) as group_key,
+    (kind, phrase) = first_value((kind, phrase)) over (partition by topic order by place) as joins_the_best
+from found
