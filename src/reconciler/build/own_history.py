@@ -11,8 +11,8 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.build.manifest import replace_durably
 from reconciler.build.project import Node
+from reconciler.durable import replace
 from reconciler.sql import identifier, literal
 from reconciler.workspace import Workspace
 
@@ -54,7 +54,7 @@ def keep_history(db: DuckDBPyConnection, workspace: Workspace, nodes: list[Node]
         shutil.copyfile(file, draft)
     with _attached(db, draft, "read_write") as kept:
         _copy(db, nodes, work, kept)
-    replace_durably(draft, file)
+    replace(draft, file)
 
 
 @contextmanager
