@@ -34,7 +34,7 @@ from benchmarking.workspaces import (
     one_day,
     scenario,
 )
-from scenario.score import PAIRS, score
+from scenario.score import score
 
 LAST_RELEASE = "488d407"
 
@@ -74,7 +74,7 @@ def dispute_all(command: Callable[..., Measured], workspace: Path, packs: Path) 
 
 
 def day(options: argparse.Namespace) -> None:
-    """One day, files to published marts with tests, beside DuckDB merely loading the files and beside Polars."""
+    """One day, files to published marts with tests, beside DuckDB merely loading the files."""
     out = scenario(options.folder, options.calls, 1)
     source = out / "workspace"
     workspace = fresh_workspace(source, options.folder / "day")
@@ -89,17 +89,6 @@ def day(options: argparse.Namespace) -> None:
     print("bytes a call:", ", ".join(f"{folder} {size:.0f}" for folder, size in sizes.items()))
     print(f"a run with nothing new: {reconciler('run', workspace).seconds:.1f} s")
     print("scores:", json.dumps(score(out, workspace / "marts.duckdb", with_evidence=False)))
-
-    pairs = options.folder / "polars.parquet"
-    polars = measure(sys.executable, Path(__file__).with_name("polars_baseline.py"), source, pairs)
-    with duckdb.connect() as db:
-        db.execute("create schema marts")
-        for name, file in {"own": out / "truth/own.parquet", "theirs": out / "truth/vendor.parquet"}.items():
-            db.read_parquet(str(file)).create_view(name)
-        db.execute("create table marts.fct_call_reconciliation as from read_parquet(?)", [str(pairs)])
-        [(precision, recall, _)] = db.execute(PAIRS).fetchall()
-    print(f"Polars: {polars.seconds:.1f} s, {polars.seconds / floor:.1f} times the floor, {polars.peak_gib:.2f} GiB")
-    print(f"Polars pairs: precision {precision:.2%}, recall {recall:.2%}")
 
     for memory in options.memory:
         tight = reconciler("run", fresh_workspace(source, workspace), RECONCILER_MEMORY=memory)

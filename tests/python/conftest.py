@@ -10,6 +10,26 @@ from reconciler.demo import simulate
 from reconciler.demo.world import World
 from reconciler.ingest.collect.sources import Inbox
 
+# `pytest -m "not slow"` runs these. They check what the models decide, and each file needs at most one build.
+QUICK = (
+    "builds/test_layout.py",
+    "builds/test_plain_dbt.py::test_the_unit_tests_ran",
+    "builds/test_plain_dbt.py::test_every_model_has_a_description",
+    "doubts/test_cases.py",
+    "fraud/test_signals.py",
+    "invoices/test_invoice_cases.py",
+    "invoices/test_line_cases.py",
+    "matching/test_cases.py",
+    "rating/",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not item.nodeid.removeprefix("tests/python/").startswith(QUICK):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session")
 def common(tmp_path_factory, worker_id):
