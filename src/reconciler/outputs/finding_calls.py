@@ -23,8 +23,8 @@ _CALLS = """
         own_initiated_at as dialled_utc,
         callee, own_outcome, own_duration_seconds, billed_seconds, billed_amount, expected_amount,
         errors.amount + errors.overdue_amount as amount,
-        errors.currency, errors.explanation, errors.file, errors.line, own_file, own_line, errors.call_date,
-        errors.error_id
+        errors.currency, errors.explanation, errors.proof, errors.evidence, errors.file, errors.line, own_file,
+        own_line, errors.call_date, errors.error_id
     from calls
     right join chosen_errors as errors using (row_key)
     left join fct_load_batches as batches on calls.vendor_batch_id = batches.batch_id
@@ -39,7 +39,7 @@ def find_calls(marts: DuckDBPyConnection, finding_ids: list[str]) -> None:
         """create temporary table chosen_errors as
         select
             finding_id, error_id, vendor, vendor_record_id, row_key, call_date, amount, overdue_amount, currency,
-            explanation, file, line
+            explanation, proof, evidence, file, line
         from fct_vendor_errors where finding_id in (select unnest(?::varchar[]))""",
         [finding_ids],
     )

@@ -9,6 +9,7 @@ import pytest
 from packs import everything_in, sheet, workbook
 
 from reconciler.outputs.disputes.pack import folder
+from reconciler.outputs.disputes.pack.contents import PROOFS
 from reconciler.outputs.disputes.pack.privacy import Privacy, only_numbers
 from reconciler.outputs.summary import deadline_lines
 
@@ -31,6 +32,7 @@ def test_each_pack_claims_what_is_claimable_and_names_nobody_else(desk, demo, tm
         )
         rows = sheet(out, "Calls") + sheet(out, "Invoice lines")
         assert sorted((row["Claim id"], row["Claimed"]) for row in rows) == sorted(demo.query(claimable, invoice))
+        assert all(row["Evidence"].startswith(tuple(PROOFS.values())) for row in rows)
         *_, total = workbook(out)["Findings"].iter_rows(values_only=True)
         assert total[-1] == pytest.approx(sum(row["Claimed"] for row in rows))
         private = {*demo.world.vendors, *demo.world.accounts, *demo.world.switches} - {vendor}
@@ -154,7 +156,8 @@ def test_a_pack_shows_an_id_only_if_the_vendors_cdr_has_it_and_names_no_file_of_
         }.items():
             marts.execute(f"create table changed as select * replace ({changes}) from {mart}")
             marts.execute(f"drop view {mart}; alter table changed rename to {mart}")
-    desk.change_marts("update fct_vendor_errors set explanation = 'From +12129876543 over quince_trunk2.'")
+    private = "From +12129876543 over quince_trunk2."
+    desk.change_marts("update fct_vendor_errors set explanation = $1, evidence = $1, pattern = 'lcr-'", private)
     desk.change_marts("update fct_load_batches set vendor = null where kind = 'rate_deck'")
     assert desk.do("dispute", *INVOICE, "--out", tmp_path / "out") == 0
     calls = sheet(tmp_path / "out", "Calls")

@@ -77,7 +77,7 @@ def test_a_dropped_row_and_the_row_that_stands_name_each_other(demo, workspace):
         from fct_duplicate_records as dropped
         join fct_call_reconciliation as calls on (repeats_batch_id, repeats_line) = (vendor_batch_id, vendor_line)
         order by 1 limit 1""")
-    assert f"Stands {standing_place} " in explain(workspace, key)
+    assert f"Kept row {standing_place} " in explain(workspace, key)
     assert f"{place} is a second delivery" in explain(workspace, standing_key)
 
 

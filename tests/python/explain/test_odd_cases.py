@@ -70,7 +70,7 @@ def test_a_decided_claim_is_not_said_to_be_proved_or_held(company):
     for name, status in (("released", "Claimable"), ("dismissed", "Dismissed")):
         text = explain(company, name)
         assert re.search(rf"{status} audit {name} it on .* UTC: Checked\.", text)
-        assert "files prove" not in text and "To settle" not in text
+        assert "Proof " not in text and "To settle" not in text
     assert "Gap in our log" in line(explain(company, "held"), "Held", "Doubt")
 
 

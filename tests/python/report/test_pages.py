@@ -11,6 +11,7 @@ from published import altered
 from reports import FILES, ODD_TEXT, OPEN_ALL, amounts, assert_figures_add_up, listed, text_of, write
 
 from reconciler.cli import main
+from reconciler.outputs.proofs import PROOFS
 from reconciler.outputs.report import wording
 from reconciler.outputs.report.pages import ONE_FILE, PAGES
 from reconciler.workspace import Workspace
@@ -74,6 +75,16 @@ def test_every_finding_has_all_its_calls_with_the_times_of_the_vendors_file(demo
     assert main(["explain", str(report.parent / "workspace"), finding, "--calls"]) == 0
     whole = list(csv.DictReader(capsys.readouterr().out.splitlines()))
     assert [call | {"callee": wording.masked(call["callee"])[1:]} for call in whole] == calls[finding]
+
+
+def test_each_proved_finding_gives_its_evidence_in_the_report_and_in_explain(demo, report, page, capsys):
+    page.goto((report / "invoices.html").as_uri())
+    proved = demo.query("select finding_id, proof, evidence from fct_findings where claim_status = 'claimable'")
+    for finding, proof, evidence in proved:
+        assert f"{PROOFS[proof]} {evidence}" in page.text_content(f"#finding-{finding} .proof")
+    for finding, proof, evidence in {each[1]: each for each in proved}.values():
+        assert main(["explain", str(report.parent / "workspace"), finding]) == 0
+        assert f"Proof {proof}: {PROOFS[proof]} Evidence {evidence}" in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_day_with_records_is_never_drawn_as_empty(demo, report, page):
@@ -204,7 +215,7 @@ def test_a_memo_of_any_kind_is_noted_and_not_taken_off(odd_report, page):
 
 def test_years_of_history_make_a_small_report_with_whole_totals_and_lists(demo, tmp_path):
     def repeated_fortnightly(mart, types):
-        if mart.startswith("dim_") or ("row_key" in types and "error_id" not in types):
+        if mart.startswith(("dim_", "fct_load_batches")) or ("row_key" in types and "error_id" not in types):
             return f"from demo.{mart}"
         columns = [
             f'("{name}" - to_days(14 * n::integer))::{kind} as "{name}"'

@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 from reconciler.outputs.explain.page import Page, moment, place, stop
 from reconciler.outputs.explain.subjects import LARGEST_FIRST
 from reconciler.outputs.marts import Row, rows
+from reconciler.outputs.proofs import PROOFS
 from reconciler.text import exact
 
 ERRORS = f"""
@@ -37,9 +38,15 @@ def find_errors(marts: DuckDBPyConnection, condition: str, most: int = 100) -> l
     return list(rows(marts, ERRORS.format(condition=condition, most=most)))
 
 
+def status_of(error: Row) -> str:
+    """Money that is in a dispute is no longer there to be claimed."""
+    is_sent = error.claim_status == "claimable" and error.claimed_amount and not error.unclaimed_amount
+    return "sent in a dispute" if is_sent else str(error.claim_status)
+
+
 def add_claim(page: Page, marts: DuckDBPyConnection, error: Row) -> None:
     amount = error.amount or error.overdue_amount
-    page.section(f"Error {error.error_id}: {error.name}, {exact(amount)} {error.currency}, {error.claim_status}")
+    page.section(f"Error {error.error_id}: {error.name}, {exact(amount)} {error.currency}, {status_of(error)}")
     page.add("What", error.explanation)
     add_rule(page, error)
     page.add("Invoice", error.invoice_id or "Not invoiced yet.")
@@ -73,12 +80,14 @@ def add_status(page: Page, error: Row, *choice: str) -> None:
         page.add(error.claim_status.capitalize(), f"{decided}:", stop(error.decision_reason))
         page.add("Doubt", error.doubt_id and f"{error.doubt_id}: {error.doubt_name}. {error.innocent_reason}")
     elif error.claim_status == "claimable":
-        page.add("Claimable", "The files prove it. The build tested what it rests on, and no doubt reaches it.")
+        page.add("Proof", f"{error.proof}:", PROOFS.get(error.proof))
+        page.add("Evidence", error.evidence)
     elif error.claim_status == "dismissed":
         page.add("Dismissed", f"{error.doubt_name}.", error.innocent_reason)
     else:
         page.add("Held", f"{error.doubt_name} ({error.hold_reason}).", stop(error.hold_detail), error.innocent_reason)
         page.add("Doubt", error.doubt_id, error.step and f"asks whether this is so: {stop(error.premise)}")
+        page.add("Pattern", stop(error.pattern))
         page.add("To settle", error.step or "Decide on the other held claims of this invoice. This one follows them.")
         if error.step:
             page.command("To claim it", "release", *choice, "--reason", "WHY")

@@ -2,7 +2,7 @@
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.outputs.explain.claim import add_claim, add_lapsed, add_line, find_errors
+from reconciler.outputs.explain.claim import add_claim, add_lapsed, add_line, find_errors, status_of
 from reconciler.outputs.explain.groups import MOST_LISTED, add_doubt, add_finding
 from reconciler.outputs.explain.page import Page, sides_of
 from reconciler.outputs.explain.pairing import add_pairing
@@ -42,7 +42,7 @@ def _tell_call(page: Page, marts: DuckDBPyConnection, row: Subject, asked: Row |
     errors.sort(key=lambda error: error.error_id != (asked and asked.error_id))
     if call := find_call(marts, row.key, row.day):
         page.section(f"Row {row.key}, {call.vendor or 'no vendor'}: {sides_of(call)}")
-        verdicts = [f"{error.name}: {exact(error.amount)} {error.currency}, {error.claim_status}." for error in errors]
+        verdicts = [f"{error.name}: {exact(error.amount)} {error.currency}, {status_of(error)}." for error in errors]
         page.add("In short", *verdicts or ["No claim.", why_no_claim(call)])
         add_sides(page, marts, call)
         add_pairing(page, marts, call)

@@ -8,6 +8,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from reconciler.outputs.proofs import PROOFS
 from reconciler.outputs.report import bars, charts, lists, wording
 from reconciler.outputs.report.facts import Rows
 from reconciler.outputs.report.freshness import Freshness
@@ -44,9 +45,8 @@ def _templates() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         finalize=lambda value: wording.NOTHING if value is None else value,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.filters.update(wording.FILTERS, beside=lists.beside, quoted=shlex.quote)
-    templates.globals.update(bars=bars, charts=charts, pages=PAGES)
+    templates.globals.update(bars=bars, charts=charts, pages=PAGES, proofs=PROOFS)
     return templates

@@ -1,5 +1,6 @@
 """Numbers, dates and names as a reader expects them."""
 
+import re
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -80,6 +81,10 @@ def masked(phone_number: str | None) -> str:
     return phone_number[:-4] + "\N{BULLET}" * 4 if phone_number else NOTHING
 
 
+def without_whole_numbers(text: str) -> str:
+    return re.sub(r"\+\d{7,}", lambda found: masked(found[0]), text)
+
+
 def sentence(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
 
@@ -88,6 +93,6 @@ FILTERS = {
     write.__name__: write
     for write in (
         *(money, some_money, exact, number, quantity, counted, percent),
-        *(day, moment, instant, clock_error, duration, masked, sentence),
+        *(day, moment, instant, clock_error, duration, masked, without_whole_numbers, sentence),
     )
 }

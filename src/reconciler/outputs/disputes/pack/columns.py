@@ -86,6 +86,7 @@ CALL_COLUMNS = [
         ("Contract amount", "expected_amount", "money", 12),
         ("Arithmetic", "arithmetic", "prose", 84),
         ("Explanation", "explanation", "prose", 110),
+        ("Evidence", "evidence", "prose", 90),
         *_IDS,
     ),
 ]
@@ -98,6 +99,7 @@ LINE_COLUMNS = [
         ("Overcharge", "amount", "money", 13),
         ("Claimed before", "claimed_amount", "money", 12),
         ("Explanation", "explanation", "prose", 90),
+        ("Evidence", "evidence", "prose", 90),
         *_IDS,
     ),
 ]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
+from pathlib import PurePosixPath
 
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
@@ -18,6 +19,13 @@ from reconciler.text import money
 NO_REASON = "No reason was given"
 # A file whose name is not shown goes by its kind and its batch id.
 FILE_KINDS = {"call_log": "our log", "vendor_cdr": "CDR file", "rate_deck": "rate deck", "invoice": "invoice file"}
+# How each kind of proof is put to the vendor, before its figures.
+PROOFS = {
+    "contradiction": "By your own documents or our contract.",
+    "control": "By comparison with similar calls.",
+    "confirmed": "By our records.",
+    "released": "By our review.",
+}
 NEW_CLAIMS = """
     select *, error_id as claim_id, 0 as accepted_amount, null::varchar as denial_reason from fct_vendor_errors
     where vendor = $vendor and invoice_id = $invoice and currency = $currency and unclaimed_amount > 0
@@ -59,6 +67,8 @@ FINDINGS = """
     select
         row_number() over (order by finding_amount desc, finding_id) as finding, finding_id,
         any_value(cause) as cause, any_value(meaning) as meaning, count(*) as items, finding_amount as amount,
+        arg_max(claims.evidence, (unclaimed_amount, claim_id)) as evidence,
+        arg_max(claims.proof, (unclaimed_amount, claim_id)) as proof,
         any_value(whole.statement) as statement, finding_amount <> any_value(whole.amount) as is_part
     from claims join fct_findings as whole using (finding_id)
     group by finding_id, finding_amount
@@ -66,7 +76,7 @@ FINDINGS = """
 CALL_DETAIL = """
     select
         finding, cause, unclaimed_amount, claims.amount, claimed_amount, explanation, claim_id, accepted_amount,
-        denial_reason,
+        claims.proof, claims.evidence, denial_reason,
         timezone(cdr_timezone, timezone('UTC', vendor_connected_at)) as cdr_time, cdr_timezone,
         calls.vendor_record_id, vendor_connected_at, theirs.caller, theirs.callee, calls.lrn, billed_seconds,
         theirs.lrn as their_lrn,
@@ -84,7 +94,7 @@ CALL_DETAIL = """
 LINE_DETAIL = """
     select
         finding, cause, unclaimed_amount, claims.amount, claimed_amount, explanation, claim_id, accepted_amount,
-        denial_reason, file, line
+        claims.proof, claims.evidence, denial_reason, file, line
     from claims join findings using (finding_id, cause)
     where row_key is null
     order by finding, file, line, claim_id
@@ -100,6 +110,7 @@ FILES = """
     select
         file, kind, min(batch_id) as batch_id, list(distinct sha256) as hashes,
         kind in ('vendor_cdr', 'rate_deck', 'invoice') and bool_and(vendor is not distinct from $vendor) as is_theirs,
+        bool_or(coalesce(vendor = $vendor, true)) as may_be_theirs,
         file in (
             select unnest([own_file, vendor_file, deck_file]) from calls union select file from claims
         ) as is_cited
@@ -113,6 +124,11 @@ EARLIER = """
     where vendor = $vendor and status <> 'withdrawn' and (invoice_id = $invoice or is_credit_missing)
     order by sent_on, dispute_id
 """
+
+
+def _grounds(proof: str | None, evidence: str) -> str:
+    to_the_vendor = evidence.replace("The vendor's", "Your").replace("the vendor's", "your")
+    return f"{PROOFS.get(proof or '', '')} {to_the_vendor}".strip()
 
 
 class Contents:
@@ -157,6 +173,7 @@ class Contents:
             # The finding's own words count money that this pack does not claim.
             part = f"The {money(finding.amount)} that you denied" if escalated else "The part not yet claimed"
             finding.statement = f"{part} of: " * finding.is_part + self._about_many(finding.statement)
+            finding.evidence = _grounds(finding.proof, self._about_many(finding.evidence or ""))
         disputes = list(rows(marts, EARLIER, {"vendor": vendor, "invoice": invoice.invoice_id}))
         self.earlier = [dispute for dispute in disputes if dispute.invoice_id == invoice.invoice_id and not escalated]
         self.overdue = [dispute for dispute in disputes if dispute.is_credit_missing]
@@ -187,6 +204,7 @@ class Contents:
 
     def _present(self, claim: Row, known_numbers: set[str | None]) -> None:
         claim.explanation = only_numbers(self._public(claim.explanation), known_numbers)
+        claim.evidence = _grounds(claim.proof, only_numbers(self._public(claim.evidence or ""), known_numbers))
         claim.denial_reason = self._public(claim.denial_reason or NO_REASON)
         claim.reference, claim.unanswered = f"{self.reference}/{claim.claim_id}", None
 
@@ -198,6 +216,8 @@ class Contents:
             label = name or f"{FILE_KINDS.get(file.kind, 'file')} {file.batch_id}"
             file.label = self.labels[file.file] = f"{label} ({file.batch_id})" if label in taken else label
             taken.add(label)
+            if file.may_be_theirs and file.kind == "rate_deck":  # a finding names a deck without its folder
+                self.labels.setdefault(PurePosixPath(file.file).name, file.label)
         self.sources = [file for file in files if file.is_cited]
         paths = sorted(self.labels, key=len, reverse=True)
         self._paths = re.compile(f"({'|'.join(map(re.escape, paths)) or '(?!)'})")

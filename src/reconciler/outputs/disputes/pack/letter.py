@@ -41,7 +41,7 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
     invoice, total = contents.invoice, f"{money(contents.total)} {contents.currency}"
     unrounded = "" if money(contents.total).replace(",", "") == exact(contents.total) else exact(contents.total)
     listed, others = contents.findings[:FINDINGS_LISTED], contents.findings[FINDINGS_LISTED:]
-    findings = [_paragraph(f"{each.finding}. {each.statement}.", "   ") for each in listed]
+    findings = list(map(_finding, listed))
     if others:
         rest = money(sum(each.amount for each in others))
         findings.append(f"The workbook lists {counted(len(others), 'smaller finding')}: {rest} {contents.currency}.")
@@ -54,7 +54,7 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
         + _paragraph(f"Subject: {subject} of invoice {invoice.invoice_id}, our reference {contents.reference}"),
         "Dear billing team,",
         _paragraph(f"{_opening(contents)} {total}" + (f" ({unrounded} before rounding):" if unrounded else ":")),
-        "\n".join(findings),
+        "\n\n".join(findings),
         *_reasons(contents),
         *map(_paragraph, reminders(contents)),
         _paragraph(
@@ -67,6 +67,11 @@ def letter(contents: Contents, files: list[str], sender: str | None) -> str:
         "Enclosed:\n" + "\n".join(f"  {name}" for name in files),
     ]
     return "\n\n".join(paragraphs) + "\n"
+
+
+def _finding(finding: Row) -> str:
+    evidence = f"Evidence{' for the largest item' * (finding.items > 1)}: {finding.evidence}"
+    return _paragraph(f"{finding.finding}. {finding.statement}.", "   ") + "\n" + _paragraph(f"   {evidence}", "   ")
 
 
 def _opening(contents: Contents) -> str:

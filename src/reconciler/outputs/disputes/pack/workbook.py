@@ -115,16 +115,20 @@ class Book:
             self._put(sheet, line, [(note, "note")])
 
     def findings(self) -> None:
-        sheet = self._sheet("Findings", [9, 26, 58, 58, 9, 14])
-        words = [(title, "head") for title in ("Cause", "What we found", "Why it is claimed")]
+        sheet = self._sheet("Findings", [9, 26, 50, 50, 50, 9, 14])
+        words = [
+            (title, "head")
+            for title in ("Cause", "What we found", "Why it is claimed", "Evidence for its largest item")
+        ]
         claimed = f"Claimed ({self.contents.currency})"
         self._put(sheet, 0, [("Finding", "head_right"), *words, ("Items", "head_right"), (claimed, "head_right")])
         for row, each in enumerate(self.contents.findings, 1):
-            sheet.set_row(row, _height((each.cause, 24), (each.statement, 58), (each.meaning or "", 58)))
-            prose = [(text, "prose") for text in (each.cause, each.statement, each.meaning)]
+            texts = (each.statement, each.meaning or "", each.evidence)
+            sheet.set_row(row, _height((each.cause, 24), *((text, 50) for text in texts)))
+            prose = [(text, "prose") for text in (each.cause, *texts)]
             self._put(sheet, row, [(each.finding, "count"), *prose, (each.items, "items"), (each.amount, "money")])
         blank = (None, "total")
-        self._put(sheet, len(self.contents.findings) + 1, [blank, ("Total", "total"), blank, blank, *self._totals()])
+        self._put(sheet, len(self.contents.findings) + 1, [blank, ("Total", "total"), *[blank] * 3, *self._totals()])
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
 

@@ -1,6 +1,6 @@
 select
     vendor, invoice_id, standing, is_sent, progress, finding, cents as amount, findings.amount as exact_amount, currency,
-    first_date, last_date, calls, seen as held_because, doubt_id, decided_by, decision_reason, finding_id,
+    proof, evidence, pattern, first_date, last_date, calls, seen as held_because, doubt_id, decided_by, decision_reason, finding_id,
     finding_id in (select finding_id from shown_findings) as page_is_shown,
     overdue as overdue_credit
 from stated_findings as findings

@@ -9,6 +9,7 @@ with waiting as (
 )
 select
     doubt_id, vendor, invoices, claims, coalesce(cents, 0) as waiting, currency, seen, innocent_reason, step, answer_lasts,
+    examples as page_examples,
     doubt_type || seen as page_question
 from fct_doubts
 left join waiting using (doubt_id, vendor, currency)

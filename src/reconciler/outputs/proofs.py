@@ -1,0 +1,8 @@
+"""Each value of fct_vendor_errors.proof, as the report and `explain` word it."""
+
+PROOFS = {
+    "contradiction": "The vendor contradicts its own documents, or a term of the contract.",
+    "control": "The vendor billed similar calls as we expect, so this one is an exception.",
+    "confirmed": "Our own prices or logs show it, and they are complete.",
+    "released": "A person decided to claim it.",
+}
