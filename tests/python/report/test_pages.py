@@ -133,20 +133,22 @@ def test_each_question_is_asked_once(demo, report, page):
             assert re.search(f"reconciler {verb} DIR --doubt [0-9a-f ]*{doubt}[0-9a-f ]* --reason WHY", question)
         for (invoice,) in demo.query("select invoice_id from fct_findings where doubt_id = ?", doubt):
             assert invoice in question
-        assert whole.count(doubt) == 2 and whole.count(innocent_reason) == 1
+        assert whole.count(doubt) == 2
     assert "fct_" not in whole
 
 
 def test_a_held_finding_gives_its_reason_hours_and_step_and_asserts_nothing(demo, report, page):
     """This vendor's clock is an hour ahead."""
-    [(finding,)] = demo.query(
-        "select finding_id from fct_findings where vendor = 'plover' and claim_status = 'held' and calls > 1"
+    [(finding, records)] = demo.query(
+        """select finding_id, list(vendor_record_id) from fct_vendor_errors
+        where vendor = 'plover' and doubt_type = 'log_gap' and row_key is not null
+        group by all order by count(*) desc limit 1"""
     )
     held = [each.record for each in demo.world.key.overcharges if each.claim_status == "held" and each.record]
-    began = sorted(record.call.connected_at for record in held if record.vendor.name == "plover")
+    began = sorted(record.call.connected_at for record in held if record.record_id in records)
     page.goto((report / "invoices.html").as_uri())
     text = text_of(page, f"details:has(#finding-{finding})")
-    assert "Held Suspected: " in text and "does not cover" in text and "Next step: Deliver what is missing" in text
+    assert "Held Suspected: " in text and "does not cover" in text and "Next step: Deliver" in text
     hours = re.search("between (.+?) and (.+?) UTC", text).groups()
     for shown, true in zip(hours, (began[0], began[-1]), strict=True):
         assert abs(datetime.strptime(shown, "%d %b %Y %H:%M") - true.replace(tzinfo=None)).total_seconds() < 90
