@@ -97,6 +97,17 @@ def intact_entries(workspace: Workspace) -> Iterator[Entry]:
     return (entry for entry in map(Entry.parse, lines(workspace)) if entry and entry.is_intact)
 
 
+def kept_in_the_ledger(entries: list[Entry]) -> list[Entry]:
+    """A ledger that was made anew lacks earlier decisions on claims. Before release 0.4.0 it lacked every decision."""
+    kept: list[Entry] = []
+    for entry in entries:
+        if entry.action == "recover" and entry.details["is_new_ledger"]:
+            recovered = kept if "dispute_events" in entry.details else []
+            kept = [each for each in recovered if not each.action.startswith("claims_")]
+        kept.append(entry)
+    return kept
+
+
 def login() -> str:
     try:
         return getpass.getuser()

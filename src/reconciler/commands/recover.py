@@ -43,10 +43,10 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         with open_or_make_ledger(workspace) as ledger, ledger:
             was_empty = not ledger.execute("select 1 from batches").fetchone()
             count = enter_originals(workspace, settings, ledger, arguments.archives)
-            entries = list(log.intact_entries(workspace))
+            entries = log.kept_in_the_ledger(list(log.intact_entries(workspace)))
             events, closings = recover_disputes(workspace, ledger, entries), recover_closings(ledger, entries)
             if done or count or events or closings:
-                details: dict[str, object] = {"originals": count, "is_new_ledger": was_empty}
+                details: dict[str, object] = {"originals": count, "is_new_ledger": was_empty, "dispute_events": events}
                 log.record(workspace, "recover", details, by=arguments.by, reference=arguments.reference)
         print(f"Originals that the ledger lacked, and that are now batches again: {count:,}.", flush=True)
         if events or closings:

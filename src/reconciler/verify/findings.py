@@ -29,11 +29,11 @@ def check_workspace(workspace: Workspace, heads: list[log.Head]) -> Findings:
             ledger.execute("begin immediate")
         entries = list(log.intact_entries(workspace))
         anew = [each.head.number for each in entries if each.action == "recover" and each.details["is_new_ledger"]]
-        since = [entry for entry in entries if entry.head.number > max(anew, default=0)]
+        since = log.kept_in_the_ledger(entries)
         problems = [*check_statuses(ledger, entries), *check_decisions(ledger, since)]
         copies = pack_hashes(ledger, since) | export_hashes(ledger)
     problems += check_files(workspace, copies)
-    notes = [f"The ledger was made anew at audit log entry {number}, and lacks earlier decisions." for number in anew]
+    notes = [f"The ledger was rebuilt at audit log entry {n}, and lacks earlier decisions on claims." for n in anew]
     return Findings(
         originals.checked + len(copies),
         chain.head,

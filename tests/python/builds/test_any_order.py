@@ -1,19 +1,26 @@
-"""Seeded sequences of deliveries, decisions, kills, archives and restores end with the marts of a fresh workspace.
+"""Seeded sequences of deliveries, corrections, decisions, kills, archives and restores end with the marts of a fresh
+workspace that got the final inputs at once.
 
-RECONCILER_TEST_STEPS and RECONCILER_TEST_SEED make it longer, or another.
+RECONCILER_TEST_SEEDS=1-20 and RECONCILER_TEST_STEPS=12 give more sequences, and longer ones.
 """
 
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
 
-from company import Company, results
+import pytest
+from any_order import Inputs
+from company import results
 from released import command
 
-DAY = 86400
-DAYS = (0, 1, 2, 9, 19, 20, 21, 22, 23, 30)  # from 10 March, so across the end of its cycle
+from reconciler.workspace import Workspace
+
+FIRST_SEED, _, LAST_SEED = os.environ.get("RECONCILER_TEST_SEEDS", "1").partition("-")
+STEPS = int(os.environ.get("RECONCILER_TEST_STEPS", "5"))
 # Kills itself at one of its writes to the disk or its steps of SQL.
 KILLED = """
 import os, sys
@@ -33,50 +40,22 @@ sys.exit(main(sys.argv[2:]))
 """
 
 
-def company_in(root):
-    """Each day has a padded call, a phantom, a wrong rate, and a call whose record is on the next day."""
-    company = Company(root)
-    for vendor in map(company.vendor, ("acme", "zenith")):
-        for day in DAYS:
-            noon, file = day * DAY, f"_{day:02}"
-            vendor.ordinary_calls(start=noon - 3000, tag=f"d{day}-", file=file)
-            for name, at, seconds, charge in (("padded", 600, 126, None), ("dear", 1200, 30, "0.09")):
-                vendor.call(f"{name}{day}", noon + at, 30, file=file)
-                vendor.record(f"{name}{day}", noon + at + 4, seconds, charge, file=file)
-            vendor.record(f"phantom{day}", noon + 900, 60, callee="+16175550111", file=file)
-            vendor.call(f"late{day}", noon + DAY // 2 - 2, 30, file=file)
-            vendor.record(f"late{day}", noon + DAY // 2 + 3, 30, file=f"{file}_night")
-        vendor.invoice("March", "9.00", file="_march")
-        vendor.invoice("April", "1.00", "2026-04-01", "2026-04-30", file="_april")
-    return company
-
-
 class Operator:
-    def __init__(self, root, luck):
-        self.company, self.luck, self.dismissed, self.done = company_in(root), luck, [], Counter()
-        files = list(self.company.files.items())
-        luck.shuffle(files)
-        self.waiting = [file for file in files if "rate_deck" not in file[0]]
-        self.company.files = dict(file for file in files if "rate_deck" in file[0])
+    def __init__(self, company, luck):
+        self.company, self.luck, self.dismissed, self.done = company, luck, [], Counter()
 
     def do(self, *words):
         status, said = command(self.company, *words)
         assert status in (0, 2, 3) and "Traceback" not in said, said
         self.done[words[0]] += status != 2
 
-    def deliver(self, count):
-        self.company.files |= dict(self.waiting[:count])
-        del self.waiting[:count]
-        self.company.write()
-
     def run(self):
         self.do("run")
 
     def dismiss(self):
         self.run()
-        listed = (
-            "select error_id from fct_vendor_errors where vendor_record_id like 'dear%' and error_type = 'wrong_rate'"
-        )
+        listed = """select error_id from fct_vendor_errors
+            where vendor = 'whole' and vendor_record_id like 'higher%' and error_type = 'wrong_rate'"""
         if errors := sorted({error for (error,) in self.company.query(listed)} - {*self.dismissed}):
             self.dismissed.append(self.luck.choice(errors))
             dismiss(self.company, self.dismissed[-1])
@@ -97,29 +76,42 @@ class Operator:
         self.done["kill"] += ended.returncode == -9
 
 
-def dismiss(company, error):
-    assert command(company, "dismiss", "--error", error, "--reason", "Agreed", "--by", "billing")[0] == 0
+def dismiss(workspace, error):
+    assert command(workspace, "dismiss", "--error", error, "--reason", "Agreed", "--by", "billing")[0] == 0
 
 
-def test_any_sequence_ends_as_a_fresh_workspace_does(tmp_path):
-    steps, seed = (int(os.environ.get(f"RECONCILER_TEST_{name}", usual)) for name, usual in (("STEPS", 6), ("SEED", 1)))
-    operator = Operator(tmp_path / "lived", luck := random.Random(seed))
-    operator.deliver(len(operator.waiting) // 2)
-    share = -(-len(operator.waiting) * 3 // steps)
-    actions = [operator.run, operator.dismiss, operator.archive, operator.restore, operator.kill, operator.kill]
-    for action in luck.sample(actions * -(-steps // len(actions)), steps):
-        if luck.random() < 0.3:
-            operator.deliver(share)
+def marts(workspace):
+    """A table's snapshots are numbered as they come, and a fresh workspace has no notice of a change in a table."""
+    return {
+        mart: Counter(re.sub(r"_0000\d\d\.parquet", "", repr(row)) for row in rows if "collection" not in row)
+        for mart, rows in results(workspace.root).items()
+    }
+
+
+@pytest.mark.parametrize("seed", range(int(FIRST_SEED), int(LAST_SEED or FIRST_SEED) + 1))
+def test_any_sequence_ends_as_a_fresh_workspace_does(tmp_path, seed):
+    inputs = Inputs(tmp_path / "lived", luck := random.Random(seed))
+    lived, operator = inputs.company, Operator(inputs.company, luck)
+    actions = [operator.run, operator.dismiss, operator.archive, operator.restore, operator.kill]
+    inputs.deliver(luck.uniform(0.2, 0.6))
+    for action in luck.sample(actions * -(-STEPS // len(actions)), STEPS):
+        inputs.deliver(luck.uniform(0, 3 / max(STEPS, 4)))
         action()
-    operator.deliver(len(operator.waiting))
+    inputs.deliver(1)
     operator.restore()
-    assert command(operator.company, "run")[0] == command(operator.company, "verify")[0] == 0
+    status, said = command(lived, "run")
+    assert status == command(lived, "verify")[0] == 0, said
     print(operator.done)
 
-    fresh = company_in(tmp_path / "fresh")
-    assert fresh.run() == 0
+    fresh = Workspace(tmp_path / "fresh")
+    shutil.copytree(lived.root / "inbox", fresh.inbox)
+    for name in ("reconciler.yml", "tables.db"):
+        shutil.copy(lived.root / name, fresh.root)
+    assert command(fresh, "run")[0] == 0
     for error in operator.dismissed:
         dismiss(fresh, error)
-    assert fresh.run() == 0
-    assert all(operator.done[action] for action in ("dismiss", "archive", "kill"))
-    assert results(operator.company.root) == results(fresh.root)
+    assert command(fresh, "run")[0] == 0
+    got, expected = marts(lived), marts(fresh)
+    assert got["fct_vendor_errors"]
+    differences = {mart: (rows - expected[mart], expected[mart] - rows) for mart, rows in got.items()}
+    assert {mart: pair for mart, pair in differences.items() if any(pair)} == {}

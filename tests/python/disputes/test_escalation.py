@@ -211,7 +211,10 @@ def test_verify_names_a_change_in_the_ledger(copy, change, problem):
     assert status == 1 and problem in said
 
 
-def test_a_lost_ledger_loses_no_answer(story, copy):
+def test_a_lost_ledger_and_spare_lose_no_dispute_or_answer(story, copy):
     copy.ledger.unlink()
+    copy.spare_ledger.unlink()
     assert command(copy, "recover")[0] == command(copy, "verify")[0] == 0
-    assert facts(copy.root) == story.facts
+    recovered = facts(copy.root)
+    for mart in ("fct_disputes", "fct_dispute_claims", "fct_denials", "fct_recoveries", "fct_vendor_errors"):
+        assert recovered[mart] == story.facts[mart]

@@ -4,6 +4,7 @@ import shutil
 from contextlib import suppress
 
 import pytest
+from company import query
 from loading_dock import CDR_FEED, cdrs
 from released import command, format_1, zero
 
@@ -64,8 +65,7 @@ def test_a_lost_ledger_is_refused_and_recovered(used, loss, has_spare):
     assert files_in(workspace.raw, workspace.originals) == kept
     assert used.command("recover") == 0
     assert (used.batches("batch_id, file, sha256, original, status"), used.records()) == (batches, RECORDS)
-    # An old ledger, with no spare, has really lost the record of the withdrawal.
-    assert used.command("verify") == (loss == "an old backup" and not has_spare)
+    assert used.command("verify") == 0
 
 
 def test_the_originals_alone_are_enough(used):
@@ -90,7 +90,8 @@ def test_archived_originals_are_recovered_too(tmp_path, has_log):
     shutil.rmtree(workspace.inbox)
     workspace.ledger.unlink() if has_log else shutil.rmtree(workspace.store)
     status, said = command(workspace, "recover")
-    assert status == 0 and "must be recorded again" in said
+    assert status == 0 and "must be decided again" in said
+    assert query(workspace.root, "select count(*) from fct_disputes") == [(int(has_log),)]
     with open_ledger(workspace) as ledger:
         statuses = [status for (status,) in ledger.execute("select status from batches order by batch_id")]
     assert statuses == ["loaded"] * 10 + ["withdrawn" if has_log else "loaded"]

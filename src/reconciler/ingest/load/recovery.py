@@ -88,7 +88,7 @@ def enter_originals(workspace: Workspace, settings: Settings, ledger: sqlite3.Co
         )
         where status = 'superseded' and repeats_batch_id is null"""
     )
-    _enter_decisions(ledger, entries, {known[path].batch_id for path in lacking})
+    _enter_decisions(ledger, log.kept_in_the_ledger(entries), {known[path].batch_id for path in lacking})
     return len(lacking)
 
 
