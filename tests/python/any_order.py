@@ -3,12 +3,21 @@
 import sqlite3
 from contextlib import closing
 from functools import partial
+from itertools import accumulate
 
 from company import Company
 
 HOUR, DAY = 3600, 86400
 DAYS = (0, 1, 2, 9, 19, 20, 21, 22, 23, 30)  # from noon on 10 March, so across the end of its cycle
 UK = "+442079460000"
+# In each table, a cell is made wrong and then right again.
+MISTAKES = [
+    ("call_log", "duration_seconds", "call_id = 'o3-1'", 1, 156),
+    ("vendor_cdr", "charge", "record_id = 'uk2'", "0.5", "0.06"),
+    ("rate_deck", "effective_from", "rate = '0.05'", "2026-03-10", "2026-03-12"),
+    ("invoice", "invoice_id", "amount = '9.00'", "Mrach", "March"),
+]
+DELETED = {"vendor_cdr": "record_id = 'phantom2'", "invoice": "amount = '1.00'"}
 
 
 def _a_day(vendor, day, at_hang_up=False):
@@ -60,6 +69,10 @@ class Inputs:
         *rows, last = self.company.files.pop(name)
         self.stories.append([partial(self.company.files.update, {name: [*rows, row]}) for row in (last | wrong, last)])
 
+    def _never_rotated(self, stem):
+        days = [self.company.files.pop(name) for name in sorted(self.company.files) if name.startswith(stem)]
+        self.stories.append([partial(self.company.files.update, {f"{stem}.csv": rows}) for rows in accumulate(days)])
+
     def _whole_decks(self):
         vendor = self._vendor("whole", DAYS)
         vendor.feed("rate_deck")["deck_update"] = "replace"
@@ -83,6 +96,7 @@ class Inputs:
         cuts.call("long", 11 * HOUR, 30 * HOUR, "+13125550100", file="_00")
         for day, (began, hours) in enumerate([(11, 1), (12, 24), (36, 5)]):
             cuts.record(f"long{day}", began * HOUR + 4, hours * HOUR, None, "+13125550100", file=f"_{day:02}")
+        self._never_rotated("stamps/call_log")
         for vendor in (stamps, cuts):
             vendor.feed("rate_deck")["deck_update"] = "amend"
             _deck(vendor, "_1", (1, "0.06", "01-01"), (44, "0.06", "01-01"))
@@ -106,21 +120,10 @@ class Inputs:
             vendor.feed(kind).update(url="sqlite:///tables.db", table=kind)
             insert = f"insert into {kind} values ({', '.join('?' * len(parts[0][0]))})"
             inserts[kind] = [partial(self._run, insert, [[*map(str, row.values())] for row in rows]) for rows in parts]
-        mistakes = {
-            "call_log": ["duration_seconds = '1' where call_id = 'o3-1'", "duration_seconds = '156' where call_id = 'o3-1'"],
-            "vendor_cdr": ["charge = '0.5' where record_id = 'uk2'", "charge = '0.06' where record_id = 'uk2'"],
-            "rate_deck": [f"effective_from = '2026-03-{day}' where rate = '0.05'" for day in (10, 12)],
-            "invoice": [f"invoice_id = '{name}' where amount = '9.00'" for name in ("Mrach", "March")],
-        }  # fmt: skip
-        for kind, changes in mistakes.items():
-            self.stories.append(
-                [*inserts[kind], *(partial(self._run, f"update {kind} set {each}") for each in changes)]
-            )
-        for story, table, condition in (
-            (-3, "vendor_cdr", "record_id = 'phantom2'"),
-            (-1, "invoice", "amount = '1.00'"),
-        ):
-            self.stories[story].append(partial(self._run, f"delete from {table} where {condition}"))
+        for kind, column, condition, wrong, right in MISTAKES:
+            changes = [f"update {kind} set {column} = '{value}' where {condition}" for value in (wrong, right)]
+            changes += [f"delete from {kind} where {DELETED[kind]}"] if kind in DELETED else []
+            self.stories.append([*inserts[kind], *(partial(self._run, change) for change in changes)])
 
     def _run(self, statement, rows=((),)):
         with closing(sqlite3.connect(self.company.root / "tables.db")) as database, database:

@@ -4,7 +4,6 @@ import shutil
 from contextlib import suppress
 
 import pytest
-from company import query
 from loading_dock import CDR_FEED, cdrs
 from released import command, format_1, zero
 
@@ -91,8 +90,8 @@ def test_archived_originals_are_recovered_too(tmp_path, has_log):
     workspace.ledger.unlink() if has_log else shutil.rmtree(workspace.store)
     status, said = command(workspace, "recover")
     assert status == 0 and "must be decided again" in said
-    assert query(workspace.root, "select count(*) from fct_disputes") == [(int(has_log),)]
     with open_ledger(workspace) as ledger:
+        assert ledger.execute("select count(*) from disputes").fetchone()[0] == has_log
         statuses = [status for (status,) in ledger.execute("select status from batches order by batch_id")]
     assert statuses == ["loaded"] * 10 + ["withdrawn" if has_log else "loaded"]
     assert command(workspace, "verify")[0] == 0
