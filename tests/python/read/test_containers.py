@@ -172,7 +172,7 @@ def test_a_cover_sheet_s_date_holds_and_a_sheet_with_no_header_is_missed_aloud(r
     }
     found = read(workbook(**sheets), "rate_deck", columns={"effective_from": {"label": "Effective"}})
     assert found["effective_from"] == ["2026-02-01 00:00:00"]
-    assert found.incomplete == "sheet More seems to go on with the rows, but has no header"
+    assert found.incomplete == "sheet More seems to continue the rows, but has no header"
 
 
 def xls(rows):

@@ -71,8 +71,8 @@ def test_rows_of_the_wrong_width_and_stray_text_are_rejected(read):
     )
     assert found["line"] == [4]
     assert found.reasons == {
-        2: "the row has 7 cells where 6 are expected; a value may lack its quotes",
-        3: "the row has 1 of 6 cells, and so no callee",
+        2: "the row has 7 cells where 6 are expected; a value may need quotes",
+        3: "the row has 1 of 6 cells, so callee is missing",
         5: "callee is empty",
     }
 

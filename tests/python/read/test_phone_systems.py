@@ -47,6 +47,10 @@ THREE_CX = {
             ("10002", MOBILE, "outbound", 60_000),
         ],
     ),
+    "saved by a data frame": (
+        three_cx(f"Ext.201,{THEIRS},201,10001.0,{THEIRS}"),
+        [("10001", THEIRS, "outbound", 60_000)],
+    ),
     "long extensions": (three_cx("Ext.10201,Ext.10202,10201,10202,10202"), [("Ext.10202", "10202", None, 60_000)]),
 }
 
@@ -93,6 +97,12 @@ def test_avaya_counts_hold_and_a_transfer_s_ringing_but_not_the_first_ringing(re
         ("9", 0, "T9001", OURS, "inbound", 50_000),
         ("9/2", 0, "T9002", MOBILE, "outbound", 50_000),
     ]
+
+
+def test_avaya_s_seconds_as_a_data_frame_saves_them_and_as_nothing_should(read):
+    row = f"2026/10/30 09:00:00,00:01:00,8.0,201,O,{MOBILE},{MOBILE},,0,7,0,E201,Ann,T9001,Line 1.1,{{}},0.0\n".format
+    found = read(row("12.0") + row("1.2e1"), "call_log", format="avaya")
+    assert (found["duration_ms"], list(found.reasons)) == ([72_000], [2])
 
 
 VICIDIAL = {

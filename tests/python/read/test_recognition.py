@@ -234,14 +234,14 @@ ASKED = {
     "column 4 (0.2) in minutes": table("", "{start},{a},{b},{minutes},{cost}"),
     "in milliseconds, as the feed": table("Start,To,Duration", "{start},{b},{ms}"),
     "disagrees with the row's times": table("Start,End,To,Seconds", "{start},{end},{b},9{talk}"),
-    "take in ringing": table("Start,To,Duration,Status", "{start},{b},{whole},BUSY"),
+    "include ringing": table("Start,To,Duration,Status", "{start},{b},{whole},BUSY"),
     "Is charge in Buy cost (": table("Start,To,Secs,Buy cost,Sell cost", "{start},{b},{talk},{cost},{sale}"),
     "may be a rate": table("Start,To,Secs,Price", "{start},{b},{talk},0.01"),
     "refunds": table("Start,To,Secs,Price", "{start},{b},{talk},-{cost}"),
     "include Connect fee": table("Start,To,Secs,Cost,Connect fee", "{start},{b},{talk},{cost},0.01"),
     "which outbound": table("Start,To,Secs,Direction", "{start},{b},{talk},{n}"),
     "start with the year": table("Start,To,Secs", "{start:%y-%m-%d %H:%M},{b},{talk}"),
-    "no name in the vocabulary": table("Start,Kohde,Secs", "{start},{b},{talk}"),
+    "is not in the vocabulary": table("Start,Kohde,Secs", "{start},{b},{talk}"),
     "interstate, intrastate and indeterminate": deck("", "CO,1{npa},{nxx},{r},{s},{t}"),
     "Is intrastate_rate in column 3": deck("npanxx,inter,intra,intra", "{npa}{nxx},{r},{s},{t}"),
     "the hours of peak and off-peak": deck("Code,Peak,Off peak", "{cc}{area},{r},{s}"),
@@ -337,6 +337,6 @@ def test_parquet(inspect):
 def test_a_user_s_own_words(inspect, tmp_path):
     words = tmp_path / "words.yml"
     words.write_text("calls: {callee: [Kohde]}")
-    assert inspect(ASKED["no name in the vocabulary"], "--vocabulary", words)[1] == ""
+    assert inspect(ASKED["is not in the vocabulary"], "--vocabulary", words)[1] == ""
     words.write_text("calls: {calle: [Kohde]}")
     assert main(["inspect", str(tmp_path / "file"), "--vocabulary", str(words)]) == 2

@@ -24,11 +24,11 @@ _NOT_READ = {
     b"%PDF": "it is a PDF. Only an invoice is read from one, with `format: pdf`, and not from an archive.",
     **dict.fromkeys(
         (_ZIP, _XLS, _PARQUET),
-        "it is an archive, a workbook or a Parquet file inside another archive. Unpack it and deliver the contents.",
+        "it is an archive, a workbook or a Parquet file inside another archive. Unpack the outer archive first.",
     ),
-    b"7z\xbc\xaf": "it is a 7z archive. Unpack it and deliver the contents.",
-    b"Rar!": "it is a RAR archive. Unpack it and deliver the contents.",
-    b"\x28\xb5\x2f\xfd": "it is compressed with Zstandard. Unpack it and deliver the contents.",
+    b"7z\xbc\xaf": "it is a 7z archive. Unpack it and put the contents in the inbox.",
+    b"Rar!": "it is a RAR archive. Unpack it and put the contents in the inbox.",
+    b"\x28\xb5\x2f\xfd": "it is compressed with Zstandard. Unpack it and put the contents in the inbox.",
 }
 
 
@@ -38,7 +38,7 @@ def sources(path: Path, reading: Reading) -> Iterator[Source]:
             if refusal := _NOT_READ.get(source.start[:4]):
                 raise UnreadableFileError(refusal)
             if source.start[257:262] == b"ustar":
-                raise UnreadableFileError("it is a tar archive. Unpack it and deliver the contents.")
+                raise UnreadableFileError("it is a tar archive. Unpack it and put the contents in the inbox.")
         yield source
 
 
@@ -101,7 +101,7 @@ def _data_members(archive: zipfile.ZipFile, pattern: str | None) -> list[zipfile
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
     if member.flag_bits & 1:
-        raise UnreadableFileError("the archive needs a password. Unpack it and deliver the contents.")
+        raise UnreadableFileError("the archive needs a password. Unpack it and put the contents in the inbox.")
     try:
         stream = archive.open(member)
         stream.peek(6)  # type: ignore[attr-defined]

@@ -188,7 +188,7 @@ class Conventions:
         self.is_hhmmss = f"{clock // 3600:02}{clock // 60 % 60:02}{clock % 60:02}" in trailer
         if not self.is_hhmmss and len(long_values) >= 30:
             raise UnreadableFileError(
-                f"every {name} could be HHMMSS, such as {max(long_values)}, which is unlikely of plain seconds. "
+                f"every {name} could be HHMMSS, such as {max(long_values)}, which would be unusual for seconds. "
                 "Set `duration_format: hhmmss` or `duration_format: seconds` on the feed."
             )
 

@@ -70,7 +70,7 @@ def _read_parquet(source: Parquet, wanted: Wanted, controls: Controls) -> Iterat
     present = {name: indexes for name, indexes in layout.indexes.items() if max(indexes) < layout.width}
     if lacking := [name for name in wanted.stated if name not in present and not name.startswith(EXTRA)]:
         raise UnreadableFileError(
-            f"it has {layout.width} columns, and so no {lacking[0]}. Correct the feed's `columns`."
+            f"it has {layout.width} columns, so {lacking[0]} is missing. Correct the feed's `columns`."
         )
     for lines, columns in source.rows():
         fields = {name: joined([columns[index] for index in indexes]) for name, indexes in present.items()}
@@ -275,7 +275,7 @@ class _Table:
         if names != self._header and len(set(names) & set(self._header)) > max(len(self._header) / 2, 1):
             raise UnreadableFileError(
                 f"line {line} is a second header, with other columns than line {layout.header_line}. "
-                "Deliver each table as a file of its own."
+                "Put each table in a separate file."
             )
         return names == self._header
 
@@ -285,11 +285,11 @@ class _Table:
         if self.wanted.is_ragged:
             lacking = [name for name in lacking if name in self.wanted.stated]
         elif any(cells[layout.width :]):
-            return f"the row has {len(cells)} cells where {layout.width} are expected; a value may lack its quotes"
+            return f"the row has {len(cells)} cells where {layout.width} are expected; a value may need quotes"
         if lacking := [
             name for name in lacking if not _is_often_empty(name, layout.indexes) or name in self.wanted.required
         ]:
-            return f"the row has {len(cells)} of {layout.width} cells, and so no {lacking[0]}"
+            return f"the row has {len(cells)} of {layout.width} cells, so {lacking[0]} is missing"
         return None
 
     def _odd_row(self, row: OddRow) -> dict[str, object] | None:

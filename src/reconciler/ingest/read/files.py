@@ -87,7 +87,7 @@ class FileReader:
                         raise
                     passed_over = passed_over or error  # a cover sheet, or notes
                     if self._goes_on(source) and not self.incomplete_reason:
-                        self.incomplete_reason = f"{label} seems to go on with the rows, but has no header"
+                        self.incomplete_reason = f"{label} seems to continue the rows, but has no header"
                 label = ""
             if passed_over and not has_rows:
                 raise passed_over

@@ -88,7 +88,7 @@ def _range(word: str, head: str, is_nanp: bool) -> list[str]:
         return [f"{head}{number:0{len(low)}}" for number in range(int(low), int(high) + 1)]
     if len(low) <= 3 and not head:
         return [low + high]
-    raise ValueError("could be a range or one prefix; write both ends of a range in full")
+    raise ValueError("could be a range or a single prefix; write both ends of a range in full")
 
 
 class Prefixes:

@@ -253,5 +253,5 @@ def check_unpacked_size(unpacked: int, packed: int) -> None:
     if unpacked > max(ANY_RATIO_BYTES, packed * MAX_PACKING_RATIO):
         raise UnreadableFileError(
             f"it unpacks to more than {MAX_PACKING_RATIO} times its size, which is the limit. "
-            "If it is sound, unpack it and deliver the contents."
+            "If you trust the file, unpack it and put the contents in the inbox."
         )

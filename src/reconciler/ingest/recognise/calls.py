@@ -21,9 +21,7 @@ def draft_calls(table: Table, kind: Kind | None, vocabulary: Vocabulary) -> Draf
     draft = Draft(table, kind or "vendor_cdr", vocabulary)
     if skipped:
         draft.keys["skip_rows"] = [rf"""(^|[,;|\t:=]) *["']?({"|".join(skipped)})["']? *($|[,;|\t}}])"""]
-        draft.notes.append(
-            f"Rows of type {listed(skipped, 'and')} are no finished calls, so `skip_rows` leaves them out."
-        )
+        draft.notes.append(f"Rows of type {listed(skipped, 'and')} are not finished calls, so `skip_rows` skips them.")
     _find_talk_among_times(draft)
     times = find_times(draft)
     draft.explained |= {*times.start, *times.answer, *times.end}
@@ -73,7 +71,7 @@ def _find_talk_among_times(draft: Draft) -> None:
 
 
 def _find_continuations(draft: Draft) -> None:
-    time = (draft.found.get("initiated_at") or [None])[0]
+    time = draft.found.get("initiated_at", [None])[0]
     if time and len(time.filled) < len(time.texts) and time.texts[0]:
         draft.keys["join_rows"] = True
         draft.ask(f"Does a row with no {time.place} continue the call above it? The feed says so, with `join_rows`.")
@@ -93,7 +91,7 @@ def _whose(draft: Draft, times: Times) -> Kind:
     kind: Kind = "call_log" if is_ours else "vendor_cdr"
     hint = "a vendor sent it" if kind == "call_log" else "your switch wrote it"
     other = "vendor_cdr" if kind == "call_log" else "call_log"
-    draft.notes.append(f"It has {'' if is_priced else 'no '}charges. If {hint}, use --kind {other}.")
+    draft.notes.append(f"The file has {'' if is_priced else 'no '}charges. If {hint}, use --kind {other}.")
     return kind
 
 
@@ -132,7 +130,7 @@ def _take_vendor(draft: Draft) -> None:
     column = next((column for column in draft.named("vendor") if column.filled), None)
     if draft.is_sure(column):
         draft.take("vendor", column)
-        draft.notes.append(f"Each name in {column} must be a vendor's, or be among its `trunks`.")
+        draft.notes.append(f"Each value in {column} must be a vendor's name, or be listed under its `trunks`.")
     elif trunk := next((column for column in draft.named("trunk") if column.filled), None):
         draft.take("vendor", trunk)
         draft.ask(

@@ -46,13 +46,13 @@ def take_charge(draft: Draft, lengths: list[float | None]) -> None:
     if _grows_with(charge, lengths) is False:
         draft.ask(f"Is {charge} each call's charge? It does not grow with the call's length, so it may be a rate.")
     if 2 * sum(amount < 0 for amount in charge.amounts if amount) > sum(map(bool, charge.amounts)):
-        draft.ask(f"Are the amounts in {charge} refunds? Negative charges are read as that.")
+        draft.ask(f"Are the amounts in {charge} refunds? Negative charges are read as refunds.")
     if fees and _is_total(charge):
-        draft.ask(f"Does {charge} include {listed(fees, 'and')}? A charge is set against the deck, so it must not.")
+        draft.ask(f"Does {charge} include {listed(fees, 'and')}? The charge is compared with the deck, so it must not.")
     draft.take("fees", *fees)
     for column in draft.named("connect_fee"):
         if any(column.amounts):
-            draft.ask(f"Does {charge} include {column}? A connect fee belongs in the charge.")
+            draft.ask(f"Does {charge} include {column}? If not, list both columns under `charge`.")
 
 
 def _is_sum(total: Column, charge: Column, extras: list[Column]) -> bool:

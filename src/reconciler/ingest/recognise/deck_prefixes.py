@@ -54,7 +54,9 @@ def _guess_prefix(draft: Draft) -> None:
     codes.sort(key=lambda column: -column.variety)
     draft.guess("prefix", *codes[:1])
     if rivals := [column for column in codes[1:] if column.texts != codes[0].texts and column.variety > 1]:
-        draft.ask(f"Is prefix in {listed([codes[0], *rivals])}, or in a list of them? The feed has the first.")
+        draft.ask(
+            f"Is prefix in {listed([codes[0], *rivals])}, or in several of them together? The feed has the first."
+        )
 
 
 def all_fit(draft: Draft, pattern: str) -> bool:

@@ -115,7 +115,9 @@ def _take_increments(draft: Draft) -> None:
             for field, column in zip(fields, spare, strict=False):
                 draft.guess(field, column)
             if fields or any(set(column.filled) != {"1"} for column in spare):
-                draft.ask(f"Is {listed(spare, 'and')} a billing increment? The feed {'has' if fields else 'lacks'} it.")
+                draft.ask(
+                    f"Is {listed(spare, 'and')} a billing increment? The feed {'uses' if fields else 'skips'} it."
+                )
         elif stated := labels(draft, "increments", "next_increment"):
             draft.fills["increments"] = {"label": stated[0]}
     elif first:
@@ -143,7 +145,7 @@ def _take_status(draft: Draft) -> None:
     if "status" not in draft.found and not any(column.is_mostly("words") for column in draft.named("status")):
         take_flag(draft, "status", is_blocked=("blocked", ""), is_enabled=("", "blocked"))
     for column in (column for column in said if not draft.is_used(column)):
-        draft.ask(f"Does {column} block some codes? If so, make it the status, with `words` that map to blocked.")
+        draft.ask(f"Does {column} block some codes? If so, map it to `status`, with `words` that give blocked.")
 
 
 def _check_dates(draft: Draft) -> None:

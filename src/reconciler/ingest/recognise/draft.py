@@ -152,7 +152,10 @@ class Draft:
                 if unknown and len(known) < 2 and column.variety > 1 and self.is_sure(column):
                     words = sorted(set(column.filled))[:8]
                     self.fills["direction"] = {"words": {word: direction_of(word) or "" for word in words}}
-                    self.ask(f"Which of {listed(words, 'and')} in {column.place} are inbound, and which outbound?")
+                    self.ask(
+                        f"Which of {listed(words, 'and')} in {column.place} are inbound, and which outbound? "
+                        "Give the answer under `direction.words`."
+                    )
                 return
 
     def feed_keys(self) -> dict[str, Any]:
@@ -164,12 +167,14 @@ class Draft:
         for field in _MISSED:
             for column in self._misfits[field] if field in FIELDS[self.kind] and field not in self.found else ():
                 if column not in self.matches and not self.is_used(column):
-                    self.ask(f"{column} is named like {field}, but its values cannot be read as that. Is it needed?")
+                    self.ask(f"{column} looks like {field} by its name, but not by its values. Is the column needed?")
         # A name that is not in the vocabulary may say that the values are something else.
         if doubtful := [f"{field} in {self.found[field][0]}" for field in self._guessed if self.found[field][0].name]:
-            self.ask(f"Is {listed(doubtful, 'and')}? The values fit, but no name in the vocabulary does.")
+            self.ask(f"Is {listed(doubtful, 'and')}? The values fit, but the column's name is not in the vocabulary.")
         elif self._guessed:
-            self.notes.append(f"Chosen by their values alone: {', '.join(self._guessed)}. Check them against the rows.")
+            self.notes.append(
+                f"These fields were chosen by their values alone: {', '.join(self._guessed)}. Check the rows above."
+            )
         places = {field: place for field in FIELDS[self.kind] if (place := self._place(field)) is not None}
         return {"kind": self.kind} | self.table.keys | ({"columns": places} if places else {}) | self.keys
 
@@ -194,7 +199,7 @@ class Draft:
             if short and all(short):
                 firsts, lasts = ({date[part] for date in short if date} for part in (1, 4))
                 if "-" in column.filled[0][:3] or len(lasts) > len(firsts):
-                    self.ask(f"Does {column} start with the year? If so, give a time_format that starts with %y.")
+                    self.ask(f"Does {column} start with the year? If so, set a `time_format` that starts with %y.")
 
     def _note_money(self) -> None:
         amounts = [(field, group[0]) for field, group in self.found.items() if field in AMOUNTS]
@@ -208,7 +213,7 @@ class Draft:
                     self.ask(f"Is {column} in cents or pence? `money_scale` applies to every amount in the feed.")
             elif words & {"ppm", "cpm"} or (most and (usual > most or (usual > 1 and not column.is_money))):
                 self.ask(
-                    f"Is {column} in whole units of its currency? If not, set money_scale, such as 100 for cents or "
+                    f"Is {column} in whole units of its currency? If not, set `money_scale`, such as 100 for cents or "
                     "10000 where 999 means 0.0999."
                 )
             shows_comma = any(re.search(r"^\D*(0,\d|\d+,(\d\d?|\d{4,})\D*$)", text) for text in column.filled)

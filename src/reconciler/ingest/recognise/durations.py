@@ -144,7 +144,7 @@ def _leaves_out_ringing(draft: Draft, plain: _Length, spans: Spans) -> bool:
     spans_ringing = any(a == b for a, b in rings) and all(a >= b for a, b in rings) and all(plain.seconds)
     is_plain = draft.matches[plain.column].meaning == "duration"
     if has_ringing or (is_plain and (spans_ringing or 2 * sum(map(bool, missed)) > len(missed))):
-        draft.ask(f"Is {plain.column} talk time? It seems to take in ringing.")
+        draft.ask(f"Is {plain.column} talk time? It seems to include ringing.")
     return True
 
 
@@ -154,7 +154,7 @@ def _settle(draft: Draft, length: _Length, spans: Spans) -> None:
     pairs = _pairs(length.seconds, spans.talk or spans.whole)
     if length.is_doubtful:
         others = " or ".join(unit for unit in _UNITS if unit != length.unit)
-        draft.ask(f"Is {length.column} in {length.unit}, as the feed has it, or in {others}? See duration_format.")
+        draft.ask(f"Is {length.column} in {length.unit}, as the feed has it, or in {others}? Set `duration_format`.")
     elif 3 * sum(not span - 180 <= seconds <= span + 61 for seconds, span in pairs) > len(pairs):
         draft.ask(f"Is {length.column} the call's length in {length.unit}? It disagrees with the row's times.")
 
@@ -179,7 +179,7 @@ def _guess(draft: Draft, spans: Spans, expected: Seconds, charge: Column | None)
         if not (draft.kind == "call_log" and (spans.talk or draft.named("status"))):
             draft.ask("Which column is the call's length? None was found for duration_seconds or billed_seconds.")
         elif not spans.talk:
-            draft.notes.append("It gives no talk time, so a vendor's seconds cannot be checked against it.")
+            draft.notes.append("The file has no talk time, so the vendor's seconds cannot be checked.")
         return []
     billed = next((length for length in lengths if any(_rounds_up(length, talk) for talk in lengths)), None)
     if billed and draft.kind == "vendor_cdr":

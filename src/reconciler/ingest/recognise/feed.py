@@ -81,7 +81,9 @@ def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Seq
     drafts = [_draft(table, kind, vocabulary, first.path) for table in _read_tables(first, alike)]
     draft = max(drafts, key=importance)
     if not draft.found and not kind and not by_preset:
-        raise UnreadableFileError("it does not look like call records, a rate deck, an invoice or any other kind.")
+        raise UnreadableFileError(
+            "it does not look like calls, a rate deck, a code list, an invoice or any other kind."
+        )
     proposal = _with_other_parts(draft, [other for other in drafts if other is not draft], first.path)
     proposal.titles = [cells for table in first.tables for cells in table.start]
     return by_preset if by_preset and (proposal.trial.has_failed or not proposal.is_complete) else proposal

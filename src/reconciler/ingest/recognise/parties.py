@@ -73,12 +73,12 @@ def _check_callee(draft: Draft, callee: Column) -> None:
         draft.ask(f"Is callee in {callee}? It is empty in most rows.")
     for code in draft.named("country_code"):
         if set(code.filled) - {"1"} and not code.starts(callee) and not any(t[0] in "+0" for t in callee.filled):
-            draft.ask(f"Does {code} go before {callee}? If so, give callee as a list of both, or set `country`.")
+            draft.ask(f"Does {code} go before {callee}? If so, list both columns under `callee`, or set `country`.")
     lengths = [len(re.sub(r"^(\+|00|011)", "", text)) for text in callee.filled if text.isdigit()]
     if prefixes := _technical_prefixes(callee):
         draft.keys["strip_prefixes"] = prefixes
     elif 2 * sum(length > 14 for length in lengths) > len(callee.filled):
-        draft.ask(f"Do the numbers in {callee} start with a technical prefix? If so, list it under strip_prefixes.")
+        draft.ask(f"Do the numbers in {callee} start with a technical prefix? If so, list it under `strip_prefixes`.")
 
 
 def _technical_prefixes(column: Column) -> list[str]:
@@ -100,6 +100,8 @@ def check_direction(draft: Draft) -> None:
             draft.ask(f"Are the calls to {callee} inbound? If so, add `direction: {{value: inbound}}` under columns.")
             return
         draft.fills["direction"] = {"value": "inbound"}
-        draft.notes.append(f"{callee.name} is a number of yours, so the calls are taken as inbound.")
+        draft.notes.append(f"{callee.name} holds your own numbers, so the calls are read as inbound.")
     elif (codes or directions >= {"inbound", "outbound"}) and not callers:
-        draft.ask(f"Is {callee} the number called in inbound calls too? If it is the caller there, skip those rows.")
+        draft.ask(
+            f"Is {callee} the number called in inbound calls too? If it holds their caller, use `skip_rows` for them."
+        )

@@ -38,7 +38,7 @@ def find_times(draft: Draft) -> Times:
     date = [column for column in start[:1] if not column.has_time_of_day]
     answer, end = of("answer", date), of("end", date)
     if end and not answer and not _is_timed(start) and not any(column.is_times for column in draft.unnamed()):
-        draft.ask(f"Is there a column for the call's start? The feed takes its end, {end[-1]}, for that.")
+        draft.ask(f"Is there a column for the call's start? The feed uses the call's end, {end[-1]}, instead.")
         return Times(end, [], [])
     if start or answer:
         return Times([] if answer and start == date else start, answer, end)

@@ -56,7 +56,9 @@ def try_feed(path: Path, keys: dict[str, Any]) -> Trial:
     trial = Trial(read.rows, refused, report, has_failed=len(refused) > len(read.rows))
     if refused:
         line, reason = refused[0]["line"], refused[0]["reason"]
-        trial.questions.append(f"Is line {line} of {path.name} a bad row, or is the feed wrong? {reason}.")
+        trial.questions.append(
+            f"Is line {line} of {path.name} a bad row, or is the feed wrong? It was rejected: {reason}."
+        )
     if read.incomplete_reason:
         trial.questions.append(f"Is {path.name} complete? It seems to be incomplete: {read.incomplete_reason}.")
     if read.next_page:

@@ -19,15 +19,17 @@ def draft_usage(table: Table, vocabulary: Vocabulary) -> Draft:
     draft.take("unit", draft.choose("unit", units))
     if not units and draft.named("segments", "body"):
         draft.fills["unit"] = {"value": "sms"}
-        draft.notes.append("Each row is taken for the unit sms, by which `per` under the vendor's prices names it.")
+        draft.notes.append("Each row is read as the unit sms. To price it, write `per: sms` in the vendor's prices.")
         if "quantity" not in draft.found:
             draft.ask("Is each row one segment? A long message is billed as several, and no column counts them.")
         for column in (column for column in draft.named("media") if any(column.amounts)):
-            draft.ask(f"Are the rows with {column} MMS? If so, make that column the unit, with `words`.")
+            draft.ask(f"Are the rows with {column} MMS? If so, map that column to `unit`, with `words`.")
     draft.take("event_id", *[c for c in draft.named("event_id") if c.variety > 0.95 * table.height][:1])
     draft.take("vendor", *[column for column in draft.named("vendor") if draft.is_sure(column)][:1])
     for column in (column for column in draft.named("charge") if any(column.amounts)):
-        draft.ask(f"Is this your own count? With {column} it seems to be the vendor's, which would prove nothing.")
+        draft.ask(
+            f"Is this your own count? It has prices in {column}, so it may be the vendor's, which is no evidence."
+        )
     take_zone(draft)
     return draft
 

@@ -65,7 +65,7 @@ def _seconds(table: pa.Table, answered_calls: set[str]) -> pa.Array:
         table, "call_id", "has_more", "ringing", "connected", "on_hold", "parked"
     ):
         totals.append(total_seconds(*up, ringing if call in answered_calls else ""))
-        if has_more != "1":
+        if not has_more.startswith("1"):
             answered_calls.discard(call)
         elif totals[-1] != "0":
             answered_calls.add(call)

@@ -49,10 +49,11 @@ def cells(table: pa.Table, *names: str) -> Iterator[tuple[str, ...]]:
 
 
 def total_seconds(*durations: str) -> str:
-    """Each is seconds or h:mm:ss. Any other text is given back, so that its row is rejected for it."""
-    if unreadable := [each for each in durations if not re.fullmatch(r"([0-9]{1,9}(:[0-9][0-9]){0,2})?", each)]:
-        return unreadable[0]
-    parts = (enumerate(reversed(each.split(":"))) for each in durations if each)
+    """Each is whole seconds or h:mm:ss. With any other text the result is no duration, so that its row is rejected."""
+    given = [each.removesuffix(".0").removesuffix(".000") for each in durations if each]
+    if not all(re.fullmatch(r"[0-9]{1,9}(:[0-9][0-9]){0,2}", each) for each in given):
+        return f"the sum of {', '.join(given)}"
+    parts = (enumerate(reversed(each.split(":"))) for each in given)
     return str(sum(int(part) * 60**power for each in parts for power, part in each))
 
 

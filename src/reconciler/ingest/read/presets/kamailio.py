@@ -97,7 +97,7 @@ def _parties(invites: list[list[str]], first_extra: int, taken: set[int]) -> dic
     if len(found) == 2 or [at - found[0] for at in found] == [0, 3, 4]:
         return {"caller": found[0], "callee": found[-1]}
     raise UnreadableFileError(
-        f"the caller and callee cannot be told among the extra cells of {'|'.join(invites[0])[:200]!r}. "
+        f"it is not clear which extra cells hold the caller and the callee in {'|'.join(invites[0])[:200]!r}. "
         "Give their positions, as in `columns: {caller: 9, callee: 10}`."
     )
 
@@ -108,7 +108,7 @@ def read_acc(source: Source, reading: Reading, controls: Controls, known: Known)
     for table in read_delimited(source, reading, controls, _wanted(source.opening(), reading)):
         if "callee" not in {*table.column_names, *reading.columns} and "INVITE" in column(table, "method").to_pylist():
             raise UnreadableFileError(
-                "no cell holds the called number. Log it as an extra, and give `callee` under `columns`."
+                "no column holds the called number. Add it to the switch's extra fields, and map it to `callee`."
             )
         table = _events(table)
         calls, waiting = _paired(in_line_order([table] if waiting is None else [waiting, table]))

@@ -57,7 +57,8 @@ def read_cdr(source: Source, reading: Reading, controls: Controls, known: Known)
 def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
     def end(name: str, number: str) -> pa.ChunkedArray:
         """Extensions can have five digits too."""
-        dn, party = column(table, name), column(table, number)
+        dn = pc.replace_substring_regex(column(table, name), r"^(\d\d)\W?(\d{3})(\.0)?$", r"\1\2")  # as saved again
+        party = column(table, number)
         is_extension = pc.or_(matches(party, "(?i)^Ext"), pc.and_(pc.equal(dn, party), matches(dn, r"\d")))
         return pc.if_else(is_extension, pc.binary_join_element_wise(text("Ext."), dn, text("")), dn)
 
