@@ -52,12 +52,12 @@ def read_pdf(path: Path) -> Pdf:
         raise UnreadableFileError(f"the PDF is larger than the limit of {MAX_MIB} MiB. {_SHORTER}")
     try:
         # A few bytes of PDF can unpack or repeat without end, and the parser has no limits of its own.
-        return run_apart(partial(_read, path), MAX_SECONDS, MAX_MEMORY_GIB)
+        return run_apart(partial(pdf_in, path), MAX_SECONDS, MAX_MEMORY_GIB)
     except StoppedError as error:
         raise UnreadableFileError(f"reading the PDF {error}. {_SHORTER}") from None
 
 
-def _read(path: Path) -> Pdf:
+def pdf_in(path: Path | bytes) -> Pdf:
     import pypdfium2 as pdfium
 
     try:
