@@ -1,5 +1,6 @@
 """The tables under `corrections/`, in which people have corrected how an invoice was read."""
 
+import hashlib
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,11 @@ MAX_MIB = 10
 class Correction(NamedTuple):
     name: str  # its path in the workspace
     text: str
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:HASH_LENGTH]
 
 
 def name_of(file: str, file_hash: str) -> str:

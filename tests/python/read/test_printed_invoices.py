@@ -14,9 +14,10 @@ from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 from reconciler.cli import main
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.invoices import pdf
-from reconciler.ingest.read.invoices.corrections import as_table, read_correction
+from reconciler.ingest.read.invoices.corrections import read_correction
 from reconciler.ingest.read.invoices.dates import Dates
 from reconciler.ingest.read.invoices.reader import read_invoice
+from reconciler.ingest.recognise.one_invoice import as_table
 from reconciler.settings.corrections import Correction
 from reconciler.settings.reading import Reading
 

@@ -62,6 +62,10 @@ def bare(text: str) -> str:
     return " ".join(re.sub(rf"{pattern('fillers')}|\b({months})\b", "", plain(text)).split())
 
 
+def telling_words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in bare(text).split() if not re.fullmatch(pattern("says_nothing"), word)}
+
+
 def says(text: str, *keys: str) -> bool:
     return bool(re.search(pattern(*keys), plain(text)))
 

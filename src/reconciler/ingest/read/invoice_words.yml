@@ -41,6 +41,7 @@ amounts:
   # Amounts that are for information only.
   note: '\b(due|pay|payable|total|amount) (if paid )?after( due| date|$)|\bif (not )?(paid|received)\b|\bcredit limit\b|\b(you|total) sav(ed?|ings?)\b|\bin words\b|\bcapital( social)?$|\bexchange rate\b|^(incl|including|includes|inkl|which|davon|darin|dont|waarvan|cui)\b(?!.*{tax})'
   carried: '^(page |sub ?total |total |amount )?((brought|carried) (forward|fwd|over|(to|from) )|[bc] (f|fwd)\b)|^(continued|ubertrag|a reporter|report$|transport bladzijde|running total|page (sub ?)?total)'
+  rounding: '^(round(ing|ed)?( off| adjustment| amount)?|arrondi|rundung\w*|afronding|redondeo|arrotondamento)$'
   # The total before tax.
   subtotal: '^((sub|sous|zwischen|delvis) ?{total}|subtota\w+|(positions|netto|waren)(summe|betrag|wert)|(net|netto|neto|taxable|{total}) (net|netto|neto|amount net|taxable)|(net|netto|neto|taxable)( amount| charges| value| total| worth)?|untaxed amount|(base )?imponi?bi?le|base|(\w+ ){0,3}({total}|amount|montant|prix|importe|bedrag|\w*betrag|\w*summe)( \w+)? {without_tax}( .*)?|{without_tax})$'
   # The three sorts of total, from the one that says most.
@@ -54,9 +55,12 @@ amounts:
   part: '\b(sub ?)?{total}\b|\bzwischensumme\b|^(amount|montant|importe)\b'
 
 # Where a label also has these words, its tax word does not make it a tax.
-not_a_tax: '{fee}|{without_tax}|{tax} (reg\w*|id\w*|no|nr|number|invoice|exempt\w*|free|point|code)\b|\b(non|no|subject to|soumis a|sujet[oa] a) {tax}'
+not_a_tax: '{fee}|{without_tax}|{tax} (reg\w*|id\w*|no|nr|number|invoice|exempt\w*|free|point|code)\b|\b(non|no|subject to|soumis a|sujet[oa] a) {tax}|^(?!{tax}|(inc|dont|davon|enthalten)).* {with_tax}'
+# These words do not show that two labels are about the same charge.
+says_nothing: '(sub)?{total}|charges?|and|summary|details?|other|services?|amount|\w'
 # The words of a tax that a total includes, as in "of which VAT".
 is_included: '\b(inc|incl\w*|inkl\w*|which|dont|compris\w*|enthalten\w*|davon|darin|waarvan|inbegrepen|cui|varav|heraf|tym)\b'
+title: '^(\w+ ){0,3}({invoice}|{credit_note})$'
 # The title of a page that explains the bill with made-up amounts.
 specimen: '^(\w+ )?(how to (read|understand)|understanding|guide to|comment lire|comprendre|so lesen sie|como (leer|entender))\b.{0,25}\b(bill|invoice|statement|factur[ae]|rechnung)$|^(sample|example|specimen) (bill|statement)$'
 # A row with these words is no heading of a section.
@@ -83,7 +87,7 @@ columns:
   tax: '^(sales |total |montant |importe |kwota |cuota )?{tax}( amount| amt| betrag| bedrag| value)?$'
   credit: '^credits?$'
   unit_price: '^((unit |avg |average |monthly |net |gross |list |vk |e )?(rate|price|tariff?|mrc)( each| per \w+( \w+)?| unit| item| min| minute)?|(unit|avg|average) (cost|charge|amount|fee)|((cost|charge|fee) )?(per \w+|each)|(cost|charge) (min|minute|unit)|[pcr]pm|(einzel|stuck|netto|brutto)?preis( netto| einheit)?|p ?u|(prix|precio|preco|prezzo)( unit\w*)?|tarifa|(stuks?|eenheids)?prijs( per \w+)?|tarief|cena.*|(a )?pris)$'
-  amount: '^((net|ext|extended|line|gross|taxable|total) )?(amounts?|amt|charges?|cost|value|worth|price|(sub ?)?{total}|net|netto|gross|brutto|extension|debits?|(zeilen|netto|brutto|gesamt)?(betrag|wert)|entgelt|montant|(prix|precio|prezzo|valor) totale?|import[eo]|valor|bedrag|belopp?|wartosc)( total| net| netto| brutto)?$'
+  amount: '^((net|ext|extended|line|gross|taxable|total) )?(amounts?|amt|charges?|cost|value|worth|price|(sub ?)?{total}|net|netto|gross|brutto|extension|debits?|(zeilen|netto|brutto|gesamt|end)?(betrag|wert)|entgelt|montant|(prix|precio|prezzo|valor) totale?|import[eo]|valor|bedrag|belopp?|wartosc)( total| net| netto| brutto)?$'
   minutes: '^((total |call )?(minutes|mins?|mous?|minuten|minutos)( use)?|(duration|usage|volume|quantity|qty) (minutes|mins?)|(total |call )?(duration|dauer|duree|duracion|duur)( [hms ]+)?)$'
   seconds: '^(total |duration )?(seconds|secs?)$'
   quantity: '^(qty|quantity|units|volume|usage|count|hours|hrs( qty)?|menge|anzahl|quantit[ea]|qte|q ta|qtd|cant(idad)?|quantidade|aantal|antal|ilosc|(no |number |total )?(calls|messages|segments|numbers|items|lines|dips|queries|events|attempts))$'
@@ -102,9 +106,9 @@ columns:
 labels:
   invoice_id:
     - '({invoice}|inv){number}|(n ?[°o]\.?|nr\.?|num\.?|numero?)( de| de la| di| da)? (facture|fa[ck]?t+ur[ay])'
-    - '(bill|statement|document|documento|beleg){number}'
-    - '{invoice}'
-    - '^(number|nummer|numero|no\.|nr\.|n[°o]\.?|#)'
+    - '(bill|statement|document|documento|beleg|receipt){number}'
+    - '^((your|sales|commercial|vat|ihre|votre|uw) )?{invoice}'
+  bare_number: '^(number|nummer|numero|no\.|nr\.|n[°o]\.?|#)'
   credit_note_id: ['{credit_note}{number}|credit{number}', '{credit_note}']
   reference: ['(original|against|for|of|re|to|zur?|sur):? ({invoice})({number})?', '{invoice}{number}']
   issued_on:

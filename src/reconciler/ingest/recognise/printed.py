@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import folded, pattern
-from reconciler.ingest.read.invoices.entries import TOTALS, role_of
+from reconciler.ingest.read.invoice_words import folded, pattern, says
 from reconciler.ingest.read.invoices.headers import header_in
 from reconciler.ingest.read.invoices.heading import labelled
 from reconciler.ingest.read.invoices.invoice import Invoice
 from reconciler.ingest.read.invoices.reader import read_invoice
+from reconciler.ingest.read.invoices.roles import TOTALS, role_of
 from reconciler.ingest.read.invoices.rows import row_of
 from reconciler.ingest.read.invoices.sheets import sheet_rows
 from reconciler.ingest.recognise.tables import Table
@@ -49,9 +49,7 @@ def printed_sheet(path: Path, tables: list[Table], form: str) -> Printed | None:
     start = [row for table in tables for at, cells in enumerate(table.start) if (row := row_of(at, table.label, cells))]
     heading = [row for row in start if not header_in(row, _ANY)]
     labels = [folded(found.label) for fact in ("invoice_id", "credit_note_id") for found in labelled(heading, fact)]
-    is_titled = any(
-        re.fullmatch(rf"(\w+ ){{0,3}}({_NAMES})", folded(c.text)) for row in heading[:10] for c in row.cells
-    )
+    is_titled = any(says(cell.text, "title") for row in heading[:10] for cell in row.cells)
     is_numbered = any(re.match(_NAMES, label) for label in labels)
     if len(labels) > 10 or not (
         is_titled or is_numbered or any(re.match("bill|statement|doc", each) for each in labels)
@@ -62,7 +60,7 @@ def printed_sheet(path: Path, tables: list[Table], form: str) -> Printed | None:
     except UnreadableFileError:
         return None
     has_total = any(role_of(cell.text) in TOTALS for row in rows[:50] + rows[-50:] for cell in row.cells[:-1])
-    headers = {tuple(header.names) for row in rows if (header := header_in(row, _ANY))}
+    headers = {header.names for row in rows if (header := header_in(row, _ANY))}
     return Printed(path, form, read_as(path), len(headers)) if has_total or (headers and is_numbered) else None
 
 

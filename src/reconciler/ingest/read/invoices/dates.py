@@ -29,7 +29,7 @@ PERIOD = rf"(?:{RANGE}|{_WHOLE_MONTH})"
 Period = tuple[date, date]
 
 
-def order_shown(text: str) -> str | None:
+def order_shown(text: str, by_country: bool = True) -> str | None:
     """By a date that can be read only one way, or a period that is a month in only one, or else by the country."""
     found = list(re.finditer(rf"(?<![\w/.]){_IN_DIGITS}", text))
     pairs = [(int(each[1]), int(each[3])) for each in found]
@@ -45,7 +45,7 @@ def order_shown(text: str) -> str | None:
         [any(12 < pair[at] <= 31 and 0 < pair[1 - at] <= 12 for pair in pairs) for at in (0, 1)],
         (has_a_month("day_first"), has_a_month("month_first")),
         (found and all(each[2] == "." for each in found), False),
-        (found and is_elsewhere, found and has_us_address),
+        (found and by_country and is_elsewhere, found and by_country and has_us_address),
     ):
         if day_first or month_first:
             return None if day_first and month_first else "day_first" if day_first else "month_first"
@@ -59,6 +59,19 @@ class Dates:
     def day(self, text: str) -> date | None:
         found = re.search(DATE, text, re.IGNORECASE)
         return _date(*self._parts(found[0])) if found else None
+
+    def required(self, text: str) -> date:
+        if not (day := self.day(text)):
+            raise UnreadableFileError(f"{text!r} is not a date. Check the feed's `date_order` and `columns`.")
+        return day
+
+    def between(self, start: str, end: str, near: date | None) -> Period:
+        """Each text is a day, or a whole period."""
+        whole = self.period(start, near), self.period(end, near)
+        first, last = whole[0][0] if whole[0] else self.required(start), whole[1][1] if whole[1] else self.required(end)
+        if not 0 <= (last - first).days <= 366:
+            raise UnreadableFileError(f"its period cannot be {first} to {last}. Check the feed's `date_order`.")
+        return (first, last) if whole[1] else inclusive(first, last)
 
     def period(self, text: str, near: date | None) -> Period | None:
         """The last day is included. `near` gives the year, where the text does not."""

@@ -5,26 +5,19 @@ import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
-from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
-from reconciler.apart import StoppedError, run_apart
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.invoices.dates import Period
+from reconciler.ingest.read.invoices.figures import MINUTE, Priced, is_rounding
 from reconciler.ingest.read.invoices.invoice import Invoice, Line
-from reconciler.ingest.read.invoices.prices import MINUTE, Priced
-from reconciler.ingest.read.invoices.sums import HALF_A_CENT, MOST_ROUNDING
 
-MAX_MIB = 50
 MAX_ELEMENTS = 2_000_000
 MAX_DEPTH = 100
-MAX_SECONDS = 30
-MAX_MEMORY_GIB = 1
 
 _ASK_AGAIN = "Ask the vendor for a correct file."
 _ROOT = re.compile(
@@ -96,19 +89,8 @@ def is_electronic(start: bytes) -> bool:
     return text.startswith(b"<") and bool(_ROOT.search(text))
 
 
-def read_electronic(source: Path | bytes) -> Invoice:
-    if isinstance(source, Path) and source.stat().st_size > MAX_MIB << 20:
-        raise UnreadableFileError(
-            f"the XML is larger than the limit of {MAX_MIB} MiB. Ask the vendor for a smaller file."
-        )
-    try:
-        return run_apart(partial(invoice_in, source), MAX_SECONDS, MAX_MEMORY_GIB)
-    except StoppedError as error:
-        raise UnreadableFileError(f"reading the XML {error}. {_ASK_AGAIN}") from None
-
-
-def invoice_in(source: Path | bytes) -> Invoice:
-    root = _document(source.read_bytes() if isinstance(source, Path) else source)
+def read_electronic(content: bytes) -> Invoice:
+    root = _document(content)
     invoice = Invoice(root.text("number"), root.day("issued_on"), root.period("period"), root.text("currency"))
     if root.text("issued_on") and not invoice.issued_on:
         invoice.questions.append(f"the XML has {root.text('issued_on')!r} as its date (BT-2). {_ASK_AGAIN}")
@@ -128,13 +110,13 @@ def invoice_in(source: Path | bytes) -> Invoice:
         invoice.total = due + (paid or 0) - (rounding or 0)
     if invoice.total is None:
         invoice.questions.append(f"the XML has no total (BT-112). {_ASK_AGAIN}")
-    elif 0 < abs(left := invoice.total - invoice.sum_of_lines) <= min(HALF_A_CENT * len(invoice.lines), MOST_ROUNDING):
+    elif (left := invoice.total - invoice.sum_of_lines) and is_rounding(left, len(invoice.lines)):
         invoice.lines.append(Line(len(lines) + len(others) + 1, "Rounding", left, "surcharge"))
-    invoice.check_total(_ASK_AGAIN)
+    invoice.notes.append("It is read from its XML.")
+    invoice.check(_ASK_AGAIN)
     for amount, why in ((paid, "it is a payment, not a charge"), (rounding, "it rounds the amount due, not the total")):
         invoice.left_out += [(len(lines) + len(others) + 1, str(amount), why)] * bool(amount)
     if root.element.tag == "CreditNote" or root.text("type") in _CREDIT_NOTES:
-        # The standard gives a credit note positive amounts, so a negative one takes a credit back.
         invoice.turn_into_credit(root.text("reference"))
     return invoice
 
@@ -214,8 +196,8 @@ def _line(at: int, node: _Node) -> Line:
     scale = _IN_A_MINUTE.get(code, Decimal(1))
     unit = MINUTE if code in _IN_A_MINUTE else _UNITS.get(code, code)
     priced = Priced(quantity and quantity / scale, unit, price and price * scale)
-    if priced.is_in_another_unit(amount := amount or Decimal(0)) or (quantity or 0) * (price or 1) * amount < 0:
-        priced = Priced(unit=unit)
+    # The standard does not require that the product is the amount, and senders differ on what a price is for.
+    priced = priced.checked(amount := amount or Decimal(0), is_sure=node.number("price_per") in (None, 1))
     return Line(at, node.text("name") or "", amount, period=node.period("line_period"), **priced._asdict())
 
 

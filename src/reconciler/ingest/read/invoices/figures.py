@@ -4,17 +4,22 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from reconciler.ingest.read.controls import number_in
 from reconciler.ingest.read.conventions import DECIMAL_COMMA
 from reconciler.ingest.read.invoice_words import pattern
+from reconciler.ingest.read.invoices.dates import DATE
+
+HALF_A_CENT = Decimal("0.005")
+MOST_ROUNDING = Decimal("0.05")
+MINUTE = "minute"
 
 CURRENCY = rf"(?:(?:US|CA|AU|NZ|[ACSR])? ?\$|[€£¥₹]|(?i:{pattern('parts', 'currency')}|euros?|rs\.?|kr\.?|zł)(?![a-z]))"
 _SIGNS = rf"(?:[-+(\u2212\u2013] ?|{CURRENCY} ?){{0,3}}"
 _WHOLE = r"\d{1,3}(?:[,.' \xa0\u202f\u2019]\d{3}){1,3}|\d{1,3}(?:,\d\d){1,3},\d{3}|\d{1,9}"  # more is a phone number
 _DIGITS = rf"(?:(?:{_WHOLE})(?:[.,]\d{{1,20}}|[,/]-)?(?:[eE][-+]0?\d)?|\.\d{{2,10}})"
-FIGURE = rf"{_SIGNS}{_DIGITS}(?: ?(?:\(-\)|[-)*]|{CURRENCY}|(?i:cr|dr)\.?|TTC|HT)){{0,3}}"
-PERCENT = r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%"
+FIGURE = rf"{_SIGNS}{_DIGITS}(?: ?(?:\(-\)|[-)*]|{CURRENCY}|(?i:cr|dr)\.?|TTC|HT|(?<=\.\d\d)T)){{0,3}}"
 _MEASURE = re.compile(rf"(?:[@x] ?)?({FIGURE}) ?(%|/? ?[^\W\d][^\d]{{0,20}})?")
 _CODES = {"€": "EUR", "EURO": "EUR", "EUROS": "EUR", "£": "GBP", "₹": "INR", "¥": "JPY", "US$": "USD", "ZŁ": "PLN"}
 _CODES |= {"C$": "CAD", "CA$": "CAD", "S$": "SGD", "A$": "AUD", "AU$": "AUD", "NZ$": "NZD", "R$": "BRL"}
@@ -30,6 +35,40 @@ def is_money(text: str) -> bool:
     return is_figure(text) and bool(re.search(rf"[.,]\d|{CURRENCY}", text))
 
 
+@lru_cache(maxsize=4096)
+def is_wordy(text: str) -> bool:
+    return (
+        bool(re.search(r"[^\W\d]", text)) and not is_figure(text) and not re.fullmatch(f"(?i:{DATE})|{CURRENCY}", text)
+    )
+
+
+def is_rounding(difference: Decimal, amounts: int) -> bool:
+    return abs(difference) <= min(HALF_A_CENT * amounts, MOST_ROUNDING)
+
+
+def gives(quantity: Decimal | None, price: Decimal | None, amount: Decimal) -> bool:
+    """Within what the rounding of all three allows."""
+    return bool(quantity and price is not None and abs(abs(quantity * price) - abs(amount)) <= (2 + abs(amount)) / 200)
+
+
+class Priced(NamedTuple):
+    quantity: Decimal | None = None
+    unit: str | None = None
+    unit_price: Decimal | None = None
+
+    def gives(self, amount: Decimal) -> bool:
+        return gives(self.quantity, self.unit_price, amount)
+
+    def checked(self, amount: Decimal, is_sure: bool) -> "Priced":
+        """A product that is not the amount is the vendor's mistake only where nothing else can explain it."""
+        # A price may be in cents, or for a thousand, or for a minute where the quantity is in seconds.
+        scaled = (amount * scale for n in (60, 100, 1000, 10_000) for scale in (Decimal(1) / n, n))
+        is_in_another_unit = not self.gives(amount) and any(self.gives(each) for each in scaled if abs(each) > 0.05)
+        if is_in_another_unit or (self.quantity or 0) * (self.unit_price or 1) * amount < 0:
+            return Priced(unit=self.unit)
+        return self if is_sure or self.gives(amount) else self._replace(unit_price=None)
+
+
 def currency_in(text: str) -> str | None:
     """Rs and kr are each the sign of several currencies."""
     signs = (sign.upper().replace(" ", "") for sign in re.findall(rf"(?<![A-Za-z]){CURRENCY}", text))
@@ -38,7 +77,7 @@ def currency_in(text: str) -> str | None:
 
 
 def percents_in(text: str) -> list[Decimal]:
-    return [Decimal(each.replace(",", ".")) for each in re.findall(PERCENT, text)]
+    return [Decimal(each.replace(",", ".")) for each in re.findall(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%", text)]
 
 
 class Figures:
@@ -53,6 +92,9 @@ class Figures:
 
     def is_unclear(self, text: str) -> bool:
         return self._has_comma is None and is_figure(text) and bool(re.search(DECIMAL_COMMA.unclear, text))
+
+    def amount(self, text: str) -> Decimal:
+        return self.value(text) or Decimal(0)
 
     def value(self, text: str) -> Decimal | None:
         if not is_figure(text):

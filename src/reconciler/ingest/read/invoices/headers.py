@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from reconciler.ingest.read.fields import simplified
-from reconciler.ingest.read.invoice_words import bare, meaning, pattern
 from reconciler.ingest.read.invoices.dates import DATE
-from reconciler.ingest.read.invoices.figures import CURRENCY, is_figure
+from reconciler.ingest.read.invoices.figures import is_figure
+from reconciler.ingest.read.invoices.roles import column_role
 from reconciler.ingest.read.invoices.rows import Cell, Row
 from reconciler.settings.reading import Reading
 
@@ -17,32 +16,29 @@ QUANTITIES = ("minutes", "seconds", "quantity")
 @dataclass(frozen=True)
 class Column:
     cell: Cell
-    role: str | None  # a key of `columns` in invoice_words.yml
+    role: str | None
     is_chosen: bool = False  # by the feed
 
 
-@dataclass(frozen=True)
 class Header:
-    columns: tuple[Column, ...]
-    amount: Column
-
-    @property
-    def names(self) -> list[str]:
-        return [simplified(column.cell.text) for column in self.columns]
+    def __init__(self, row: Row, columns: list[Column], amount: Column) -> None:
+        self.at, self.columns = row.at, columns
+        self.names = tuple(simplified(column.cell.text) for column in columns)
+        self.amounts = [amount, *self.having("credit")]
+        self.lists_items = bool(self.having("description", "destination", *QUANTITIES))
 
     def having(self, *roles: str | None) -> list[Column]:
         found = [column for column in self.columns if column.role in roles]
         return [column for column in found if column.is_chosen] or found
 
-    def cells(self, row: Row) -> dict[Column, Cell]:
+    def cells(self, cells: list[Cell], row: Row) -> dict[Column, Cell]:
         """A name may be aligned otherwise than its values, so a full row goes by their order."""
-        is_full = row.height and len(row.cells) == len(self.columns) and is_figure(row.cells[-1].text)
+        is_full = row.height and len(cells) == len(self.columns) and is_figure(cells[-1].text)
         found: dict[Column, Cell] = {}
-        for at, cell in enumerate(row.cells):
+        for at, cell in enumerate(cells):
             if column := self.columns[at] if is_full else self._over(cell, row):
-                earlier = found.get(column)
-                is_new = not earlier or (column is self.amount and is_figure(cell.text))
-                found[column] = cell if is_new else Cell(f"{found[column].text} {cell.text}", cell.left, cell.right)
+                is_new = column not in found or (column in self.amounts and is_figure(cell.text))
+                found[column] = cell if is_new else found[column].followed_by(cell)
         return found
 
     def _over(self, cell: Cell, row: Row) -> Column | None:
@@ -50,21 +46,8 @@ class Header:
         if is_figure(cell.text):
             return nearest if nearest.cell.overlap(cell) > -6 * row.height else None
         # Words may run on under the next names, or stand where the header has no name.
-        touched = [column for column in self.columns if column.cell.overlap(cell) > 0]
-        return (touched or [None if nearest.role in ("amount", "tax") else nearest])[0]
-
-
-@lru_cache(maxsize=4096)
-def column_role(name: str) -> str | None:
-    if "%" in name:
-        return None
-    for text in (re.sub(rf"^{CURRENCY} ?/", "per ", name), re.sub(r"\(.*\)|\[.*\]", "", name)):
-        words = re.sub(f"{pattern('parts', 'with_tax')}|{pattern('parts', 'without_tax')}", "", bare(text)).strip()
-        if role := meaning("columns", words):
-            return role
-        if not words and (bare(text) or re.search(CURRENCY, text)):
-            return "amount"
-    return None
+        touched = (column for column in self.columns if column.cell.overlap(cell) > 0)
+        return next(touched, None if nearest.role in ("amount", "tax") else nearest)
 
 
 def _column(cell: Cell, position: int, reading: Reading) -> Column:
@@ -77,19 +60,12 @@ def _column(cell: Cell, position: int, reading: Reading) -> Column:
 
 
 def header_in(row: Row, reading: Reading) -> Header | None:
-    texts = [cell.text for cell in row.cells]
-    if len(texts) < 2 or any(is_figure(text) or text.endswith(":") or re.fullmatch(DATE, text, re.I) for text in texts):
+    if len(row.cells) < 2 or any(is_figure(c.text) or re.fullmatch(f"(?i).*:|{DATE}", c.text) for c in row.cells):
         return None
     columns = [_column(cell, at if row.height else int(cell.left) + 1, reading) for at, cell in enumerate(row.cells, 1)]
-    amounts = [column for column in columns[1:] if column.role == "amount"]
-    prices = [column for column in columns if column.role == "unit_price"]
-    if amounts:
-        return Header(tuple(columns), ([column for column in amounts if column.is_chosen] or amounts)[-1])
+    if amounts := [column for column in columns[1:] if column.role == "amount"]:
+        return Header(row, columns, ([column for column in amounts if column.is_chosen] or amounts)[-1])
     # The amounts of a table of items may be called Price, or have a name that is not known.
-    roles, last = {column.role for column in columns[:-1]}, columns[-1]
-    if roles & {"description", "destination", *QUANTITIES} and (
-        last.role == "unit_price" or (prices and not last.role)
-    ):
-        amount = Column(last.cell, "amount")
-        return Header((*columns[:-1], amount), amount)
-    return None
+    roles, amount = [column.role for column in columns], Column(columns[-1].cell, "amount")
+    header = Header(row, [*columns[:-1], amount], amount)
+    return header if header.lists_items and "unit_price" in roles and roles[-1] in (None, "unit_price") else None

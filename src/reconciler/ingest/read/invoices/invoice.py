@@ -1,11 +1,10 @@
 """An invoice as it was read, whatever its format."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
@@ -13,6 +12,8 @@ from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.fields import table_of
 from reconciler.ingest.read.invoices.dates import Period
 from reconciler.text import exact
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,20 @@ class Invoice:
     def sum_of_lines(self) -> Decimal:
         return sum((line.amount for line in self.lines), Decimal(0))
 
-    @contextmanager
-    def asking(self) -> Iterator[None]:
+    def unless_unsure(self, step: Callable[[], Found]) -> Found | None:
         """A step that cannot be sure leaves a question, and the other steps still run."""
         try:
-            yield
+            return step()
         except UnreadableFileError as error:
             self.questions += [str(error)] * (str(error) not in self.questions)
+            return None
 
-    def check_total(self, advice: str) -> None:
-        if self.total is not None and self.sum_of_lines != self.total:
+    def check(self, advice: str) -> None:
+        if not self.questions and not self.lines:
+            self.questions.append(f"it has no lines with an amount. {advice}")
+        if not self.questions and not self.issued_on and not all(line.period or self.period for line in self.lines):
+            self.questions.append(f"it has neither a date nor a period. {advice}")
+        if not self.questions and self.total is not None and self.sum_of_lines != self.total:
             self.questions.append(
                 f"the lines add up to {exact(self.sum_of_lines)}, but the total is {exact(self.total)}, "
                 f"a difference of {exact(abs(self.total - self.sum_of_lines))}. {advice}"

@@ -1,24 +1,18 @@
 """Takes a PDF's text as rows of cells, by where its letters stand, and the XML files that are attached to it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from ctypes import c_double, create_string_buffer
 from dataclasses import dataclass
-from functools import partial
 from math import atan2, degrees, hypot
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reconciler.apart import StoppedError, run_apart
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.invoices.rows import MAX_CELL_LENGTH, MAX_CELLS, Cell, Row
 
-MAX_MIB = 50
 MAX_PAGES = 300
 MAX_PAGE_LETTERS = 100_000
-MAX_SECONDS = 30
-MAX_MEMORY_GIB = 1
 
 _SHORTER = "Ask the vendor for the invoice without its call details, or as a workbook."
 
@@ -47,16 +41,6 @@ def is_pdf(path: Path) -> bool:
         return file.read(1024).lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"%PDF")
 
 
-def read_pdf(path: Path) -> Pdf:
-    if path.stat().st_size > MAX_MIB << 20:
-        raise UnreadableFileError(f"the PDF is larger than the limit of {MAX_MIB} MiB. {_SHORTER}")
-    try:
-        # A few bytes of PDF can unpack or repeat without end, and the parser has no limits of its own.
-        return run_apart(partial(pdf_in, path), MAX_SECONDS, MAX_MEMORY_GIB)
-    except StoppedError as error:
-        raise UnreadableFileError(f"reading the PDF {error}. {_SHORTER}") from None
-
-
 def pdf_in(path: Path | bytes) -> Pdf:
     import pypdfium2 as pdfium
 
@@ -66,8 +50,6 @@ def pdf_in(path: Path | bytes) -> Pdf:
             raise UnreadableFileError(f"the PDF has more than the limit of {MAX_PAGES} pages. {_SHORTER}")
         attached = map(document.get_attachment, range(document.count_attachments()))
         xml = [bytes(each.get_data()) for each in attached if each.get_name().lower().endswith(".xml")]
-        if sum(map(len, xml)) > MAX_MIB << 20:
-            raise UnreadableFileError(f"the XML in the PDF is larger than the limit of {MAX_MIB} MiB. {_SHORTER}")
         rows = []
         for number, page in enumerate(document, 1):
             rows += _rows(number, _words(page.get_textpage()))
@@ -111,10 +93,8 @@ def _words(page: Any) -> list[_Word]:
             size = abs(raw.FPDFText_GetFontSize(page, at)) * hypot(matrix.c, matrix.d)
             word = _Word(letter, left, right, base, max(size, 1), name.value.decode("latin-1").lower())
             found.setdefault(angle, []).append(word)
-    main = Counter({angle: len(words) for angle, words in found.items() if angle % 90 == 0}).most_common(1)
-    return [
-        word for angle, _ in main for word in found[angle] if "dings" not in word.font and "dingbat" not in word.font
-    ]
+    main = max((words for angle, words in found.items() if angle % 90 == 0), key=len, default=[])
+    return [word for word in main if not re.search("dings|dingbat", word.font)]
 
 
 def _rows(number: int, words: list[_Word]) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """A printed document as rows of cells, whether it came as a PDF, a workbook or delimited text."""
 
+import re
 from dataclasses import dataclass
 
 MAX_CELLS = 60
@@ -18,6 +19,10 @@ class Cell:
         """Negative by their distance, where they are apart."""
         return min(self.right, other.right) - max(self.left, other.left)
 
+    def followed_by(self, other: "Cell") -> "Cell":
+        text = f"{self.text}{'' if re.search('[a-z]-$', self.text) else ' '}{other.text}"[:MAX_CELL_LENGTH]
+        return Cell(text, min(self.left, other.left), max(self.right, other.right))
+
 
 @dataclass(eq=False)
 class Row:
@@ -31,6 +36,16 @@ class Row:
     @property
     def text(self) -> str:
         return "  ".join(cell.text for cell in self.cells)
+
+    @property
+    def at(self) -> tuple[int, float]:
+        return self.line, self.top
+
+    @property
+    def spread(self) -> list[str]:
+        """A sheet's cells in their columns."""
+        texts = {at if self.height else int(cell.left): cell.text for at, cell in enumerate(self.cells)}
+        return [texts.get(at, "") for at in range(max(texts) + 1)]
 
     @property
     def place(self) -> str:
