@@ -95,7 +95,7 @@ def shown(invoice: Invoice) -> list[str]:
         "Currency": invoice.currency or "not found, so the vendor's is used",
         "Total": "not found" if invoice.total is None else exact(invoice.total),
     }
-    table = [("place", "description", "section", "type", "period", "quantity", "unit", "unit price", "amount")]
+    table = [("line", "description", "section", "type", "period", "quantity", "unit", "unit price", "amount")]
     for line in invoice.lines[:LINES_SHOWN]:
         quantity, price = (
             "" if each is None else f"{round(each, 8).normalize():f}" for each in (line.quantity, line.unit_price)

@@ -5,7 +5,6 @@ It may have been saved by a spreadsheet, with another separator, decimal mark or
 
 import hashlib
 import re
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import get_args
@@ -18,6 +17,8 @@ from reconciler.ingest.read.invoices.figures import Figures
 from reconciler.ingest.read.invoices.invoice import Invoice, Line
 from reconciler.settings.corrections import Correction
 from reconciler.settings.reading import LineType
+
+_TEXTS = ("section", "destination", "number", "unit", "reference")
 
 
 def read_correction(correction: Correction) -> Invoice:
@@ -80,6 +81,6 @@ class _Values:
         if amount is None or (line_type == "credit" and amount > 0):
             raise UnreadableFileError("each row needs an amount, and a credit needs a minus sign.")
         page = int(row["page"]) if re.fullmatch(r"\d{1,6}", row.get("page", "")) else 1
-        texts = {name: row.get(name) or None for name in ("section", "destination", "number", "unit", "reference")}
-        line = Line(page, row.get("description", ""), amount, line_type or None)
-        return replace(line, quantity=quantity, unit_price=price, period=self.period(row), **texts)
+        section, place, number, unit, reference = (row.get(name) or None for name in _TEXTS)
+        described = (page, row.get("description", ""), amount, line_type or None, section, place, number)
+        return Line(*described, quantity, unit, price, self.period(row), reference)

@@ -136,10 +136,9 @@ class _Walk:
         values = [value for value, unit in measures if value is not None and unit != "%"]
         entry.is_priced = bool(entry.amount) and any(gives(a, b, entry.amount) for a, b in combinations(values, 2))
         # The label of a sum may stand in any column, and beside a note. But a line may name its tax.
-        is_line = (
-            words and role_of(entry.text_under("tax")) == role_of(words[-1].text) == "tax" and not self._is_after_sum
-        )
-        is_line = is_line or (entry.text_under("description") and re.match(r"\d", entry.text_under(*QUANTITIES)))
+        names_its_tax = words and role_of(entry.text_under("tax")) == role_of(words[-1].text) == "tax"
+        is_counted = entry.text_under("description") and re.match(r"\d", entry.text_under(*QUANTITIES))
+        is_line = is_counted or (names_its_tax and not self._is_after_sum)
         label = next((each for each in words[-1:] * (not is_line) + words[:1] if role_of(each.text)), None)
         if label and (role_of(label.text) in BARE_SUMS or not entry.is_priced):  # a product may be called Total Care
             entry.label, entry.role, entry.left = label.text.strip(": "), role_of(label.text), label.left

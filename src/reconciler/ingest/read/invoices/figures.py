@@ -77,7 +77,7 @@ def currency_in(text: str) -> str | None:
 
 
 def percents_in(text: str) -> list[Decimal]:
-    return [Decimal(each.replace(",", ".")) for each in re.findall(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) ?%", text)]
+    return [Decimal(each.replace(",", ".")) for each in re.findall(r"(?<![\d.,])(\d\d?(?:[.,]\d{1,4})?) *%", text)]
 
 
 class Figures:

@@ -51,7 +51,8 @@ def _values(rows: list[Row], words: str, fact: str) -> Iterator[Found]:
         is_vague = re.fullmatch(r"date|datum|from|to|month|number|no\.?", found[1])
         other = r"[^\W\d]+" if is_vague else pattern("not_before_a_label")
         is_of_another = fact != "reference" and re.search(rf"(?<!\w)(?:{other})\.? $", found.string[: found.start()])
-        if not is_of_another and not (fact in _NUMBERS and role_of(cell.text)):
+        is_far = is_vague and rows[number].page != rows[0].page
+        if not is_of_another and not is_far and not (fact in _NUMBERS and role_of(cell.text)):
             texts = _texts_after(found, rows[number], at, rows[number + 1 : number + 3], fact in _NUMBERS)
             if value := next(filter(None, (re.match(_VALUES.get(fact, ".+"), each, re.I) for each in texts)), None):
                 yield Found(cell.text[found.start() : found.end(1)], value[0], rows[number])
@@ -65,7 +66,8 @@ def _texts_after(label: re.Match[str], row: Row, at: int, later: list[Row], is_a
     under = [] if rest or label.start() else [each.text for each in filter(None, (r.under(cell) for r in lower))][:1]
     if is_a_number:
         # What stands under a bare title may be an address. So may a cell that starts with digits and goes on.
-        under = [text for text in under if text[0] == "#" or not label[1].isalpha() or len(row.cells) > 2]
+        is_title, is_in_boxes = says(label[1], "title"), len(row.cells) > 2 and not re.search(r"\d", row.text)
+        under = [text for text in under if text[0] == "#" or not is_title or is_in_boxes]
         others = (text.lstrip(":# ") for text in [each.text for each in beside[:1]] + under)
         return [rest] if rest else [text for text in others if re.fullmatch(rf"{_NUMBER}(\W.*{DATE})?", text, re.I)]
     own = cell if rest or not beside else beside[0]

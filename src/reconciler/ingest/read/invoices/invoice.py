@@ -89,7 +89,7 @@ class Invoice:
 
     def table(self) -> pa.Table:
         """A row for each amount, which is a line or says why it is not."""
-        rows = [self._fields(line) for line in self.lines]
+        rows: list[dict[str, Any]] = [self._fields(line) for line in self.lines]
         rows += [{"line": line, "raw_text": text, "left_out": why} for line, text, why in self.left_out]
         return table_of(sorted(rows, key=lambda row: row["line"]))
 

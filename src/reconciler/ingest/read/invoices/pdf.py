@@ -50,7 +50,7 @@ def pdf_in(path: Path | bytes) -> Pdf:
             raise UnreadableFileError(f"the PDF has more than the limit of {MAX_PAGES} pages. {_SHORTER}")
         attached = map(document.get_attachment, range(document.count_attachments()))
         xml = [bytes(each.get_data()) for each in attached if each.get_name().lower().endswith(".xml")]
-        rows = []
+        rows: list[Row] = []
         for number, page in enumerate(document, 1):
             rows += _rows(number, _words(page.get_textpage()))
             page.close()

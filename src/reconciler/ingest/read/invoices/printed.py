@@ -53,9 +53,8 @@ def read_printed(rows: list[Row], name: str, reading: Reading) -> Invoice:
     invoice.vendor = ask(lambda: heading.text("vendor", "vendor")) if "vendor" in reading.fills() else None
     # Until its sums confirm a reading, these are the likeliest total and lines.
     invoice.total = next((e.amount for role in TOTALS for e in entries if e.role == role and e.amount), None)
-    lines = [entry for entry in entries if entry.role in (None, "tax") and entry.label and entry.amount]
-    lines = [line for line in lines if line.table or line.role] if in_tables else lines
-    lines = ask(lambda: _confirmed(rows, entries, lines, reading, heading.is_credit_note, invoice)) or lines
+    lines = _likely_lines(entries)
+    lines = ask(lambda: _confirmed(rows, entries, figures, reading, heading.is_credit_note, invoice)) or lines
     if unclear := [cell.text for line in lines for cell in line.row.cells if figures.is_unclear(cell.text)]:
         invoice.questions.append(
             f"{unclear[0]!r} could have a decimal mark or a thousands separator, and no other number shows which. "
@@ -80,6 +79,11 @@ def read_printed(rows: list[Row], name: str, reading: Reading) -> Invoice:
     return invoice
 
 
+def _likely_lines(entries: list[Entry]) -> list[Entry]:
+    lines = [entry for entry in entries if entry.role in (None, "tax") and entry.label and entry.amount]
+    return [line for line in lines if line.table or line.role] if any(line.table for line in lines) else lines
+
+
 def _skipped(rows: list[Row], reading: Reading) -> dict[Row, str]:
     texts = pa.array([row.text for row in rows], pa.string())
     fits = (pc.match_substring_regex(texts, each, ignore_case=True).to_pylist() for each in reading.skip_rows)
@@ -91,9 +95,10 @@ def _skipped(rows: list[Row], reading: Reading) -> dict[Row, str]:
 
 
 def _confirmed(
-    rows: list[Row], entries: list[Entry], likely: list[Entry], reading: Reading, is_credit: bool, invoice: Invoice
+    rows: list[Row], entries: list[Entry], figures: Figures, reading: Reading, is_credit: bool, invoice: Invoice
 ) -> list[Entry]:
     if (label := reading.total) == "none":
+        likely = _likely_lines(entries)
         if any(e.role in (*SUMS, *ACCOUNT) for e in entries) or len({e.table for e in likely if not e.role}) != 1:
             raise UnreadableFileError("`total: none` is only for an invoice with one table of lines and no totals.")
         invoice.total = sum_of(likely)
@@ -106,7 +111,7 @@ def _confirmed(
     for entry in named:
         entry.role = entry.role if entry.role in TOTALS else "current"
     total, lines = find_total(entries, sums := Sums(entries, rates_in(rows, entries)), named)
-    lines, invoice.total = with_tax_apart(lines, entries, sums, reading.included_tax_percent), total.amount
+    lines, invoice.total = with_tax_apart(lines, entries, sums, figures, reading.included_tax_percent), total.amount
     invoice.notes.append(f"The total is confirmed by {total}.")
     if role_of(label := re.split(rf"(?i){DATE}|\d", total.label)[0].strip(" :(")) in TOTALS and not is_credit:
         invoice.keys["total"] = label

@@ -73,7 +73,8 @@ class Sums:
         for entry, following in pairwise([*charges, *charges[-1:]]):
             if self.rest and entry.amount and not entry.parts and _may_be_sum(entry, self.rest[-1], following):
                 self._confirm(entry)
-            self.rest.append(entry)
+            if entry.label or entry.parts or (entry.header and entry.header.lists_items):
+                self.rest.append(entry)
 
     def charges_in(self, total: Entry) -> list[Decimal]:
         """An amount due may or may not include an earlier balance. The likeliest comes first."""

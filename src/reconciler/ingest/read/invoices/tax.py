@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.entries import Entry
-from reconciler.ingest.read.invoices.figures import is_rounding, percents_in
+from reconciler.ingest.read.invoices.figures import Figures, is_money, is_rounding, percents_in
 from reconciler.ingest.read.invoices.rows import Row
 from reconciler.ingest.read.invoices.sums import Sums, sum_of
 from reconciler.text import cents
@@ -21,36 +21,52 @@ _TYPE_IT = "Give its type under the feed's `line_types`."
 def rates_in(rows: list[Row], entries: list[Entry]) -> list[Decimal]:
     """The rates of tax that the invoice prints, other than 0."""
     texts = [row.text for row in rows if "%" in row.text and says(row.text, "parts", "tax") and len(row.text) < 150]
-    texts += [text for entry in entries for key, text in entry.texts.items() if says(key.cell.text, "parts", "tax")]
+    cells = ((key.cell.text, text) for entry in entries for key, text in entry.texts.items())
+    texts += [text + "%" * ("%" in name) for name, text in cells if says(name, "parts", "tax")]
     return list(dict.fromkeys(rate for text in texts for rate in percents_in(text) if rate))[:10]
 
 
-def with_tax_apart(lines: list[Entry], entries: list[Entry], sums: Sums, percent: Decimal | None) -> list[Entry]:
+def with_tax_apart(
+    lines: list[Entry], entries: list[Entry], sums: Sums, figures: Figures, percent: Decimal | None
+) -> list[Entry]:
     """`percent` is the feed's `included_tax_percent`."""
-    total, charged = sum_of(lines), sum(abs(line.amount) for line in lines if line.role != "tax")
-    for line in (line for line in lines if line.role == "tax" and not line.stated_type):
-        # A charge may well name its tax. A real tax is not far above what its rate allows.
-        if abs(line.amount) > charged * (sum(percents_in(line.row.text)) or MOST_PERCENT) / 80 + 1:
-            raise UnreadableFileError(f"{line} is too high to be a tax. {_TYPE_IT}")
+    _check_types(lines)
     if any(line.role == "tax" for line in lines):
         return lines
-    if any(line.tax for line in lines):
+    total = sum_of(lines)
+    printed = {abs(figures.amount(cell.text)) for entry in entries for cell in entry.row.cells if is_money(cell.text)}
+    if tax := sum(line.tax for line in lines):
+        if abs(total + tax) in printed:
+            raise UnreadableFileError(
+                f"its tax seems to come on top of the total of {total}. Check the feed's `total`."
+            )
         return _split(lines, [line.tax for line in lines], "Tax")
     if percent is not None:
         return _split(lines, _included(lines, [percent] * len(lines)), f"Tax {percent}%") if percent else lines
     if any(says(line.label, "parts", "tax") and not says(line.label, "parts", "with_tax") for line in lines):
         return lines  # such as "Taxes and fees"
-    last, with_percent = lines[-1], [bool(percents_in(line.row.text)) for line in lines[-2:]]
-    is_known = last.is_priced or last.stated_type or last.amount < 0 or says(last.label, "parts", "fee")
-    if with_percent == [False, True] and not is_known:
-        raise UnreadableFileError(f"{last} may be a tax. {_TYPE_IT}")
     if stated := [taxes for taxes in sums.taxes if 0 < abs(sum_of(taxes)) < abs(total) / 2]:
-        return _with_included_tax(lines, stated, sums.rates, {abs(entry.amount) for entry in entries})
+        return _with_included_tax(lines, stated, sums.rates, printed)
     names = (f"{entry.label} {entry.header.amounts[0].cell.text if entry.header else ''}" for entry in entries)
     is_zero = any(entry.role == "tax" and not entry.amount for entry in entries)
     if not is_zero and (sums.rates or any(says(name, "parts", "with_tax") for name in names)):
         raise UnreadableFileError(f"it mentions tax, but no amount of tax was found. {_STATE_IT}")
     return lines
+
+
+def _check_types(lines: list[Entry]) -> None:
+    """A charge may name its tax, and a tax may have a name that is not known. Their sizes show that."""
+    charged = sum(abs(line.amount) for line in lines if line.role != "tax")
+    unrated = sum_of(
+        line for line in lines if line.role not in ("tax", "rounding") and (line.is_priced or "%" not in line.row.text)
+    )
+    for line in (line for line in lines if not line.stated_type and not line.is_priced):
+        percent = sum(percents_in(line.row.text))
+        if line.role == "tax" and abs(line.amount) > charged * (percent or MOST_PERCENT) / 80 + 1:
+            raise UnreadableFileError(f"{line} is too high to be a tax. {_TYPE_IT}")
+        is_a_share = percent and is_rounding(line.amount - unrated * percent / 100, 2) and line.amount > 0
+        if not line.role and is_a_share and not says(line.label, "parts", "fee"):
+            raise UnreadableFileError(f"{line} may be a tax. {_TYPE_IT}")
 
 
 def _with_included_tax(

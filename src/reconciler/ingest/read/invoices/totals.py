@@ -38,17 +38,17 @@ def _is_after_the_total(outer: Entry, sums: Sums) -> bool:
     more = [part for part in outer.parts if part.role not in (*BARE_SUMS, "rounding")]
     if len(inner) != 1 or inner[0].role not in TOTALS or not more or any(part.role == "tax" for part in more):
         return False
-    is_paid_off = sum_of(more) < 0 and any(entry.role == "tax" for entry in within(inner))
-    if inner[0].role == "current" and (sums.account or is_paid_off):
+    has_tax = any(entry.role == "tax" for entry in within(inner))
+    if inner[0].role == "current" and (sums.account or (has_tax and sum_of(more) < 0)):
         return True
-    if inner[0].role == "current" or is_paid_off:
+    if inner[0].role == "current" or has_tax:
         raise UnreadableFileError(f"its total could be {inner[0]} or {outer}. {_NAME_IT}")
     return False
 
 
 def _confirmed(total: Entry, totals: list[Entry], sums: Sums) -> tuple[Entry, Details]:
     """A total is often printed in a box on the first page, and again under the lines that make it."""
-    errors, found = [], []
+    errors, found = [], list[Details]()
     for amount in [total.amount] if total.parts else sums.charges_in(total):
         repeats = sorted((entry for entry in totals if entry.amount == amount), key=is_open)[:MOST_TRIED]
         for entry in [*repeats, replace(total, amount=amount, parts=[])]:
