@@ -16,6 +16,7 @@
     ('short', 'calls of up to {} s', 'if(ms <= 10000, 10, null)', 'value::varchar'),
     ('long', 'calls of over {} minutes', 'if(ms > 1800000, 30, null)', 'value::varchar'),
 ] %}
+{% set kinds_of_increments = ['all', 'trunk', 'direction', 'destination', 'prefix'] %} {# that a tariff goes by #}
 {% set most_groups = 50 %} {# of each kind that are tested, for each step #}
 {% set most_of_step = 0.8 %} {# a pattern that has this share of a step's calls needs no second one #}
 
@@ -73,7 +74,9 @@ insert into group_counts
 with found as (
     select topic, is_of_pairs, is_ours, {{ value }} as value, day, count(*) as differing
     from differing
-    where {{ value }} is not null {{ 'and not is_length_only' if kind != 'length' }}
+    where
+        {{ value }} is not null {{ 'and not is_length_only' if kind != 'length' }}
+        {{ "and topic <> 'increments'" if kind not in kinds_of_increments }}
     group by all
 ),
 
