@@ -36,5 +36,6 @@ jobs:
       - run: python -m venv .venv
       - run: ${{ matrix.bin }}/pip install .
       - run: ${{ matrix.bin }}/reconciler demo
+      - run: ${{ matrix.bin }}/reconciler compare examples/ours.csv examples/theirs.csv --out comparison
       - run: ${{ matrix.bin }}/reconciler run demo --full-refresh
       - run: ${{ matrix.bin }}/reconciler report demo --out report

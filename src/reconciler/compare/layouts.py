@@ -8,17 +8,14 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from reconciler.errors import UsageError
-from reconciler.ingest.recognise.feed import Proposal
+from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.trial import Trial, reading_of, try_feed
 from reconciler.settings.feeds import Feed
-from reconciler.settings.reading import FIELDS, PRESET_FORMATS, REQUIRED
+from reconciler.settings.reading import FIELDS, PRESET_FORMATS, REQUIRED, Reading
 from reconciler.settings.types import suggestion
 
 CALL_FIELDS = {*FIELDS["call_log"], *FIELDS["vendor_cdr"]}
-FEED_KEYS = (
-    *("date_order", "time_format", "timezone", "duration_format", "money_scale", "decimal_mark", "strip_prefixes"),
-    *("skip_rows", "sheet", "members", "encoding", "delimiter", "format", "legs"),
-)
+FEED_KEYS = {*Reading.model_fields, "strip_prefixes"} - {"kind", "columns", "extra_columns"}
 # The fields that a comparison uses, each with its column in the raw store.
 SHOWN_FIELDS = {
     **{field: field for field in ("connected_at", "initiated_at", "answered_at", "ended_at", "caller", "callee")},

@@ -1,6 +1,7 @@
 """How the two sides are read: layouts, questions, bad files, and what is left behind."""
 
 import shlex
+import signal
 import tempfile
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -135,6 +136,11 @@ def test_charges_in_cents_get_a_warning_with_the_option_that_converts_them(ours,
     theirs = write(tmp_path / "b.csv", CALLS, LOCAL | {"Cost": lambda call: 100 * call.charge})
     assert "--theirs money_scale=100" in compare(ours, theirs)["warnings"][0]
     assert compare(ours, theirs, "--theirs", "money_scale=100")["steps"] == {}
+
+
+def test_the_copies_are_removed_when_the_command_is_told_to_stop(ours, capsys, monkeypatch):
+    monkeypatch.setattr("reconciler.compare.comparison.pair_calls", lambda *_: signal.raise_signal(signal.SIGTERM))
+    assert "interrupted" in refusal(capsys, ours, ours, status=1)
 
 
 @pytest.mark.parametrize(
