@@ -10,7 +10,7 @@ from xlsxwriter import Workbook
 from reconciler.compare.notes import moment
 from reconciler.compare.result import CAUSES, SQL, Comparison
 from reconciler.compare.screen import step_in_words
-from reconciler.outputs.disputes.pack.text import plain
+from reconciler.outputs.tables import plain
 from reconciler.progress import Meter, say
 
 Sheet = Any
