@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from reconciler.errors import UnreadableFileError
+from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.details import Details
 from reconciler.ingest.read.invoices.entries import Entry
 from reconciler.ingest.read.invoices.roles import BARE_SUMS, TOTALS
@@ -41,7 +42,8 @@ def _is_after_the_total(outer: Entry, sums: Sums) -> bool:
     has_tax = any(entry.role == "tax" for entry in within(inner))
     if inner[0].role == "current" and (sums.account or (has_tax and sum_of(more) < 0)):
         return True
-    if inner[0].role == "current" or has_tax:
+    may_be_owed = outer.role == "due" and any(e.amount > 0 and not says(e.label, "parts", "fee") for e in more)
+    if inner[0].role == "current" or has_tax or may_be_owed:
         raise UnreadableFileError(f"its total could be {inner[0]} or {outer}. {_NAME_IT}")
     return False
 
@@ -68,6 +70,8 @@ def _detail(lines: list[Entry]) -> tuple[bool, int]:
 def _is_a_rival(other: Entry, total: Entry, details: Details, sums: Sums, unused: list[Entry]) -> bool:
     net = sum_of(line for line in details.lines if line.role != "tax")
     known = {abs(entry.amount) for entry in (total, *details.used.values(), *sums.account)} | {abs(net)}
+    if other.role != "total" and other.parts and other.origin not in details.used:
+        known -= {abs(line.amount) for line in details.lines if len(details.lines) > 1}  # it has other lines
     if abs(other.amount) in known or total.amount in sums.charges_in(other):
         return False
     if total.role == "total" or other.role == "current":
