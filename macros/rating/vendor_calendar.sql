@@ -1,4 +1,4 @@
-{# Each UTC quarter hour of the vendor-days in `days`, with the vendor's own date, cycle, terms and time band. #}
+{# Each UTC quarter hour of the vendor-days in `days`, with the vendor's own date, cycle, terms, time band and rates. #}
 {% macro vendor_calendar(days) %}
     -- A vendor's day, cycle and terms all begin at its own midnight.
     with vendor_days as (
@@ -11,7 +11,7 @@
         select
             timezone,
             day,
-            {{ quarter_hour('began_at') }} as utc_quarter,
+            began_at,
             {{ to_wall_time('began_at', 'timezone') }} as wall_time,
             wall_time::date as vendor_date,
             (isodow(wall_time) - 1) * 96 + hour(wall_time) * 4 + minute(wall_time) // 15 as week_quarter
@@ -25,59 +25,65 @@
         select
             dates.* exclude (cycle_start_day),
             {{ cycle_start('dates.vendor_date', 'dates.cycle_start_day') }} as billing_cycle,
-            terms.* exclude (vendor, starts_on, ends_before, marked_columns, marked_fees)
+            terms.starts_on as terms_from,
+            terms.first_increment_s,
+            terms.next_increment_s,
+            terms.tolerance_ms,
+            terms.rates_on_lrn,
+            terms.splits_at_bands,
+            terms.attempt_fee_units > 0 as charges_attempts,
+            terms.stated_bands,
+            terms.band_quarters,
+            if(list_contains(terms.holidays, dates.vendor_date), terms.holiday_band, null) as holiday_band
         from (select *, day + unnest([-1, 0, 1]) as vendor_date from vendor_days) as dates
         inner join {{ ref('stg_terms') }} as terms
             on dates.vendor = terms.vendor and dates.vendor_date >= terms.starts_on and dates.vendor_date < terms.ends_before
     ),
 
-    quarters as not materialized (
-        select dates.* exclude (day, timezone), zones.utc_quarter, zones.week_quarter
+    quarters as (
+        select
+            dates.* exclude (day, timezone, stated_bands, band_quarters, holiday_band),
+            zones.began_at,
+            {{ quarter_hour('zones.began_at') }} as utc_quarter,
+            coalesce(
+                dates.holiday_band,
+                case when len(dates.band_quarters) > 0 then dates.stated_bands[list_position(
+                    list_transform(dates.band_quarters, lambda band: list_contains(band, zones.week_quarter)), true
+                )] end,
+                ''
+            ) as time_band
         from dates
         inner join zone_quarters as zones
             on dates.timezone = zones.timezone and dates.day = zones.day and dates.vendor_date = zones.vendor_date
     ),
 
-    -- Few vendors have time bands.
-    banded as (
+    -- Between two of these moments, none of a vendor's rates begins or ends.
+    rate_changes as (
+        select distinct vendor, unnest([effective_from, effective_to]) as changed_at
+        from (
+            select distinct vendor, effective_from, effective_to from {{ ref('int_rates') }}
+            where effective_to > (select min(day)::timestamp from vendor_days)
+        )
+    ),
+
+    stretches as (
         select
-            vendor,
-            utc_quarter,
-            stated_bands[
-                list_position(list_transform(band_quarters, lambda band: list_contains(band, week_quarter)), true)
-            ] as time_band,
-            -- Quarter hours with one number choose the same rows of a deck.
-            dense_rank() over (partition by vendor order by stated_bands, time_band)::integer as band_number
+            quarters.*,
+            rate_changes.changed_at,
+            quarters.time_band <> lag(quarters.time_band) over in_order as opens_band
         from quarters
-        where vendor in (select vendor from {{ ref('stg_terms') }} where len(stated_bands) > 0)
-    ),
-
-    changes as (
-        select
-            *,
-            band_number <> lag(band_number) over in_order as opens_band,
-            lag(band_number) over in_order as number_before
-        from banded
-        window in_order as (partition by vendor order by utc_quarter)
-    ),
-
-    -- A call can begin in one band and end in the next.
-    bands as (
-        select
-            * exclude (opens_band, number_before),
-            epoch_ms(900000 * max(utc_quarter) filter (where opens_band) over so_far) as band_began_at,
-            arg_max(number_before, utc_quarter) filter (where opens_band) over so_far as previous_band_number,
-            epoch_ms(900000 * min(utc_quarter) filter (where opens_band) over later) as band_ends_at,
-            arg_min(coalesce(time_band, ''), utc_quarter) filter (where opens_band) over later as next_time_band
-        from changes
-        window
-            so_far as (partition by vendor order by utc_quarter range between 96 preceding and current row),
-            later as (partition by vendor order by utc_quarter range between 1 following and 96 following)
+        asof left join rate_changes
+            on quarters.vendor = rate_changes.vendor and quarters.began_at + interval 15 minute > rate_changes.changed_at
+        window in_order as (partition by quarters.vendor order by quarters.began_at)
     )
 
     select
-        quarters.* exclude (week_quarter, band_quarters),
-        bands.* exclude (vendor, utc_quarter) replace (coalesce(bands.band_number, 1) as band_number)
-    from quarters
-    left join bands on quarters.vendor = bands.vendor and quarters.utc_quarter = bands.utc_quarter
+        * exclude (changed_at),
+        -- A moment with the same rates as all of this quarter hour. Null if they change within it.
+        if(changed_at > began_at, null, min(began_at) filter (where began_at >= changed_at) over (partition by vendor, changed_at))
+            as rates_as_at,
+        min(if(opens_band, began_at, null)) over (
+            partition by vendor order by began_at rows between 1 following and unbounded following
+        ) as band_ends_at
+    from stretches
 {% endmacro %}

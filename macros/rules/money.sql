@@ -1,8 +1,8 @@
-{# The first increment, then whole next increments. No talk time bills nothing. #}
+{# The first increment, then whole next increments. A next increment of 0 is a price per call. No talk bills nothing. #}
 {% macro billable_seconds(talk_ms, first_s, next_s) -%}
     case
         when ({{ talk_ms }}) <= 0 then 0
-        when ({{ talk_ms }}) <= {{ first_s }} * 1000 then {{ first_s }}
+        when ({{ talk_ms }}) <= {{ first_s }} * 1000 or {{ next_s }} = 0 and ({{ talk_ms }}) > 0 then {{ first_s }}
         else {{ first_s }} + (({{ talk_ms }}) - {{ first_s }} * 1000 + {{ next_s }} * 1000 - 1) // ({{ next_s }} * 1000) * {{ next_s }}
     end
 {%- endmacro %}
@@ -14,6 +14,18 @@
         when {{ talk_ms }} < free_under_ms then 0
         else {{ billable_seconds(talk_ms ~ ' - fraction_ms', 'first_increment_s', 'next_increment_s') }}
     end
+{%- endmacro %}
+
+
+{# Talk time in whole seconds by the contract, or these other seconds where it is unknown. #}
+{% macro whole_seconds(talk_ms, otherwise) -%}
+    greatest(coalesce(({{ talk_ms }} - fraction_ms + 999) // 1000, {{ otherwise }}), 1)
+{%- endmacro %}
+
+
+{# The most that any usual increments, up to 90/60, could make of these seconds. #}
+{% macro longest_billing(seconds) -%}
+    greatest({{ seconds }} + 60, 90)
 {%- endmacro %}
 
 
@@ -40,28 +52,6 @@
 {%- endmacro %}
 
 
-{#
-    The connect fee plus the rated seconds, or else the minimum charge, before rounding. The first increment can have a
-    rate of its own. So can the seconds after `band_seconds`, at `split_units` more.
-#}
-{% macro charge_ticks(seconds, rate='rate_units', first_rate='first_rate_units', fee='fee_units', split='split_units') -%}
-    {% set ticks -%}
-        {{ fee }}::hugeint * 60
-        + {{ rate }}::hugeint * {{ seconds }}
-        + (coalesce({{ first_rate }}, {{ rate }}) - {{ rate }})::hugeint * least({{ seconds }}, first_increment_s)
-    {%- endset %}
-    case
-        when {{ rate }} is null then null
-        when {{ seconds }} = 0 then 0
-        when minimum_units is null and {{ split }} is null then {{ ticks }}
-        when {{ seconds }} is not null then greatest(
-            {{ ticks }} + coalesce({{ split }}::hugeint * greatest({{ seconds }} - band_seconds, 0), 0),
-            minimum_units::hugeint * 60
-        )
-    end
-{%- endmacro %}
-
-
 {# Ticks as money, rounded once. Dividing in 128 bits is slow, and only a charge of many millions needs it. #}
 {% macro rounded_charge(ticks, decimals='decimals', rounding='rounding') -%}
     {% set steps = '[100000000, 10000000, 1000000, 100000, 10000, 1000, 100, 10, 1][' ~ decimals ~ ' + 1]::bigint' %}
@@ -72,12 +62,6 @@
         coalesce(try_cast({{ raised }} as bigint) // (6000 * {{ steps }}), ({{ raised }} // (6000 * {{ steps }}))::bigint)
         * {{ steps }} * 0.00000001
     )::decimal(18, 8)
-{%- endmacro %}
-
-
-{# What these seconds cost by the contract. #}
-{% macro contract_charge(seconds) -%}
-    {{ rounded_charge(charge_ticks(seconds)) }}
 {%- endmacro %}
 
 
@@ -120,39 +104,6 @@
 {# One in the last of so many decimal places, in ten-billionths. #}
 {% macro last_place_units(decimals) -%}
     (10 ** (10 - {{ decimals }}))::bigint
-{%- endmacro %}
-
-
-{# A time band's name without its case, spaces and punctuation. #}
-{% macro band_name(name) -%}
-    regexp_replace(lower({{ name }}), '[^\pL\pN]', '', 'g')
-{%- endmacro %}
-
-
-{# Of a call to `e164`. `called` and `calling` are the rows of the two area codes, with their country and state. #}
-{% macro jurisdiction(e164, called, calling) -%}
-    case
-        when {{ e164 }} not between 10000000000 and 19999999999 or {{ called }}.country <> 'US' then 'international'
-        when {{ called }}.state = {{ calling }}.state then 'intrastate'
-        when {{ called }}.state <> {{ calling }}.state then 'interstate'
-        when {{ e164 }} is not null then 'indeterminate'
-    end
-{%- endmacro %}
-
-
-{% macro rate_for(jurisdiction, rates) -%}
-    case {{ jurisdiction }}
-        when 'interstate' then {{ rates }}.interstate_units
-        when 'intrastate' then {{ rates }}.intrastate_units
-        when 'indeterminate' then {{ rates }}.indeterminate_units
-        else {{ rates }}.international_units
-    end
-{%- endmacro %}
-
-
-{# The area code of a North American number. For any other number it is no three-digit code. #}
-{% macro area_code(e164) -%}
-    ({{ e164 }} // 10000000 - 1000)
 {%- endmacro %}
 
 

@@ -2,7 +2,7 @@
 with staged as (
     select batch_id, row_count as good_rows, 0 as rejected_rows from {{ ref('int_hourly_rows') }}
     union all
-    select batch_id, 1 as good_rows, 0 as rejected_rows from {{ ref('stg_rates') }}
+    select batch_id, row_count as good_rows, 0 as rejected_rows from {{ ref('int_deck_batches') }}
     union all
     select batch_id, 1 as good_rows, 0 as rejected_rows from {{ ref('stg_invoice_lines') }}
     union all
@@ -18,12 +18,12 @@ counted as (
 ),
 
 loaded as (
-    select batch_id, records_loaded + records_duplicate as good_rows, records_rejected as rejected_rows
+    select batch_id, vendor, file, records_loaded + records_duplicate as good_rows, records_rejected as rejected_rows
     from {{ ref('fct_load_batches') }}
     where status = 'loaded'
 )
 
-select coalesce(loaded.batch_id, counted.batch_id) as batch_id
+select coalesce(loaded.batch_id, counted.batch_id) as batch_id, loaded.vendor, loaded.file
 from loaded
 full join counted on loaded.batch_id = counted.batch_id
 where

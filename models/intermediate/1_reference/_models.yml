@@ -13,21 +13,6 @@ models:
     data_tests:
       - grain: {arguments: {columns: [number, vendor, account, held_from]}}
 
-  - name: int_deck_rows
-    description: One row per deck row that stands, with its end and its rates in ten-billionths of the currency a minute.
-    data_tests:
-      - grain: {arguments: {columns: [rate_key]}}
-
-  - name: int_rates
-    description: One row per deck row that stands, and one more for the earlier price while an increase awaits its notice.
-    data_tests:
-      - grain: {arguments: {columns: [rate_key]}}
-
-  - name: int_prefix_lengths
-    description: One row per vendor and first digit, with the length of its longest prefix.
-    data_tests:
-      - grain: {arguments: {columns: [vendor, first_digit]}}
-
   - name: int_destination_prefixes
     description: One row per first four or first seven digits of a number, with its destination. Seven outrank four.
     data_tests:

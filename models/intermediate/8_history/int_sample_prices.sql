@@ -1,122 +1,47 @@
--- Our calls, priced on the deck of every vendor.
--- Only a vendor's last 31 days of traffic are compared, so this step does not grow with history.
-with recent_days as (
-    select vendor, day
-    from {{ ref('int_daily_totals') }}
-    where direction = 'outbound' and answered_calls > 0 and vendor is not null
-    group by vendor, day
-    qualify row_number() over (partition by vendor order by day desc) <= 31
-),
-
-sampled as (
-    select days.vendor, days.day, days.destination, unnest(days.sampled_calls) as sampled_call
-    from {{ ref('int_destination_days') }} as days
-    semi join recent_days on days.vendor = recent_days.vendor and days.day = recent_days.day
-),
-
--- Every vendor's calls are priced on the decks of the 30 that carry most, and on its own.
-decks as (
-    select decks.vendor, row_number() over (order by count(sampled.day) desc, decks.vendor asc) <= 30 as is_for_all
-    from (select distinct vendor from {{ ref('int_prefix_lengths') }}) as decks
-    left join sampled on decks.vendor = sampled.vendor
-    group by decks.vendor
-),
-
--- The sample is drawn again, down to 8,000 of a vendor's calls, and to about 200,000 prices in all. The calls that
--- stand only for themselves are the dearest, and are thinned apart.
-thinning as (
-    select
-        sampled.vendor,
-        sampled_call.weight > 1 as is_drawn,
-        200000 // count(distinct sampled.vendor) over () // (1 + any_value(compared.decks)) as share,
-        1 + count(*) // greatest(if(is_drawn, least(share, 8000), share), 50) as one_in
-    from sampled
-    cross join (select count(*) filter (where is_for_all) as decks from decks) as compared
-    group by sampled.vendor, is_drawn
-),
-
-calls as materialized (
-    select
-        sampled.vendor,
-        day,
-        destination,
-        sampled_call.* exclude (weight),
-        sampled_call.weight * one_in as weight,
-        row_number() over (order by sampled.vendor, day, sampled_call) as call_number
-    from sampled
-    inner join thinning on sampled.vendor = thinning.vendor and (sampled_call.weight > 1) = thinning.is_drawn
-    where hash(sampled_call) % one_in::ubigint = 0
-),
-
-offers as (
-    select carriers.vendor, decks.vendor as deck_vendor
-    from (select distinct vendor from calls) as carriers
-    inner join decks on decks.is_for_all or carriers.vendor = decks.vendor
-),
-
--- A call is priced on its own vendor's deck too, from the same talk time, so that like is set against like.
-offered as not materialized (
-    select
-        calls.* exclude (vendor, destination),
-        calls.vendor as carried_by,
-        calls.destination as call_destination,
-        offers.deck_vendor as vendor,
-        calls.rated_at as stamped_at,
-        'outbound' as direction,
-        null::varchar as callee_text
-    from calls
-    inner join offers on calls.vendor = offers.vendor
-),
-
-days as (
-    select distinct vendor, stamped_at::date as day from offered
-),
-
-calendar as materialized (
-    {{ vendor_calendar('days') }}
+with prices as (
+    {{ class_prices(ref('int_sample_calls'), ref('int_rates')) }}
 ),
 
 numbers as (
-    select vendor, unnest([callee_e164, lrn_e164]) as e164 from offered
-),
-
-chosen as (
-    {{ prefix_rates('numbers', 'calendar') }}
-),
-
-rated as (
-    {{ with_rates('offered', 'calendar', 'chosen', ref('int_rates')) }}
+    select distinct call_number, callee_e164 from {{ ref('int_sample_calls') }}
 ),
 
 ranges as (
-    {{ number_ranges('calls', 'call_number', 'callee_e164::varchar') }}
+    {{ number_ranges('numbers', 'call_number', 'callee_e164::varchar') }}
 ),
 
 timed as (
     select
-        rated.*,
+        calls.* exclude (class, class_key),
+        prices.* exclude (destination),
         {{ own_seconds('talk_ms') }} as seconds,
+        {{ whole_seconds('talk_ms', 'null') }} as timed_seconds,
         -- A row for a whole country is no offer for its premium numbers, nor the row for 1 for Jamaica.
-        length(rated.prefix) < length(ranges.number_range.prefix)
+        length(prices.prefix) < length(ranges.number_range.prefix)
         and ({{ is_priced_apart('ranges.number_range') }} or ranges.number_range.number_type = 'mobile')
             as is_on_general_row
-    from rated
-    left join ranges on rated.call_number = ranges.call_number
+    from {{ ref('int_sample_calls') }} as calls
+    inner join prices on calls.class_key = prices.class_key
+    left join ranges on calls.call_number = ranges.call_number
+),
+
+charged as (
+    select *, {{ charge_ticks('seconds') }} as ticks from timed
 )
 
 select
     call_number,
-    carried_by as vendor,
+    vendor,
     day,
-    call_destination as destination,
+    destination,
     weight,
-    timed.vendor as deck_vendor,
+    tariff as deck_vendor,
     has_increments and has_decimals as has_terms,
     -- It does compare with the same general row of the vendor that carried the call.
     case
         when
             not coalesce(is_on_general_row, false)
-            or prefix = max(prefix) filter (where timed.vendor = carried_by) over (partition by call_number)
-            then {{ contract_charge('seconds') }}
+            or prefix = max(prefix) filter (where tariff = vendor) over (partition by call_number)
+            then {{ rounded_charge('ticks') }}
     end as amount
-from timed
+from charged

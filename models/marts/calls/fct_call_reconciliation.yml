@@ -153,12 +153,27 @@ models:
       - name: minimum_charge
         data_type: decimal(18, 10)
         description: The least that the contract charges for a call.
+      - name: maximum_charge
+        data_type: decimal(18, 10)
+        description: The most that the vendor's terms charge for a call. A deck row's own maximum is in price_parts.
       - name: split_after_seconds
         data_type: integer
-        description: Where the contract splits calls at time bands, the seconds until the next band.
+        description: Where the contract splits calls at time bands, the second at which the next band's rate begins.
       - name: split_rate
         data_type: decimal(18, 10)
         description: The rate a minute for the seconds after those.
+      - name: price_parts
+        data_type: >-
+          struct(added_by varchar, connect_fee decimal(18, 10), minimum_charge decimal(18, 10),
+          maximum_charge decimal(18, 10), increments varchar, steps struct(from_second integer, until_second integer,
+          rate decimal(18, 10), listed_rate decimal(18, 10), percent decimal(8, 4), prefix varchar, origin varchar,
+          time_band varchar, deck_file varchar, deck_sheet varchar, deck_line integer)[])[]
+        description: >
+          The base price and each charge that is added to it, with their rate steps and deck rows.
+          Null where the price is only `connect_fee` and `rate`.
+      - name: timed_seconds
+        data_type: integer
+        description: With price_parts, the talk time from which a part with its own increments is billed.
       - name: increments
         data_type: varchar
         description: The first and next increment in seconds, such as 30/6. Null where nobody stated them.
@@ -186,6 +201,9 @@ models:
       - name: deck_file
         data_type: varchar
         description: The deck that gives the rate.
+      - name: deck_sheet
+        data_type: varchar
+        description: Its sheet, where the workbook has several.
       - name: deck_line
         data_type: integer
         description: The physical line of the rate in that deck.

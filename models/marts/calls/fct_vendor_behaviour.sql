@@ -12,20 +12,38 @@ doubtful as (
             and observed.records_at_contract_rate < observed.priced_records * 0.9
 ),
 
+-- Each version of a sample's base rate, as if it were the whole price.
+versions as materialized (
+    select
+        rates.*,
+        doubtful.* exclude (vendor, day, direction, prefix, deck_file, first_increment_s, next_increment_s),
+        doubtful.day as call_date,
+        hash(doubtful.record_key, rates.rate_key) as class_key,
+        doubtful.vendor as tariff,
+        terms.starts_on as terms_from,
+        0 as marked_fee_units,
+        0 as band_from_ms,
+        null::bigint as band_until_ms
+    from {{ ref('int_rates') }} as rates
+    inner join doubtful
+        on rates.vendor = doubtful.vendor and rates.direction = doubtful.direction and rates.prefix = doubtful.prefix
+    inner join {{ ref('stg_terms') }} as terms
+        on doubtful.vendor = terms.vendor and doubtful.day >= terms.starts_on and doubtful.day < terms.ends_before
+    where rates.layer = '' and rates.from_s = 0 and rates.awaited_rate_key is null
+),
+
+repriced as (
+    select prices.*, versions.vendor, call_date, record_key, billed_seconds, billed_amount, decimals_shown
+    from ({{ prices('versions', 'versions') }}) as prices
+    inner join versions on prices.class_key = versions.class_key
+),
+
 other_decks as (
-    select doubtful.vendor, doubtful.day, rates.deck_file, count(distinct doubtful.record_key) as records
-    from doubtful
-    inner join (select * exclude (first_increment_s) from {{ ref('int_deck_rows') }}) as rates
-        on doubtful.vendor = rates.vendor and doubtful.direction = rates.direction and doubtful.prefix = rates.prefix
-    where {{ is_rounding_of(
-        'doubtful.billed_amount',
-        charge_ticks('billed_seconds', rate_for('jurisdiction', 'rates'), 'rates.first_rate_units', 'rates.fee_units'),
-        'decimals_shown'
-    ) }}
-    group by doubtful.vendor, doubtful.day, rates.deck_file
-    qualify row_number() over (
-        partition by doubtful.vendor, doubtful.day order by records desc, rates.deck_file asc
-    ) = 1
+    select vendor, call_date as day, deck_file, count(distinct record_key) as records
+    from repriced
+    where {{ is_rounding_of('billed_amount', charge_ticks('billed_seconds', 'billed_seconds'), 'decimals_shown') }}
+    group by vendor, call_date, deck_file
+    qualify row_number() over (partition by vendor, call_date order by records desc, deck_file asc) = 1
 ),
 
 clocks as (

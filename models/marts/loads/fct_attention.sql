@@ -188,36 +188,6 @@ set_up as (
     where vendor is null and answered_calls > 0
 ),
 
-unclear_decks as (
-    select
-        3 as urgency,
-        false as needs_a_person,
-        'deck_update' as topic,
-        vendor as subject,
-        vendor || ': a newer deck leaves out ' || count(distinct prefix) || ' of the prefixes, such as ' || min(prefix)
-        || '. Is it a whole new deck or an amendment? It is read as an amendment.' as problem,
-        'Set deck_update to replace or amend on the deck''s feed.' as advice
-    from {{ ref('int_rates') }}
-    where maybe_dropped_at is not null
-    group by vendor
-),
-
-unstated_bands as (
-    select
-        3 as urgency,
-        false as needs_a_person,
-        'time_bands' as topic,
-        vendor as subject,
-        vendor || ': nobody stated the hours of the deck''s time band ' || min(time_band)
-        || ', so the dearest band stands at any hour.' as problem,
-        'State time_bands in reconciler.yml.' as advice
-    from {{ ref('int_deck_rows') }} as rates
-    anti join {{ ref('stg_terms') }} as terms
-        on rates.vendor = terms.vendor and list_contains(terms.stated_bands, rates.time_band)
-    where time_band <> ''
-    group by vendor
-),
-
 unconverted as (
     select
         3 as urgency,
@@ -281,9 +251,7 @@ items as (
     union all
     select * from set_up
     union all
-    select * from unclear_decks
-    union all
-    select * from unstated_bands
+    select * from {{ ref('int_deck_notices') }}
     union all by name
     select * from doubts
     union all by name

@@ -1,8 +1,8 @@
 models:
-  - name: stg_rates
-    description: One row per prefix on a line of a rate deck, with a rate for every jurisdiction and its dates in UTC.
+  - name: stg_tariff_batches
+    description: One row per loaded deck or code list. only_vendor is null where the file names its own vendors.
     data_tests:
-      - grain: {arguments: {columns: [rate_key]}}
+      - grain: {arguments: {columns: [batch_id]}}
 
   - name: stg_invoice_lines
     description: One row per invoice line, with credits negative. Lines that a later file states again are marked.

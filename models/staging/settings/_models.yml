@@ -32,6 +32,11 @@ models:
     data_tests:
       - grain: {arguments: {columns: [vendor, starts_on]}}
 
+  - name: stg_deck_feeds
+    description: One row per feed of decks or code lists, with how its rates combine with those of other feeds.
+    data_tests:
+      - grain: {arguments: {columns: [feed]}}
+
   - name: stg_feeds
     description: One row per feed in the settings.
     data_tests:

@@ -27,10 +27,14 @@ select
     {{ rate_units("(settings ->> 'attempt_fee')") }} as attempt_fee_units,
     {{ rate_units("(settings ->> 'connect_fee')") }} as agreed_fee_units,
     {{ rate_units("(settings ->> 'minimum_charge')") }} as minimum_units,
+    {{ rate_units("(settings ->> 'maximum_charge')") }} as maximum_units,
     (settings ->> 'split_at_bands')::boolean as splits_at_bands,
     (settings ->> 'rate_on') = 'lrn' as rates_on_lrn,
     (settings ->> 'notice_days')::integer as notice_days,
-    list_transform(settings ->> '$.time_bands[*][0]', lambda band: {{ band_name('band') }}) as stated_bands,
+    {{ band_name("settings ->> '$.holidays.band'") }} as holiday_band,
+    (settings -> '$.holidays.all_dates')::date[] as holidays,
+    list_transform(settings ->> '$.time_bands[*][0]', lambda band: {{ band_name('band') }})
+    || if(holiday_band is null, [], [holiday_band]) as stated_bands,
     (settings -> '$.time_bands[*][1]')::integer[][] as band_quarters,
     list_sort(
         list_distinct(

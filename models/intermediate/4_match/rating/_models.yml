@@ -4,13 +4,29 @@ models:
     data_tests:
       - grain: {arguments: {columns: [record_key]}}
 
-  - name: int_prefix_rates
-    description: One row per vendor, direction, number rating prefix, time band and period, with the deck rows then in force.
-    data_tests:
-      - grain: {arguments: {columns: [vendor, direction, rating_prefix, band_number, valid_from]}}
-
   - name: int_calls
     description: One row per pair or unpaired record on the days being reconciled. It is tested once priced.
+
+  - name: int_calls_to_rate
+    description: The rows of int_calls, each with its class, which is all that decides its price except for its length.
+
+  - name: int_class_prices
+    description: One row per class of calls, with its deck row and its whole price.
+    data_tests:
+      - grain: {arguments: {columns: [class_key]}}
+
+  - name: int_prices
+    description: One row per vendor, day and price_key. It has the terms, and all of a price except for the base rate.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day, price_key]}}
+    columns:
+      - {name: tolerance_ms, description: "By how much two honest timers may differ."}
+      - {name: fraction_ms, description: "The longest fraction of a second that the contract drops."}
+      - {name: has_increments, description: "The deck or the terms state the increments. Otherwise 1/1 stands in."}
+      - {name: has_decimals, description: "The terms state the decimals. Otherwise 8 stand in."}
+      - {name: has_rounding, description: "The terms state the rounding."}
+      - {name: fee_units, description: "The connect fee, with any fee for a marked call."}
+      - {name: parts, description: "The base and each added charge, with their steps. Null for a fee and one rate."}
 
   - name: int_calls_priced
     description: One row per pair or unpaired record, with its deck row, terms, and expected seconds and amount.
@@ -32,21 +48,13 @@ models:
       - {name: continues_key, description: "The paired row of a long call that this one continues."}
       - {name: talk_left_ms, description: "The talk time that the earlier records left for it."}
       - {name: stated_invoice_id, description: "The invoice that the record names, if any."}
-      - {name: tolerance_ms, description: "The contract's honest disagreement about talk time."}
-      - {name: fraction_ms, description: "The longest fraction of a second that the contract drops."}
-      - {name: has_increments, description: "The deck or the terms state the increments. Otherwise 1/1 stands in."}
-      - {name: has_decimals, description: "The terms state the decimals. Otherwise 8 stand in."}
-      - {name: has_rounding, description: "The terms state the rounding."}
       - {name: rate_key, description: "The row of int_rates that prices it. Null where none does."}
       - name: rate_units
         description: >
-          The rate a minute, in ten-billionths. So are the other columns that end in _units.
-      - {name: first_rate_units, description: "The rate of the first increment, where it has its own."}
-      - {name: fee_units, description: "The connect fee."}
-      - {name: minimum_units, description: "The least that a call costs."}
-      - {name: next_band_units, description: "The rate of the next time band."}
-      - {name: band_seconds, description: "The seconds until that band begins."}
-      - {name: split_units, description: "How much dearer it is, where the contract splits a call at the band."}
+          The base rate a minute, in ten-billionths. With no rate_key, it is the CDR's own rate, if seconds are not due.
+      - {name: price_key, description: "Its row of int_prices, on its day."}
+      - {name: later_bands, description: "The time bands that the call runs on into, and when."}
+      - {name: timed_seconds, description: "The talk time, for a part of the price that has its own increments."}
       - {name: expected_seconds, description: "The seconds that are due. Null for an attempt that owes only a fee."}
       - {name: expected_amount, description: "What they cost by the contract. Null where no rate applies."}
       - {name: reversed_amount, description: "What a negative record took back of the charge."}

@@ -82,14 +82,6 @@ during_our_calls as (
         )
 ),
 
--- A CDR that began well before we gave up an attempt is that attempt, and no redial or answer that crossed our cancel.
-within_attempts as (
-    select timed.record_key
-    from timed
-    inner join calls_to_same_numbers as calls on timed.call_key = calls.call_key
-    where timed.own_outcome <> 'answered' and epoch_ms(calls.ended_at - timed.began_at) > {{ var('timer_noise_ms') }}
-),
-
 -- A correction can change a record's time, and then both versions count.
 with_repeated_ids as (
     select distinct steps.record_key
@@ -121,7 +113,7 @@ read_differently as (
 )
 
 select
-    timed.* exclude (length, own_initiated_at, own_answered_at),
+    timed.* exclude (length, call_key, own_initiated_at, own_answered_at),
     coalesce(timed.own_answered_at, timed.own_initiated_at) + to_milliseconds(timed.own_talk_ms) as own_ended_at,
     case
         when notes.is_repeated then 'duplicate_charge'
@@ -136,20 +128,13 @@ select
     coalesce(notes.shares_call_id or notes.original_record_id = timed.vendor_record_id, false) as shares_call_id,
     notes.differs_from_original
     or timed.record_key in (select record_key from with_repeated_ids) as is_unlike_first_record,
-    coalesce(rates.awaited_rate_key, timed.rate_key) as deck_row_key,
-    rates.awaited_rate_key is not null as awaits_notice,
-    rates.origin_prefix,
-    rates.time_band,
     terms.rates_on_lrn,
     terms.splits_at_bands,
-    rates.states_fee or terms.agreed_fee_units is not null as is_fee_stated,
     coalesce(notes.has_cheaper_pairing, false) as has_cheaper_pairing,
     timed.record_key in (select record_key from read_differently) as fits_other_number,
     timed.record_key in (select record_key from on_unknown_trunks) as fits_unknown_trunk,
-    timed.record_key in (select record_key from during_our_calls) as is_during_our_call,
-    timed.record_key in (select record_key from within_attempts) as is_within_attempt
+    timed.record_key in (select record_key from during_our_calls) as is_during_our_call
 from timed
-left join {{ ref('int_rates') }} as rates on timed.rate_key = rates.rate_key
 left join {{ ref('stg_terms') }} as terms
     on timed.vendor = terms.vendor and timed.vendor_date >= terms.starts_on and timed.vendor_date < terms.ends_before
 left join {{ ref('int_pairing_notes') }} as notes on timed.record_key = notes.record_key

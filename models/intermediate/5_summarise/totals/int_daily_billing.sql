@@ -20,7 +20,7 @@ with calls as (
                     'next_increment_s'
                 ) }}
         end as tolerated_s
-    from {{ ref('int_calls_priced') }}
+    from ({{ with_price(ref('int_calls_priced')) }}) as priced_calls
 )
 
 select

@@ -2,7 +2,7 @@
 
 with calls as (
     select *, record_key is null and own_outcome = 'answered' and continues_key is null as is_unbilled
-    from {{ ref('int_calls_priced') }}
+    from ({{ with_price(ref('int_calls_priced')) }}) as priced_calls
 )
 
 select
@@ -20,7 +20,7 @@ select
     count(*) filter (where is_ambiguous) as ambiguous_pairs,
     count(*) filter (where is_unbilled) as unbilled_calls,
     count(*) filter (where record_key is not null and billed_amount is null) as records_without_charge,
-    count(*) filter (where match_method is not null and expected_amount is null and billed_amount > 0)
+    count(*) filter (where match_method is not null and rate_key is null and billed_amount > 0 and expected_seconds is not null)
         as unrated_records,
     count(*) filter (where record_key is not null and rate_key is not null and not has_increments)
         as records_without_increments,

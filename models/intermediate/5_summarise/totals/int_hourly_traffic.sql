@@ -13,7 +13,7 @@ with calls as (
         end as timer_seconds,
         -- Only calls that the vendor does not list are set against its invoice by destination.
         record_key is null and (is_answered or expected_amount > 0) as is_unlisted
-    from {{ ref('int_calls_priced') }}
+    from ({{ with_price(ref('int_calls_priced')) }}) as priced_calls
 )
 
 select
@@ -32,9 +32,9 @@ select
     coalesce(sum(seconds), 0)::bigint as seconds,
     coalesce(sum(timer_seconds), 0)::bigint as timer_seconds,
     coalesce(sum((own_talk_ms + 59999) // 60000), 0)::bigint as whole_minutes,
-    coalesce(sum(seconds) filter (where rate_units is null), 0)::bigint as unrated_seconds,
-    min(rate_units) filter (where is_answered) as lowest_units,
-    max(rate_units) filter (where is_answered) as highest_units,
+    coalesce(sum(seconds) filter (where rate_key is null), 0)::bigint as unrated_seconds,
+    min(rate_units) filter (where is_answered and rate_key is not null) as lowest_units,
+    max(rate_units) filter (where is_answered and rate_key is not null) as highest_units,
     bool_and(has_increments or not is_answered) as has_increments,
     -- What the vendor charges for them, or where it lists no charge, what the contract allows.
     coalesce(sum(coalesce({{ net_amount() }}, expected_amount)), 0) as amount,

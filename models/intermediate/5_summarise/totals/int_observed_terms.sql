@@ -45,7 +45,7 @@ increments_used as (
     where
         stated_seconds between {{ billable_seconds('greatest(talk_ms - tolerance_ms - 999, 1)', 'first_s', 'next_s') }}
         and {{ billable_seconds('talk_ms + greatest(tolerance_ms, 1)', 'first_s', 'next_s') }}
-        and (stated_seconds - first_s) % next_s = 0
+        and coalesce((stated_seconds - first_s) % nullif(next_s, 0), 0) = 0
     group by vendor, day, candidate
     qualify row_number() over (
         partition by vendor, day order by count(*) desc, candidate is null desc, max(next_s) desc, max(first_s) asc

@@ -102,7 +102,7 @@ unit_tests:
           - {vendor: v, starts_on: 2026-04-01, ends_before: 9999-12-31, exchange_rates: "{EUR=0.9}"}
       - {input: ref('line_words'), rows: []}
       - {input: ref('int_daily_totals'), rows: []}
-      - {input: ref('int_deck_rows'), rows: []}
+      - {input: ref('int_destination_rates'), rows: []}
       - {input: ref('int_line_prices'), rows: []}
     expect:
       format: csv

@@ -29,7 +29,7 @@ meanings as (
 deck_words as (
     select vendor, list_distinct(flatten(list({{ naming_words('destination', '[]::varchar[]') }}))) as words
     from (
-        select distinct vendor, destination from {{ ref('int_deck_rows') }}
+        select distinct vendor, destination from {{ ref('int_destination_rates') }}
         where vendor in (
             select vendor from lines
             where is_untyped

@@ -9,6 +9,11 @@ models:
     data_tests:
       - grain: {arguments: {columns: [record_key, precedence, rate_explanation]}}
 
+  - name: int_rate_facts
+    description: One row per CDR priced too high, with what the decks leave unclear about its rates.
+    data_tests:
+      - unique_key: {arguments: {column: record_key}}
+
   - name: int_pricing_causes
     description: One row per record priced too high and cause, such as another deck row, a fee or rounding.
     data_tests:

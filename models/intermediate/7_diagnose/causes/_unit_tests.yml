@@ -85,7 +85,7 @@ unit_tests:
           from (values
               (1, 1)
           ) as given (record_key, pricing_amount)
-      - input: ref('int_deck_rows')
+      - input: ref('int_rates')
         format: sql
         rows: |
           select

@@ -6,7 +6,7 @@ priced as (
     select
         causes.*,
         overcharges.* exclude (record_key),
-        'line ' || overcharges.deck_line || ' of ' || overcharges.deck_file as deck_row
+        {{ deck_place('overcharges.deck_file', 'overcharges.deck_sheet', 'overcharges.deck_line') }} as deck_row
     from {{ ref('int_pricing_causes') }} as causes
     inner join overcharges on causes.record_key = overcharges.record_key
 ),
@@ -37,10 +37,12 @@ by_pricing as (
                     )
                     || ', which gives ' || {{ as_text('net_amount - pricing_amount') }} || ' for '
                     || priced_seconds || ' s.'
-            when error_type = 'wrong_increment'
+            when error_type = 'wrong_increment' then 'The charge is what ' || rate_explanation || '.'
+            when price_sources is not null or error_type = 'wrong_surcharge' and used_units = rate_units
                 then
-                    'The charge is what ' || rate_explanation || ' give. The contract has ' || first_increment_s || '/'
-                    || next_increment_s || '.'
+                    'The charge follows ' || rate_explanation || '. The contract gives '
+                    || {{ as_text('net_amount - pricing_amount') }} || ' for ' || priced_seconds || ' s ('
+                    || coalesce(price_sources, deck_row) || ').'
             else
                 'Charged ' || {{ as_text(rate_of('used_units')) }} || ' a minute, ' || rate_explanation
                 || '. The contract gives ' || {{ as_text(rate_of('rate_units')) }} || ' a minute'
@@ -52,7 +54,7 @@ by_pricing as (
                 || if(fee_units > 0, ' and a fee of ' || {{ as_text(rate_of('fee_units')) }}, '')
                 || ' for prefix ' || prefix || if(error_type = 'wrong_jurisdiction', ', ' || jurisdiction, '')
                 || ' (' || deck_row || ').'
-                || if(coalesce(billed_seconds, 0) = 0, ' The record gives no seconds, so ours are used.', '')
+                || if(coalesce(billed_seconds, 0) = 0, ' The CDR gives no seconds, so ours are used.', '')
         end as explanation
     from priced
 ),

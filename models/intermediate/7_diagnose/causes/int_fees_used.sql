@@ -5,7 +5,7 @@ with mispriced as (
         record_key,
         vendor,
         day,
-        hash(pool, deck_row_key, jurisdiction) as price_key,
+        hash(pool, rate_key, chosen_rates, jurisdiction) as price_key,
         fee_units,
         kind_decimals,
         priced_seconds as seconds,

@@ -15,7 +15,9 @@ reproduced as (
         mispriced.billed_amount between ways.least_charge and ways.most_charge as is_whole
     from {{ ref('int_pricing_ways') }} as ways
     inner join mispriced on ways.record_key = mispriced.record_key
-    where is_whole or mispriced.billed_amount - mispriced.suspected_fee between ways.least_charge and ways.most_charge
+    where
+        ways.error_type is not null
+        and (is_whole or mispriced.billed_amount - mispriced.suspected_fee between ways.least_charge and ways.most_charge)
     qualify row_number() over (
         partition by ways.record_key order by is_whole desc, ways.precedence asc, ways.rate_explanation asc
     ) = 1
@@ -24,11 +26,13 @@ reproduced as (
 split as (
     select
         mispriced.*,
+        contract.ticks as contract_ticks,
         reproduced.record_key is not null as is_reproduced,
         if(reproduced.is_whole, 0, mispriced.suspected_fee) as fee_amount,
         mispriced.pricing_amount - fee_amount as rate_amount
     from mispriced
     left join reproduced on mispriced.record_key = reproduced.record_key
+    left join {{ ref('int_pricing_ways') }} as contract on mispriced.record_key = contract.record_key and contract.error_type is null
 ),
 
 unexplained as (
@@ -36,7 +40,7 @@ unexplained as (
         *,
         billed_amount - fee_amount as charge,
         {{ decimals_shown('charge') }} as places,
-        charge = {{ rounded_charge(charge_ticks('priced_seconds'), 'places', "'up'") }} as is_rounded_up,
+        charge = {{ rounded_charge('contract_ticks', 'places', "'up'") }} as is_rounded_up,
         (({{ rate_units('charge') }}::hugeint - fee_units) * 60 // priced_seconds)::bigint as implied_units
     from split
     where not is_reproduced and rate_amount > 0

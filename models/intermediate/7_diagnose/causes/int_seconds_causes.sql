@@ -99,6 +99,7 @@ select
         expected_seconds = 0 and fair_amount > 0,
         ' Only the attempt fee of ' || {{ as_text('fair_amount') }} || ' is due.', ''
     )
-    || if(is_charge_implied, ' The record gives no charge, so its seconds are priced by the contract.', '')
+    || if(rate_key is null and expected_seconds > 0, ' No deck has a rate, so the CDR''s own rate is used.', '')
+    || if(is_charge_implied, ' The CDR gives no charge, so its seconds are priced by the contract.', '')
         as explanation
 from named

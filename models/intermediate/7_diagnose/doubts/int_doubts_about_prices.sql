@@ -16,7 +16,7 @@ with mispriced as (
     inner join {{ ref('int_differences') }} as differences on overcharges.record_key = differences.record_key
     inner join {{ ref('int_pricing_causes') }} as causes
         on differences.record_key = causes.record_key and differences.error_type = causes.error_type
-    left join {{ ref('int_deck_rows') }} as rates on overcharges.deck_row_key = rates.rate_key
+    left join {{ ref('int_rate_facts') }} as rates on overcharges.record_key = rates.record_key
     where differences.layer = 'price'
 ),
 
@@ -53,7 +53,7 @@ with_unclear_rates as (
         null as trait,
         case
             when is_date_unknown or error_subtype = 'stale_deck' and used_row_is_undated
-                then 'Decks with no dates give prefix ' || prefix || ' different rates. Give the deck''s feed an effective_from'
+                then 'The decks do not show which rate for prefix ' || prefix || ' is newer. Map effective_from or notified_on'
             when is_contradicted
                 then 'One deck gives prefix ' || prefix || ' two rates from the same date. Map the column that tells them apart'
             when vendor_connected_at >= maybe_dropped_at

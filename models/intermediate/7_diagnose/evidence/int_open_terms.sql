@@ -11,12 +11,14 @@ with mispriced as (
     from {{ ref('int_overcharges_to_diagnose') }} as overcharges
     inner join {{ ref('int_pricing_causes') }} as causes on overcharges.record_key = causes.record_key
     inner join {{ ref('stg_billing_calendars') }} as vendors on overcharges.vendor = vendors.vendor
-    left join {{ ref('int_deck_rows') }} as rates on overcharges.deck_row_key = rates.rate_key
+    left join {{ ref('int_rate_facts') }} as rates on overcharges.record_key = rates.record_key
 ),
 
 deck_rates as (
     select distinct vendor, unnest([international_units, interstate_units, intrastate_units, indeterminate_units]) as units
-    from {{ ref('int_deck_rows') }}
+    from {{ ref('int_rates') }} as rates
+    semi join (select distinct vendor, day from mispriced where rates_on_lrn is null) as days
+        on rates.vendor = days.vendor and rates.effective_from <= days.day + 1 and rates.effective_to > days.day
     where starts_with(prefix, '1')
 ),
 
@@ -29,7 +31,9 @@ at_another_rate as (
             ({{ rate_units('net_amount') }}::hugeint - fee_units) * 60 // priced_seconds as charged_units,
             {{ last_place_units('kind_decimals') }}::hugeint * 60 // priced_seconds as rounding_units
         from mispriced
-        where rates_on_lrn is null and not day_shows_lrns and starts_with(prefix, '1')
+        where
+            error_type = 'wrong_rate' and error_subtype is null and rates_on_lrn is null and not day_shows_lrns
+            and starts_with(prefix, '1')
     ) as mispriced
     asof inner join deck_rates
         on mispriced.vendor = deck_rates.vendor and mispriced.charged_units + mispriced.rounding_units > deck_rates.units
@@ -40,7 +44,11 @@ terms as (
     select
         record_key,
         case
-            when splits_at_bands is null and priced_seconds >= band_seconds and next_band_units > rate_units
+            when
+                splits_at_bands is null and record_key in (
+                    select record_key from {{ ref('int_pricing_ways') }} as ways
+                    where ways.is_split_at_bands and ways.used_units > mispriced.rate_units
+                )
                 then 'The calls ran on into a time band with a higher rate. State split_at_bands for the vendor.'
             when error_subtype = 'early_deck' and deck_changed_at <= vendor_began_at + to_seconds(priced_seconds)
                 then 'A deck with a higher rate came into force during the call. The contract may rate a call at its end.'
@@ -53,6 +61,8 @@ terms as (
                 rates_on_lrn is null
                 and (error_subtype in ('lrn', 'wrong_destination') or record_key in (select record_key from at_another_rate))
                 then 'The charges fit the rates of other prefixes, as ported numbers do. State rate_on for the vendor.'
+            when error_subtype = 'uncontracted' and not is_fee_stated
+                then 'The charges have the same fee for each call. State connect_fee for the vendor, as 0 if there is none.'
         end as hint
     from mispriced
 )

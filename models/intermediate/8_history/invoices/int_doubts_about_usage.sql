@@ -92,8 +92,8 @@ unpriced as (
                 select vendor from {{ ref('int_feed_doubts') }}
                 where doubt_type in ('unread_deck', 'refused_rate')
                 union all
-                select vendor from {{ ref('int_deck_rows') }}
-                where is_date_unknown or is_contradicted or maybe_dropped_at is not null
+                select vendor from {{ ref('int_destination_rates') }}
+                where deck_doubt_type is not null
             ) then 'a deck is unclear or was not read in full'
         end as seen
     from excesses

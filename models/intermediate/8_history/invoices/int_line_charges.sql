@@ -73,33 +73,11 @@ based as (
 
 -- A class of calls is a direction, a destination of the deck and a jurisdiction.
 deck_rates as (
-    select
-        vendor,
-        direction,
-        coalesce(destination, if(jurisdiction = 'international', prefix, null), '') as destination,
-        jurisdiction,
-        effective_from,
-        effective_to,
-        max({{ rate_for('jurisdiction', 'rates') }}) as rate_units,
-        bool_or(fee_units > 0 or first_rate_units is not null) as has_fees,
-        min(case
-            when is_date_unknown then 'deck_date'
-            when is_contradicted then 'two_rates'
-            when maybe_dropped_at is not null then 'dropped_prefix'
-        end) as deck_doubt_type
-    from (
-        select
-            *,
-            unnest(
-                ['international'] || if(prefix like '1%', ['interstate', 'intrastate', 'indeterminate'], [])
-            ) as jurisdiction
-        from {{ ref('int_rates') }}
-        where vendor in (
-            select vendor from based
-            where basis = 'deck'
-        )
-    ) as rates
-    group by all
+    select * from {{ ref('int_destination_rates') }}
+    where vendor in (
+        select vendor from based
+        where basis = 'deck'
+    )
 ),
 
 classes as (
