@@ -1,4 +1,4 @@
-"""Move a finished billing cycle's calls out of the working set. Its totals and errors stay."""
+"""Move a finished billing cycle's calls to an archive. Its totals and errors stay."""
 
 import argparse
 from pathlib import Path

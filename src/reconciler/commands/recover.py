@@ -48,12 +48,12 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
             if done or count or events or closings:
                 details: dict[str, object] = {"originals": count, "is_new_ledger": was_empty, "dispute_events": events}
                 log.record(workspace, "recover", details, by=arguments.by, reference=arguments.reference)
-        print(f"Originals that the ledger lacked, and that are now batches again: {count:,}.", flush=True)
+        print(f"Kept files that were missing from the ledger, and are now batches again: {count:,}.", flush=True)
         if events or closings:
             print(f"Put back from the audit log: {events:,} dispute events and {closings:,} closings.", flush=True)
         if was_empty and count:
             print(
-                "There was no whole copy of the ledger, so claims that were released or dismissed must be decided "
+                "There was no usable copy of the ledger, so claims that were released or dismissed must be decided "
                 "again. Archived cycles are live again, and the next export is number 1, with every record.",
                 flush=True,
             )

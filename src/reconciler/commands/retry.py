@@ -1,4 +1,4 @@
-"""Extract a batch again from its kept original, or bring back one that was withdrawn or superseded."""
+"""Load a batch again from its original, or bring back a withdrawn or superseded one."""
 
 import argparse
 import sys

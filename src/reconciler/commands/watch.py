@@ -33,7 +33,7 @@ def _run_once(workspace: Workspace) -> None:
         run_workspace(workspace)
     except Exception as error:
         cause = error if isinstance(error, ReconcilerError | OSError) else f"{type(error).__name__}: {error}"
-        print(f"reconciler: {cause}\nThe earlier marts stand, and the watch goes on.", file=sys.stderr)
+        print(f"reconciler: {cause}\nThe marts are unchanged, and the watch continues.", file=sys.stderr)
     sys.stdout.flush()
 
 

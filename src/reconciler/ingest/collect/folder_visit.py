@@ -76,7 +76,7 @@ class FolderVisit(Visit):
             feeds, seen = self._claimants(file), self._seen.get(escaped(file))
             if len(feeds) > 1 and not self._can_share(feeds):
                 advice = "narrow their `files` patterns, or give each its own `sheet`"
-                self._report(file, f"is claimed by feeds {' and '.join(feeds)}; {advice}", True)
+                self._report(file, f"matches the feeds {' and '.join(feeds)}; {advice}", True)
             elif not feeds:
                 kept = f", but still counts as batch {seen['batch_id']}" if seen and seen["status"] == "loaded" else ""
                 self._report(file, f"matches no feed's `files` pattern{kept}", False)

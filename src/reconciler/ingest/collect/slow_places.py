@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reconciler.ledger import now
 
 REST = timedelta(minutes=15)
-ADVICE = f"It is left alone for {REST.seconds // 60} minutes; to try sooner: reconciler run DIR --retry-servers"
+ADVICE = f"Runs skip this server for {REST.seconds // 60} minutes; to try sooner: reconciler run DIR --retry-servers"
 
 
 class Slowness(NamedTuple):

@@ -93,7 +93,7 @@ def _unless_archived(ledger: sqlite3.Connection, outcome: Outcome, closed: dict[
     if not cycles:
         return outcome
     ledger.execute("insert or replace into waiting_batches values (?, ?)", [outcome.batch_id, cycles[0]])
-    error = f"it has records in or just beside the archived cycle {' and '.join(cycles)}"
+    error = f"it has rows dated in or next to the archived cycle {' and '.join(cycles)}"
     return replace(outcome, error=error, tally=Tally(times=outcome.tally.times))
 
 

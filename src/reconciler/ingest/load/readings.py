@@ -70,7 +70,7 @@ def _refuse_to_lose(stranded: Counter[str]) -> None:
     if stranded:
         raise UsageError(
             "\n".join(
-                f"reconciler.yml: feeds.{feed} is gone, and no other feed claims {count:,} of its loaded files. "
+                f"reconciler.yml: feeds.{feed} is gone, and no other feed matches {count:,} of its loaded files. "
                 "To keep their records, put it back (active_until ends a feed). "
                 f"To drop them: reconciler withdraw DIR --feed {shlex.quote(feed)} --reason TEXT"
                 for feed, count in stranded.items()

@@ -51,7 +51,7 @@ def put_back_ledger(workspace: Workspace) -> Iterator[str]:
         aside.mkdir(exist_ok=True)
         path.rename(aside / path.name)
     if aside.exists():
-        yield f"What could not be used is in {aside}. Delete that once all is well."
+        yield f"The files that could not be used are in {aside}. Delete that folder once you have checked the marts."
     if spare > NO_REVISION:
         copy_whole(workspace.spare_ledger, workspace.ledger)
         yield "The ledger was put back from its spare copy."
@@ -145,7 +145,7 @@ def _enter(settings: Settings, ledger: sqlite3.Connection, path: str, batch: _Kn
     claimants = [name for name, feed in settings.feeds.items() if matches(batch.file, feed.files)]
     if batch.feed not in settings.feeds and len(claimants) != 1:
         raise ReconcilerError(
-            f"{path} is of the feed {batch.feed}. Put that back in reconciler.yml, and recover again."
+            f"{path} belongs to the feed {batch.feed}. Put that feed back in reconciler.yml, and recover again."
         )
     name = batch.feed if batch.feed in settings.feeds else claimants[0]
     feed = settings.feeds[name]

@@ -28,7 +28,7 @@ _MAY_BE_ANOTHER_DECK = (
     "To confirm the correction: reconciler withdraw DIR {batch} --reason WHY"
 )
 _MAY_BE_CUT = (
-    "the latest version only lacks rows, so it may be cut short, and batch {old} still counts. "
+    "the latest version has lost rows and gained none, so it may be cut short. Batch {old} still counts. "
     "If the rows were removed on purpose: reconciler withdraw DIR {old} --reason WHY. "
     "If it is cut short: reconciler withdraw DIR {{batch}} --reason WHY"
 )
@@ -188,7 +188,7 @@ def _compare(workspace: Workspace, ledger: sqlite3.Connection, new: sqlite3.Row,
             if verdict == "adds nothing" and not is_needed and new["status"] != "duplicate":
                 reason = (
                     f"it adds nothing to batch {holder}, an earlier version of the file, and may be cut short. "
-                    f"To make it the standing version: reconciler withdraw DIR {holder} --reason TEXT"
+                    f"To count it instead: reconciler withdraw DIR {holder} --reason TEXT"
                 )
                 set_aside(ledger, batch_id, "duplicate", reason, holder)
                 if new["kind"] not in OUR_LOGS:

@@ -50,7 +50,7 @@ class FileReader:
     def __init__(self, path: Path, name: str, reading: Reading, known: Known | None = None) -> None:
         self.path, self.name, self.reading = path, name, reading
         self._known, self._fills = known or Known(), Fills(name, reading)
-        self._layout: Layout | None = None  # of the latest table
+        self.layout: Layout | None = None  # of the latest table
         self._pages: list[Page] = []
         self.incomplete_reason: str | None = None
         self.sequence_number: int | None = None
@@ -97,7 +97,7 @@ class FileReader:
             raise UnreadableFileError(f"{self.name}{f' ({label})' if label else ''}: {error}") from None
 
     def _goes_on(self, sheet: Source) -> bool:
-        if not (layout := self._layout):
+        if not (layout := self.layout):
             return False
         rows = [other_lines.clipped(cells_of(text, layout.delimiter)) for text in sheet.opening().splitlines()]
         return 2 * sum(other_lines.may_be_record(layout.values(cells)) for cells in rows) > len(rows)
@@ -124,7 +124,7 @@ class FileReader:
             is_deck = reading.kind in TARIFF_KINDS and not {"prefix", "origin_prefix"}.isdisjoint(table.column_names)
             yield from ((rows, conventions) for rows in (prefixes.tables(table) if is_deck else [table]))
 
-        self._layout = controls.layout
+        self.layout = controls.layout
         self._pages += controls.pages
         reason = controls.cut_short or controls.disagreement(conventions.decimal_comma, conventions.is_hhmmss)
         if source.is_cut_short:

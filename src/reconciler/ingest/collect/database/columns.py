@@ -63,10 +63,10 @@ def columns_read(feed: Feed, names: list[str], scratch: Path) -> list[int]:
             list(reader.tables())
         except UnreadableFileError as error:
             problem = str(error).removeprefix(": ")
-    if reader._layout is None:
+    if reader.layout is None:
         raise SourceError(problem or f"format {feed.format} cannot read a table")
     telling = telling_columns(feed, names).values() if feed.kind in KINDS_BY_HOUR else ()
-    return sorted(set(range(len(names))) & set(chain(*reader._layout.indexes.values(), *telling)))
+    return sorted(set(range(len(names))) & set(chain(*reader.layout.indexes.values(), *telling)))
 
 
 def time_columns(feed: Feed, names: list[str]) -> list[int]:

@@ -135,7 +135,7 @@ class SftpClient:
             return await self._open(judge, known_hosts=hosts, server_host_key_algs="+ssh-rsa")
         except asyncssh.HostKeyNotVerifiable as error:
             if not judge.refused:
-                raise SourceError(f"~/.ssh/known_hosts does not vouch for it: {error}") from None
+                raise SourceError(f"its host key cannot be checked against ~/.ssh/known_hosts: {error}") from None
         fingerprint = judge.refused[0].get_fingerprint()
         if hosts.match(address.host, "", address.port)[0]:
             raise SourceError(f"its host key is {fingerprint}, not the one in ~/.ssh/known_hosts")
