@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from reconciler.ingest.read.fields import AMOUNTS, CALL_TIMES, DURATIONS, PHONE_NUMBERS, TIMES
+from reconciler.ingest.read.invoice_words import pattern
 
 _TOTAL = re.compile(
-    r"\W*((grand|sub|invoice|page|daily|file|report)\W?)?(totals?|totaal|totale|sum|(zwischen|gesamt|end)?summe|gesamt)"
+    rf"\W*((grand|sub|invoice|page|daily|file|report|zwischen|end)\W?)?({pattern('parts', 'total')}|sum)"
     r"(?![^\W\d_])|\W*(amount|balance) due\b",
     re.IGNORECASE,
 )
