@@ -1,7 +1,7 @@
 models:
   - name: int_repeated_rows
     description: >
-      One row per call or vendor record that was delivered before or was corrected, with the row that stands.
+      One row per call or CDR that was delivered before or was corrected, with the row that counts.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
@@ -12,7 +12,7 @@ models:
 
   - name: int_mended_routes
     description: >
-      One row per call or record whose called number meets the other side's only by its visible or contained digits.
+      One row per call or CDR whose called number matches the other side's only by its visible or contained digits.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
@@ -24,13 +24,13 @@ models:
       - grain: {arguments: {columns: [timezone, wall_quarter]}}
 
   - name: int_rule_results
-    description: One row per record being cleaned that a rule tagged or rewrote, with its fields if it was rewritten.
+    description: One row per call or CDR that a rule tagged or rewrote, with its fields if it was rewritten.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
   - name: stg_own_calls
     description: >
-      One row per record of our own logs, repeats included, in UTC and E.164. A number that is not E.164 stays in its
+      One row per row of our call logs, repeats included, in UTC and E.164. A number that is not E.164 stays in its
       _text column. outcome is answered, unanswered or failed. talk_ms is null where the log does not say.
     data_tests:
       - unique_key: {arguments: {column: call_key}}
@@ -67,7 +67,7 @@ models:
       - {name: rewrites, description: "What they changed, as JSON."}
 
   - name: stg_vendor_records
-    description: One row per call record from a vendor, repeats included, in UTC and E.164.
+    description: One row per CDR, repeats included, in UTC and E.164.
     data_tests:
       - unique_key: {arguments: {column: record_key}}
     columns:
@@ -75,7 +75,7 @@ models:
       - {name: vendor, description: "Whose record it is."}
       - {name: day, description: "The UTC day of its timestamp."}
       - {name: record_id, description: "The vendor's id for it."}
-      - {name: call_id, description: "Our id, where the vendor echoes it."}
+      - {name: call_id, description: "Our id, where the vendor has it."}
       - {name: invoice_id, description: "The invoice that it names, if any."}
       - {name: connected_at, description: "Its timestamp in UTC, on the vendor's clock."}
       - {name: time_step_s, description: "60 where that is written without seconds, else 1."}
@@ -102,14 +102,14 @@ models:
       - {name: rewrites, description: "What they changed, as JSON."}
 
   - name: int_file_conventions
-    description: One row per batch, with what its rows together show of how they are to be read.
+    description: One row per batch, with how its numbers and talk times must be read.
     data_tests:
       - grain: {arguments: {columns: [batch_id]}}
 
   - name: int_hourly_usage
     description: >
       One row per batch of a usage log, vendor, unit and UTC hour, with the quantity once repeats are dropped.
-      unsure_quantity is what was dropped with no id to go by.
+      unsure_quantity is what was dropped with no id to prove it a duplicate.
     data_tests:
       - grain: {arguments: {columns: [batch_id, vendor, day, unit, hour_start]}}
 

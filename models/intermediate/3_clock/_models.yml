@@ -14,13 +14,13 @@ models:
 
   - name: int_clocks
     description: >
-      One row per vendor, feed of ours and UTC hour: how far the vendor's clock is ahead, and how early or late a
-      record can be.
+      One row per vendor, feed of ours and UTC hour: how far the vendor's clock is ahead, and how early or late
+      a CDR can be.
     data_tests:
       - grain: {arguments: {columns: [vendor, feed, utc_hour]}}
 
   - name: int_clock_samples
-    description: One row per sampled call and vendor record to the same number within 15 hours.
+    description: One row per sampled call and CDR to the same number within 15 hours.
     data_tests:
       - grain: {arguments: {columns: [call_key, record_key]}}
 

@@ -29,8 +29,9 @@ def own_project(workspace: Workspace, settings: Settings) -> Path | None:
     # The validated settings cannot tell `project: null` from no such key.
     if is_other and "project" not in (parse_yaml(workspace.settings_file.read_bytes(), "reconciler.yml") or {}):
         raise UsageError(
-            f"The marts were last built by the dbt project in {manifest.project}, which differs from the installed "
-            f"one. Say in reconciler.yml which to use: `project: {manifest.project}`, or `project: null`."
+            f"The dbt project in {manifest.project} built the current marts, and this run would use the installed "
+            f"project instead. Choose one in reconciler.yml: write `project: {manifest.project}` to keep your project, "
+            "or `project: null` to use the installed one."
         )
     return None
 

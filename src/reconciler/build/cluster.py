@@ -72,7 +72,7 @@ def connect(address: str, workspace: Workspace, progress: Callable[[str], None])
         try:
             yield cluster
         except KilledWorker as error:
-            raise ReconcilerError(f"Workers keep dying, perhaps short of memory: {error}") from None
+            raise ReconcilerError(f"The workers keep stopping. They may need more memory. {error}") from None
 
 
 @contextmanager
@@ -89,7 +89,7 @@ def _problem(settings_file: str, code: str, locked_database: str) -> str | None:
     if not os.access(settings_file, os.R_OK):
         return f"cannot read {settings_file}. All machines need the workspace at the same path"
     if fingerprint_of_files() != code:
-        return "has other models or another DuckDB. Install the same release on all"
+        return "has other models or another version of DuckDB. Install the same release on all machines"
     with closing(sqlite3.connect(locked_database, timeout=0)) as database:
         try:
             database.execute("begin exclusive")

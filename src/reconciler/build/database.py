@@ -52,7 +52,7 @@ def in_memory(workspace: Workspace) -> Iterator[DuckDBPyConnection]:
             tune(db)
             yield db.execute("set enable_progress_bar = false")
     except duckdb.Error as error:
-        raise ReconcilerError(f"the build failed, and the earlier marts stand.\n{error}") from None
+        raise ReconcilerError(f"the build failed, so the marts are as they were before.\n{error}") from None
 
 
 def cursor_of(db: DuckDBPyConnection) -> DuckDBPyConnection:

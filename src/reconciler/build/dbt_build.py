@@ -35,7 +35,7 @@ class DbtBuild:
         self._compiling = threading.Lock()
         named = job.settings.project and (job.workspace.root / job.settings.project).resolve()
         if self.is_whole and named and named != parsed.folder:
-            raise UsageError(f"reconciler.yml says that the project in {named} builds this workspace. Run dbt there.")
+            raise UsageError(f"reconciler.yml names the dbt project in {named}. Run dbt in that folder.")
 
     def begin(self, db: DuckDBPyConnection) -> None:
         job, project = self.job, self.project
@@ -75,7 +75,7 @@ class DbtBuild:
             with cursor_of(self.session.db) as db:
                 keep_history(db, self.job.workspace, ran)
         if not is_published:
-            warn("Not published: marts.duckdb is as it was. A whole `dbt build` that passes publishes it.")
+            warn("Not published: marts.duckdb has not changed. Only a complete `dbt build` that passes publishes it.")
             return
         for phase, days in self._opened.items():
             self.session.manifest.days[phase] |= days

@@ -44,7 +44,7 @@ def build_with_dbt(job: Job, project: Path) -> None:
         results = outcome.result.results if isinstance(outcome.result, RunExecutionResult) else []
         causes = [f"{result.node.name}: {result.message}" for result in results if result.status in ("error", "fail")]
         raise ReconcilerError(
-            "the build failed, and the earlier marts stand.\n"
+            "the build failed, so the marts are as they were before.\n"
             + "\n".join([*(causes or [str(outcome.exception)]), *warnings])
             + f"\ndbt's log is {scratch / 'dbt.log'}"
         )

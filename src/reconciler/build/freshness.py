@@ -30,7 +30,7 @@ def refuse_if_behind(workspace: Workspace, settings: Settings, ledger: sqlite3.C
     is_same = manifest.published.split()[:1] == state_of(workspace, settings, ledger).split()[:1]
     if not (is_same and _stands(workspace, manifest)):
         raise UsageError(
-            "The marts are stale: files, settings or decisions have changed since they were built. "
+            "The marts are stale, because files, settings or decisions have changed since the last run. "
             f"Bring them up to date first: {workspace.run_command}"
         )
 

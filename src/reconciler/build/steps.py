@@ -18,7 +18,7 @@ THREADS = 2
 
 class StepError(ReconcilerError):
     def __init__(self, name: str, cause: object) -> None:
-        super().__init__(f"the build failed, and the earlier marts stand.\n{name}: {cause}")
+        super().__init__(f"the build failed, so the marts are as they were before.\n{name}: {cause}")
         self.name, self.detail = name, f"{name}: {cause}"
 
 

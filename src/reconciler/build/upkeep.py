@@ -19,7 +19,7 @@ def check_store(workspace: Workspace, *, full_refresh: bool) -> None:
         cycles = dict(ledger.execute(query, [SUMMARIES]))
         for path in damaged_files(workspace, ledger, cycles):
             raise ReconcilerError(
-                f"{path}, which holds totals of an archived cycle, is lost or damaged. "
+                f"{path} is lost or damaged. It holds totals of an archived cycle. "
                 f"To build it again: reconciler restore {workspace.root} {cycles[path]}"
             )
     manifest = Manifest.read(workspace)

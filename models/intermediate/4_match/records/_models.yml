@@ -1,16 +1,16 @@
 models:
   - name: int_repeated_hour
-    description: One row per call or record that belongs to the second pass of the hour that daylight saving repeats.
+    description: One row per call or CDR that belongs to the second pass of the hour that daylight saving repeats.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
   - name: int_joined_parts
-    description: One row per part of a call that was written as several records, with the totals of the whole call.
+    description: One row per part of a call that was written as several rows, with the totals of the whole call.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
   - name: int_moved_records
-    description: One row per record from the second pass of the hour that daylight saving repeats.
+    description: One row per call or CDR from the second pass of the hour that daylight saving repeats.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
 
@@ -20,10 +20,10 @@ models:
       for the vendor and the called number.
 
   - name: int_vendor_records
-    description: One row per vendor record near the days being reconciled, with repeats dropped and parts joined.
+    description: One row per CDR near the days being reconciled, with repeats dropped and parts joined.
 
   - name: int_reversals
-    description: One row per negative vendor record that cancels or reduces an earlier charge for the same call.
+    description: One row per negative CDR that cancels or reduces an earlier charge for the same call.
     data_tests:
       - grain: {arguments: {columns: [reversal_key]}}
 
@@ -33,7 +33,7 @@ models:
       - grain: {arguments: {columns: [vendor, utc_quarter]}}
 
   - name: int_rerouted_records
-    description: In a day split into pieces, one row per record whose call id is that of a call to another number.
+    description: In a day split into pieces, one row per CDR whose call id is that of a call to another number.
     data_tests:
       - unique_key: {arguments: {column: record_key}}
 
@@ -44,4 +44,4 @@ models:
     description: One row per row of our log that shares its trunk leg with others, with the totals of the leg.
 
   - name: int_spare_legs
-    description: One row per row of a log that writes both legs of each call, with the row that stands for the two.
+    description: One row per row of a log that writes both legs of each call, with the row that stands for both.
