@@ -15,7 +15,20 @@ def format_1(folder):
 
     It has a dismissal, a dispute that was sent and accepted, a reopening, a withdrawn file and two exports.
     """
-    with tarfile.open(Path(__file__).parent / "builds/format_1.tar.xz") as archive:
+    return _unpacked("format_1", folder)
+
+
+def format_2(folder):
+    """Simulated: the same calls, and one CDR of April for which no log came.
+
+    A claim is dismissed, the question about that CDR is answered with a release, and a dispute is sent.
+    March is closed and archived.
+    """
+    return _unpacked("format_2", folder)
+
+
+def _unpacked(name, folder):
+    with tarfile.open(Path(__file__).parent / f"builds/{name}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return Workspace(folder)
 

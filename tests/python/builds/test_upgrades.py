@@ -1,4 +1,4 @@
-"""A workspace of the first release is opened, loses files and gets its cycle back. Each test looks at one moment."""
+"""A workspace of each released format is opened. That of format 1 also loses files, and gets its cycle back."""
 
 import json
 import os
@@ -13,21 +13,25 @@ from types import SimpleNamespace
 
 import duckdb
 import pytest
-from company import facts
-from released import command, format_1, zero
+from company import facts, query
+from pydantic import create_model
+from released import command, format_1, format_2, zero
 
 from reconciler import checksums
 from reconciler.archive import cycles
 from reconciler.archive.moving import remove_working_copies
+from reconciler.build import outdated
 from reconciler.build.manifest import Manifest
 from reconciler.build.upkeep import check_store
 from reconciler.errors import ReconcilerError
 from reconciler.ledger import migrations, open_ledger
+from reconciler.ledger.archived import archived_cycles
 from reconciler.ledger.files import note_checksums
 from reconciler.outputs.export.difference import write_difference
 from reconciler.outputs.export.handover import Exporter
 from reconciler.outputs.marts import open_marts
 from reconciler.settings.file import read_settings
+from reconciler.settings.vendors import Terms, Vendor
 from reconciler.workspace import Workspace
 
 
@@ -93,16 +97,89 @@ def test_format_1_opens_whole_whatever_is_set_for_other_dbt_projects(story):
         assert query("select count(*) from fct_duplicate_records") == [(5,)]
         errors = "select vendor_record_id, decision, claimed_amount from fct_vendor_errors where invoice_id = 'March'"
         assert query(f"{errors} and row_key is not null order by 1") == [
-            ("padded0", None, Decimal("0.096")),
-            ("padded1", None, Decimal("0.096")),
+            ("padded0", "released", Decimal("0.096")),
+            ("padded1", "released", Decimal("0.096")),
             ("phantom0", "dismissed", 0),
-            ("phantom1", None, Decimal("0.06")),
+            ("phantom1", "released", Decimal("0.06")),
         ]
         assert query("select sum(vendor_records), sum(pairs) from fct_vendor_days") == [(20, 16)]
         assert query("select dispute_id, status from fct_disputes") == [("March-D1", "accepted")]
         assert query("select distinct billing_cycle from fct_cycle_figures where is_closed") == [(date(2026, 3, 1),)]
         assert query("from fct_cycle_adjustments") == []
     assert command(story.upgraded, "verify")[0] == 0
+
+
+CLAIMS = "select vendor_record_id, error_id, error_type, amount, decision, claimed_amount from fct_vendor_errors"
+STANDING = (
+    "select dispute_id, status, claimed_amount from fct_disputes",
+    "select sum(vendor_records), sum(pairs), sum(billed_amount), sum(expected_amount) from fct_vendor_days",
+    "select vendor, billing_cycle from fct_closings",
+)
+
+
+@pytest.fixture(scope="module")
+def second(tmp_path_factory):
+    """What its marts held as the release left them, after the first run, and with March restored."""
+    workspace, seen = format_2(tmp_path_factory.mktemp("second") / "bills"), SimpleNamespace()
+
+    def standing():
+        claims = {name: tuple(claim) for name, *claim in query(workspace.root, CLAIMS)}
+        return claims, [query(workspace.root, sql) for sql in STANDING]
+
+    seen.first_run = command(workspace, "run")
+    seen.upgraded, seen.verified = standing(), command(workspace, "verify")
+    seen.statuses = dict(query(workspace.root, "select vendor_record_id, claim_status from fct_vendor_errors"))
+    seen.adjustments = query(workspace.root, "from fct_cycle_adjustments")
+    seen.restore, seen.restored = command(workspace, "restore", "2026-03"), standing()
+    return seen
+
+
+def test_format_2_opens_whole_with_its_decisions_and_error_ids(second):
+    status, said = second.first_run
+    assert (status, second.verified[0], "keeps its old results" in said) == (0, 0, False), said
+    claims, (disputes, totals, closings) = second.upgraded
+    padded, phantom = Decimal("0.096"), Decimal("0.06")
+    # A claim that was sent before claims needed proof counts as released.
+    assert claims == {
+        "padded0": ("491d9f3ba458ea09", "duration_overbilled", padded, "released", padded),
+        "padded1": ("fa0539678c975032", "duration_overbilled", padded, "released", padded),
+        "phantom0": ("3be2fe40ed640b53", "phantom_call", phantom, "dismissed", 0),
+        "phantom1": ("c71ef78a32daf1d7", "phantom_call", phantom, "released", phantom),
+        "padded30": ("3dc7d015e28b5663", "duration_overbilled", padded, None, 0),
+        "padded31": ("b1b210380e8ae197", "duration_overbilled", padded, None, 0),
+        "phantom30": ("58f97e1039a6fdc6", "phantom_call", phantom, None, 0),
+        "phantom31": ("05d629fbe72fb67d", "phantom_call", phantom, None, 0),
+        "unlogged": ("78db54fe990cf098", "phantom_call", Decimal("0.12"), "released", 0),
+    }
+    assert {second.statuses[name] for name in ("padded0", "padded1", "phantom1", "unlogged")} == {"claimable"}
+    assert disputes == [("March-D1", "sent", Decimal("0.25"))]
+    assert totals == [(21, 16, Decimal("1.296"), Decimal("0.552"))]
+    assert (closings, second.adjustments) == ([("acme", date(2026, 3, 1))], [])
+
+
+def test_a_cycle_that_format_2_archived_comes_back_the_same(second):
+    assert (second.restore[0], second.restored) == (0, second.upgraded)
+
+
+@pytest.mark.parametrize(
+    ("stated", "is_changed"),
+    [
+        ({"dispute_days": 90, "duration_tolerance_s": 1, "confirmed": {"logs": "2026-04-30"}}, False),
+        ({"changes": [{"from": "2026-05-01", "increments": "1/1"}]}, False),
+        ({"changes": [{"from": "2026-03-11", "increments": "1/1"}]}, True),
+        ({"minimum_charge": "0.01"}, True),
+        ({"new_term": 2}, True),
+    ],
+)
+def test_only_a_stated_term_of_its_own_days_outdates_an_archived_cycle(tmp_path, monkeypatch, stated, is_changed):
+    settings = read_settings(workspace := format_2(tmp_path))
+    with open_ledger(workspace) as ledger:
+        before = outdated.inputs_of(settings, ledger, archived_cycles(ledger))
+        # As in a later release, which has one more setting.
+        monkeypatch.setattr(outdated, "Terms", create_model("Terms", __base__=Terms, new_term=(int, 1)))
+        later = create_model("Vendor", __base__=Vendor, new_term=(int, 1))
+        settings.vendors["acme"] = later(increments="6/6", decimals=6, rounding="up", **stated)
+        assert (outdated.inputs_of(settings, ledger, archived_cycles(ledger)) != before) == is_changed
 
 
 def test_the_next_export_resends_nothing(story):
