@@ -173,9 +173,7 @@
         null::varchar as vendor_record_id,
         null::date as call_date,
         null::varchar as practice,
-        0 as first_twin,
-        'contradiction' as proof,
-        errors.explanation as evidence
+        0 as first_twin
     from {{ errors }} as errors
     inner join {{ invoices }} as invoices on errors.vendor = invoices.vendor and errors.invoice_id = invoices.invoice_id
     inner join {{ vendors }} as vendors on errors.vendor = vendors.vendor

@@ -1,5 +1,5 @@
 {# The rows of `days` with their cost. `keys` are the columns that they have beside the vendor, day and destination. #}
-{% macro with_costs(days, unclaimed, keys=[]) %}
+{% macro with_costs(days, unclaimed, cycle_rows, keys=[]) %}
     select
         days.vendor,
         days.day as call_date,
@@ -30,4 +30,13 @@
             and days.billing_cycle = unclaimed.billing_cycle and days.direction = unclaimed.direction
             and days.destination = unclaimed.destination
             {% for key in keys %}and days.{{ key }} is not distinct from unclaimed.{{ key }}{% endfor %}
+
+    union all by name
+
+    select
+        * replace (cost_amount::decimal(38, 8) as cost_amount),
+        0::bigint as own_calls,
+        0::bigint as answered_calls,
+        {% for name in ['expected', 'unrated', 'unclaimable'] %}0::decimal(38, 8) as {{ name }}_amount,{% endfor %}
+    from {{ cycle_rows }}
 {% endmacro %}

@@ -54,3 +54,32 @@
         0
     )
 {%- endmacro %}
+
+
+{# A unit without its punctuation and spaces, so that "sms." is "sms". #}
+{% macro unit_name(unit) -%}
+    regexp_replace(lower({{ unit }}), '[^\pL\pN]', '', 'g')
+{%- endmacro %}
+
+
+{# The `kind` in int_logged_days that a row of int_things_to_count is counted from. #}
+{% macro logged_kind(things) -%}
+    if({{ things }}.source = 'call_log', {{ things }}.direction, {{ unit_name(things ~ '.per') }})
+{%- endmacro %}
+
+
+{# What was billed and what is due, as one sentence. #}
+{% macro joined_sentences(billed, due) -%}
+    {{ billed }} || ', but ' || lower(left({{ due }}, 1)) || substr({{ due }}, 2) || '.'
+{%- endmacro %}
+
+
+{# Whether a gap in a log reaches into a period. A log begins with its first row, which may come after a long weekend. #}
+{% macro gap_reaches(gaps, begins_at, ends_at, long_weekend='interval 4 day') -%}
+    {{ ends_at }} > {{ gaps }}.gap_from and {{ begins_at }} < {{ gaps }}.gap_until
+    and (
+        not {{ gaps }}.is_edge
+        or least({{ gaps }}.gap_until, {{ ends_at }}) - greatest({{ gaps }}.gap_from, {{ begins_at }})
+        >= least({{ long_weekend }}, {{ ends_at }} - {{ begins_at }})
+    )
+{%- endmacro %}

@@ -1,6 +1,7 @@
 """Invented invoices for March, each from a vendor of its own. A case returns what is claimable and what is held.
 
-A case that returns nothing is honest, and the files show it. All traffic is simulated.
+Logs and prices are confirmed unless a case says otherwise. A case that returns nothing is honest, and the files
+show it. All traffic is simulated.
 """
 
 import math
@@ -43,6 +44,9 @@ class Month:
         del feeds[f"{name}_vendor_cdr"], feeds[f"{name}_call_log"]
         feeds["switch"] = {"kind": "call_log", "files": "switch.csv", "extra_columns": {"oli": "ii_digits"}}
         feeds["messages"] = {"kind": "usage_log", "files": "messages.csv"}
+
+    def unconfirmed(self, *which):
+        self.terms["confirmed"] = dict.fromkeys(which, date(2026, 3, 30))
 
     def own_usage_log(self, **keys):
         """In place of the one that the other vendors share."""
@@ -476,7 +480,7 @@ def absurd_figures(month):
 @case
 def a_minimum_on_a_line(month):
     month.line("CNAM storage", 37, "0.11", "25.00")
-    return 0, "20.93", "more_than_a_product"
+    return 0, "20.93", "line_unclear"
 
 
 @case
@@ -487,7 +491,7 @@ def two_servers_with_no_ids(month):
         month.texts([MARCH + timedelta(hours=n) for n in range(744)], file=server, event_id=None, quantity=1)
     month.texts(month.times(1, [3]), file="b", event_id=None, quantity=1)
     month.line("SMS", 1489, "0.05")
-    return 0, "37.20", "repeats_without_ids"
+    return 0, "37.20", "count_incomplete"
 
 
 @case
@@ -496,7 +500,7 @@ def log_lost_three_days(month):
     month.price("SMS", "0.05", per="sms")
     sent = month.texts(month.times(20, [day for day in range(31) if day not in (10, 11, 12)]))
     month.line("SMS", sent + 105, "0.05")
-    return 0, "5.25", "log_silence"
+    return 0, "5.25", "count_incomplete"
 
 
 @case
@@ -504,7 +508,7 @@ def log_begins_late(month):
     month.own_usage_log()
     month.price("SMS", "0.05", per="sms")
     month.line("SMS", month.texts(month.times(20, range(12, 31))) + 420, "0.05")
-    return 0, "21.00", "log_gap"
+    return 0, "21.00", "count_incomplete"
 
 
 @case
@@ -522,7 +526,7 @@ def pattern_fits_a_pass_through_fee(month):
     return (
         0,
         month.line("SMS carrier pass-through", sent, "0.003") + month.line("SMS campaign", 1, "10"),
-        "unlike_lines",
+        "line_unclear",
     )
 
 
@@ -531,7 +535,7 @@ def log_counts_messages_not_segments(month):
     month.price("SMS*", "0.01", per="sms")
     month.texts(month.times(20), quantity=None)
     month.line("SMS segments", 1000, "0.01")
-    return 0, "3.80", "other_unit"
+    return 0, "3.80", "line_unclear"
 
 
 @case
@@ -540,13 +544,13 @@ def numbers_billed_ahead(month):
     month.numbers(20)
     month.numbers(6, held_from="2026-04-02")
     month.line("911 service", 26, "1.10")
-    return 0, "6.60", "billed_ahead"
+    return 0, "6.60", "period_edge"
 
 
 @case
 def first_rent_includes_a_part_month(month):
     month.line("Number rental", amount="1.14", number=month.numbers(1, held_from="2026-02-17")[0])
-    return 0, "0.34", "more_than_a_product"
+    return 0, "0.34", "line_unclear"
 
 
 @case
@@ -554,7 +558,7 @@ def dips_on_attempts_that_we_do_not_log(month):
     month.price("LRN*", "0.02", per="attempt")
     month.line("Calls", amount=cents(month.listed_calls()[1]), line_type="usage")
     month.line("LRN queries", 224, "0.02")
-    return 0, "2.00", "unlogged_kind"
+    return 0, "2.00", "count_incomplete"
 
 
 @case
@@ -562,14 +566,15 @@ def recording_in_whole_minutes(month):
     month.price("Recording", "0.10", per="minute")
     month.calls(month.times(4), talk=(90, 90))
     month.line("Recording", 248, "0.10")
-    return 0, "6.20", "other_unit"
+    return 0, "6.20", "line_unclear"
 
 
 @case
 def every_rate_is_new(month):
+    month.unconfirmed("prices")
     found = month.abroad()
     month.destinations(found, **{name: D(rate) * D("1.2") for name, (_, rate) in WORLD.items()})
-    return 0, About(sum(found[name] * D(WORLD[name][1]) / 5 for name in found), D("0.1")), "rates_moved"
+    return 0, About(sum(found[name] * D(WORLD[name][1]) / 5 for name in found), D("0.1")), "invoice_price_not_confirmed"
 
 
 @case
@@ -577,7 +582,7 @@ def ported_numbers_change_jurisdiction(month):
     interstate, intrastate = month.jurisdictions()
     month.line("Interstate", interstate - 60, "0.04")
     month.line("Intrastate", intrastate + 60, "0.09")
-    return 0, About(D(3), D("0.2")), "minutes_moved"
+    return 0, About(D(3), D("0.2")), "line_unclear"
 
 
 @case
@@ -620,7 +625,7 @@ def padded_beyond_a_lost_day(month):
     month.price("SMS", "0.05", per="sms")
     month.texts(month.times(20, [day for day in range(31) if day != 10]), quantity=1)
     month.line("SMS", 1000, "0.05")
-    return 18, 2, "log_silence"
+    return 18, 2, "count_incomplete"
 
 
 @case
@@ -668,7 +673,7 @@ def wrong_price_during_a_gap(month):
     month.own_usage_log()
     month.price("SMS", "0.05", per="sms")
     month.line("SMS", sent := month.texts(month.times(20, range(12, 31))) + 420, "0.06")
-    return sent * D("0.01"), 21, "log_gap"
+    return sent * D("0.01"), 21, "count_incomplete"
 
 
 @case
@@ -760,7 +765,7 @@ def a_destination_that_we_never_called(month):
 def total_padded_with_no_records(month):
     total = sum(quantity * D(WORLD[name][1]) for name, quantity in month.abroad().items())
     month.line("Voice usage", amount=cents(total + 11), line_type="usage")
-    return 0, About(D(11), D("0.4")), "bare_total"
+    return About(D(11), D("0.4")), 0
 
 
 @case
@@ -825,3 +830,231 @@ def listed_fees_too_high(month):
 def usage_line_does_not_multiply_out(month):
     calls, total = month.listed_calls()
     return month.line("Calls", minutes(calls), "0.02", cents(total + D("7.30")), line_type="usage") - total, 0
+
+
+# What is proved without a confirmation, and what is not
+
+
+@case
+def stated_price_needs_no_confirmation(month):
+    month.unconfirmed("logs", "prices")
+    month.price("SMS", "0.05", per="sms")
+    month.line("SMS", sent := month.texts(month.times(20)) + 200, "0.06")
+    return sent * D("0.01"), 10, "count_not_confirmed"
+
+
+@case
+def invoice_above_complete_cdrs_needs_no_confirmation(month):
+    month.unconfirmed("logs", "prices")
+    total = month.listed_calls()[1]
+    return month.line("Calls", amount=cents(total + D("3.33")), line_type="usage") - total, 0
+
+
+@case
+def a_round_total_may_be_a_commitment(month):
+    month.unconfirmed("prices")
+    return 0, month.line("Calls", amount=25, line_type="usage") - month.listed_calls()[1], "invoice_price_not_confirmed"
+
+
+@case
+def a_month_beside_two_days_of_calls(month):
+    month.unconfirmed("logs")
+    month.vendor.add("rate_deck", prefix=1, rate="0.02")
+    total = minutes(month.calls(month.times(4, [9, 10]), rate="0.02")) * D("0.02")
+    return 0, month.line("Calls", amount="9.37", line_type="usage") - total, "count_not_confirmed"
+
+
+@case
+def rent_for_a_number_in_no_inventory(month):
+    month.unconfirmed("logs")
+    month.numbers(3)
+    return 0, month.line("DID", amount="0.80", number="+16465550199", line_type="rental"), "count_not_confirmed"
+
+
+@case
+def an_old_invoice_and_todays_numbers(month):
+    month.numbers(3)
+    month.numbers(1, held_from="2026-09-01")
+    return 0, month.line("DID", amount="0.80", number="+16465550198", line_type="rental"), "count_incomplete"
+
+
+@case
+def a_number_that_the_vendor_stopped_billing(month):
+    [number] = month.numbers(1)
+    month.line("DID", amount="0.80", number=number, invoice="M4", start="2026-04-01", end="2026-04-30")
+    return 0, month.line("DID", amount="0.80", number="+16465550197", line_type="rental"), "count_incomplete"
+
+
+@case
+def a_unit_with_a_full_stop(month):
+    month.price("SMS", "0.05", per="sms")
+    month.line("SMS", month.texts(month.times(20)) + month.texts(month.times(5), "sms."), "0.05")
+
+
+@case
+def a_unit_that_no_price_names(month):
+    month.price("SMS", "0.05", per="sms")
+    month.line("SMS", month.texts(month.times(20)) + (other := month.texts(month.times(5), "txt")), "0.05")
+    return 0, other * D("0.05"), "count_incomplete"
+
+
+@case
+def a_guessed_usage_line(month):
+    total = month.listed_calls()[1]
+    return 0, month.line("Calls and handset care plan", amount=cents(total + 7)) - total, "line_unclear"
+
+
+@case
+def a_guessed_tax_line(month):
+    month.terms["tax"] = {"percent": 20}
+    month.line("Trunks", 2, "40", line_type="rental")
+    return 0, month.line("Tax advice and filing", amount="50.00") - 16, "line_unclear"
+
+
+@case
+def a_guessed_rent(month):
+    [number] = month.numbers(1, held_until="2026-02-20")
+    return 0, month.line("Disconnection", amount="5.00", number=number), "line_unclear"
+
+
+@case
+def no_period(month):
+    month.line("Calls", amount=cents(month.listed_calls()[1] + 5), line_type="usage", start=None, end=None)
+
+
+@case
+def a_set_off(month):
+    month.line("Trunks", 2, "50", line_type="rental")
+    month.line("Set-off of amounts due to you", amount="-40.00")
+
+
+# Bundles, volume tiers and commitments
+
+
+def bundled(month, given=200, in_cdrs=False, listed=True, **bundle):
+    """The list price of a month's calls, and what the vendor takes off. The bundle is 200 minutes, worth 4.00."""
+    month.terms["bundles"] = [{"minutes": 200, "prefixes": ["1"]} | bundle]
+    month.vendor.add("rate_deck", prefix=1, rate="0.02", destination="USA")
+    total = minutes(month.calls(month.times(4), rate=listed and "0.02")) * D("0.02")
+    left = given * 60 if in_cdrs else 0
+    for record in month.company.files[f"{month.name}/vendor_cdr.csv"]:
+        free = min(left, record["billed_seconds"])
+        left, record["charge"] = left - free, round(D(record["billed_seconds"] - free) / 3000, 6)
+    return total, given * D("0.02")
+
+
+def net_line(month, total, off):
+    month.line("Calls", amount=cents(total - off), line_type="usage")
+
+
+def to_the_cent(amount):
+    return About(D(amount), D("0.01")), 0
+
+
+@case
+def bundle_in_the_cdrs(month):
+    net_line(month, *bundled(month, in_cdrs=True))
+
+
+@case
+def bundle_in_the_usage_line(month):
+    net_line(month, *bundled(month))
+
+
+@case
+def bundle_on_a_credit_line(month):
+    total, off = bundled(month)
+    net_line(month, total, 0)
+    month.line("Included minutes", amount=-off)
+
+
+@case
+def bundle_in_the_cdrs_and_on_a_credit_line(month):
+    total, off = bundled(month, in_cdrs=True)
+    net_line(month, total, 0)
+    month.line("Included minutes", amount=-off)
+
+
+@case
+def bundle_with_no_cdrs(month):
+    total, off = bundled(month, listed=False, prefixes=None, destinations=["usa"])
+    month.line(None, (total - off) * 50, "0.02", destination="USA")
+
+
+@case
+def bundle_not_invoiced_yet(month):
+    bundled(month, minutes=50, per="channel", channels=4)
+
+
+@case
+def bundle_for_a_destination_that_the_deck_lacks(month):
+    net_line(month, bundled(month, prefixes=None, destinations=["America"])[0], 0)
+
+
+@case
+def half_a_bundle_in_the_cdrs(month):
+    month.unconfirmed("logs", "prices")
+    net_line(month, *bundled(month, 100, in_cdrs=True))
+    return to_the_cent(2)
+
+
+@case
+def bundle_for_each_number_not_given(month):
+    month.numbers(5)
+    net_line(month, *bundled(month, 40, minutes=40, per="number"))
+    return to_the_cent("3.20")
+
+
+@case
+def bundle_not_given_with_no_cdrs(month):
+    month.line(None, bundled(month, listed=False)[0] * 50, "0.02", destination="USA")
+    return to_the_cent(4)
+
+
+@case
+def bundle_hides_no_padding_of_a_later_invoice(month):
+    net_line(month, *bundled(month))
+    month.terms["changes"] = [{"from": date(2026, 4, 1), "bundles": []}]
+    april = minutes(month.calls(month.times(4, range(31, 61)), rate="0.02")) * D("0.02")
+    month.line(
+        "Calls", amount=cents(april + 3), invoice="M4", start="2026-04-01", end="2026-04-30", issued_on="2026-05-04"
+    )
+    return to_the_cent(3)
+
+
+@case
+def bundle_and_invoice_periods_that_differ(month):
+    total, _ = bundled(month)
+    month.terms["cycle_start_day"] = 20
+    net_line(month, total, 0)
+    return 0, About(D(6), D(2)), "price_unknown"
+
+
+def tiered(month):
+    month.price("Voice", "0.02", per="minute", tiers=[{"above": 100, "price": "0.012"}], fee_on="excess")
+    calls, total = month.listed_calls()
+    return total, (minutes(calls) - 100) * D("0.008")
+
+
+@case
+def tier_in_a_total_with_no_minutes(month):
+    total, off = tiered(month)
+    month.line("Voice", amount=cents(total - off), line_type="usage")
+
+
+@case
+def tier_not_given_in_a_total_with_no_minutes(month):
+    total, off = tiered(month)
+    month.line("Voice", amount=cents(total), line_type="usage")
+    return to_the_cent(off)
+
+
+@case
+def commitment_not_invoiced_yet(month):
+    month.terms["commitment"] = {"amount": 250}
+    bundled(month, in_cdrs=True)
+
+
+@case
+def calls_with_no_rate_and_no_invoice(month):
+    month.calls(month.times(1), talk=(120, 120))

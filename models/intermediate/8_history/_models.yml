@@ -4,6 +4,11 @@ models:
     data_tests:
       - grain: {arguments: {columns: [vendor, billing_cycle, currency, figure]}}
 
+  - name: int_cycle_cost_rows
+    description: One row per vendor, day and discount or shortfall, in the shape of the cost marts.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, call_date, billing_cycle, direction, destination]}}
+
   - name: int_error_totals
     description: One row per row of int_daily_errors or int_line_errors.
 

@@ -1,5 +1,5 @@
 unit_tests:
-  - name: cycle_figures_leave_out_dismissed_money
+  - name: cycle_figures_leave_out_discounts_and_dismissed_money
     model: int_cycle_figures
     given:
       - input: ref('stg_vendors')
@@ -10,6 +10,8 @@ unit_tests:
         rows:
           - {vendor: v, billing_cycle: 2026-03-15, billed_amount: 60, expected_amount: 55}
           - {vendor: v, billing_cycle: 2026-03-15, billed_amount: 40, expected_amount: 38}
+      - input: ref('int_cycle_costs')
+        rows: [{vendor: v, billing_cycle: 2026-03-15, currency: USD, bundle_amount: 10, tier_amount: 3}]
       - input: ref('int_accruals')
         rows: []
       - input: ref('int_error_totals')
@@ -25,7 +27,7 @@ unit_tests:
         billing_cycle,figure,amount
         2026-03-15,invoiced,100
         2026-03-15,billed,100
-        2026-03-15,expected,93
+        2026-03-15,expected,80
         2026-03-15,accrued,0
         2026-03-15,claimable,4
         2026-03-15,held,2
@@ -33,8 +35,20 @@ unit_tests:
   - name: usage_is_accrued_until_an_invoice_bills_it
     model: int_accruals
     given:
-      - input: ref('stg_vendors')
-        rows: [{vendor: a, currency: USD}]
+      - input: ref('int_cycle_costs')
+        format: csv
+        rows: |
+          vendor,billing_cycle,shortfall_amount
+          a,2026-01-01,0
+          a,2026-02-01,9
+          a,2026-03-01,0
+          a,2026-04-01,5
+      - input: ref('int_daily_discounts')
+        rows: [{vendor: a, vendor_date: 2026-04-10, billing_cycle: 2026-04-01, amount: 30}]
+      - input: ref('int_cycles')
+        rows: [{vendor: a, billing_cycle: 2026-04-01, period_start: 2026-04-01, period_end: 2026-04-30}]
+      - input: ref('int_hourly_traffic')
+        rows: [{vendor: a, vendor_date: 2026-04-10, destination: Cuba, unrated_seconds: 90}]
       - input: ref('int_daily_totals')
         format: csv
         rows: |
@@ -44,6 +58,7 @@ unit_tests:
           a,2026-02-10,2026-02-01,,0,,,30,60
           a,2026-03-10,2026-03-01,,10,100,90,2,7
           a,2026-03-11,2026-03-01,,4,,20,0,
+          a,2026-04-10,2026-04-01,,4,80,100,0,
       - input: ref('int_invoice_days')
         rows:
           - {vendor: a, vendor_date: 2026-01-10, invoice_id: january}
@@ -55,7 +70,8 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        billing_cycle,uninvoiced_records,uninvoiced_amount,unlisted_amount,presumed_invoiced_amount,accrued_amount
-        2026-01-01,1,5,7,0,12
-        2026-02-01,0,0,0,60,0
-        2026-03-01,14,120,7,0,127
+        billing_cycle,uninvoiced_records,uninvoiced_amount,unlisted_amount,presumed_invoiced_amount,accrued_amount,unrated_minutes
+        2026-01-01,1,5,7,0,12,0
+        2026-02-01,0,0,0,60,0,0
+        2026-03-01,14,120,7,0,127,0
+        2026-04-01,4,80,0,0,75,1.5

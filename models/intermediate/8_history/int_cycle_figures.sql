@@ -9,14 +9,18 @@ with amounts as (
 
     union all by name
 
+    -- What the CDRs should cost is their list price, less the cycle's bundles and tiers.
     select
         totals.vendor,
         totals.billing_cycle,
-        vendors.currency,
-        totals.billed_amount as billed,
-        totals.expected_amount as expected
+        costs.currency,
+        sum(totals.billed_amount) as billed,
+        sum(totals.expected_amount)
+        - least(costs.bundle_amount + costs.tier_amount, greatest(sum(totals.expected_amount), 0)) as expected
     from {{ ref('int_daily_totals') }} as totals
-    inner join {{ ref('stg_vendors') }} as vendors on totals.vendor = vendors.vendor
+    inner join {{ ref('int_cycle_costs') }} as costs
+        on totals.vendor = costs.vendor and totals.billing_cycle = costs.billing_cycle
+    group by totals.vendor, totals.billing_cycle, costs.currency, costs.bundle_amount, costs.tier_amount
 
     union all by name
 

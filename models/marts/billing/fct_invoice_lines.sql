@@ -15,8 +15,9 @@ lines as (
         charges.basis,
         charges.rental_key,
         charges.bills_records,
+        if(charges.bills_calls, cycles.problem, null) as cycle_problem,
         case
-            when charges.bills_records then 'calls'
+            when charges.bills_calls and charges.basis is not null then 'calls'
             when charges.basis = 'tax' then 'tax ' || lines.tax_name
             else charges.rental_key::varchar
         end as pool
@@ -25,6 +26,8 @@ lines as (
         on lines.vendor = invoices.vendor and lines.invoice_id = invoices.invoice_id
     left join {{ ref('int_line_charges') }} as charges
         on lines.line_key = charges.line_key and charges.basis is distinct from 'listed_fees'
+    left join {{ ref('int_cycle_costs') }} as cycles
+        on lines.vendor = cycles.vendor and lines.period_start between cycles.period_start and cycles.period_end
 ),
 
 errors as (
@@ -85,6 +88,7 @@ judged as (
     select
         shares.*,
         checks.per,
+        checks.source,
         checks.price_name,
         checks.has_rival_price,
         checks.is_unknown_name,
@@ -93,7 +97,7 @@ judged as (
         coalesce(
             if(checks.tiers = [], checks.contract_price, null),
             if(checks.unpriced_quantity > 0, null, {{ divided('checks.counted_amount', 'checks.counted_quantity') }}),
-            checks.dearest_in_deck
+            checks.highest_deck_rate
         ) as contract_price,
         shares.own_amount - {{ pro_rata('pool_error') }} as due_amount,
         case
@@ -102,8 +106,8 @@ judged as (
             when shares.bills_records and checks.priced_amount is null
                 then least({{ pro_rata('pool_unrated') }}, due_amount)
             when checks.counted_amount is null and checks.priced_amount is null then due_amount
-            when not checks.is_blended then 0
-            when checks.counted_quantity = 0 and checks.dearest_in_deck is null then due_amount
+            when not checks.has_many_prices then 0
+            when checks.counted_quantity = 0 and checks.highest_deck_rate is null then due_amount
             else coalesce(
                 {{ share_of(
                     'due_amount', 'checks.unpriced_quantity * 100', 'nullif(checks.counted_quantity * 100, 0)::hugeint'
@@ -129,6 +133,7 @@ graded as (
                 then 'unchecked'
             when unpriced_amount = amount and amount > 0 and not is_counted then 'unchecked'
             when unpriced_amount > 0 or not is_counted or has_held_claim or has_rival_price then 'partly_checked'
+            when cycle_problem is not null then 'partly_checked'
             else 'checked'
         end as check_status
     from judged
@@ -139,8 +144,8 @@ select
     (coalesce(charge_key, hash(line_key)) >> 1)::bigint as charge_key,
     vendor,
     invoice_id,
-    period_start,
-    period_end,
+    if(has_period, period_start, null) as period_start,
+    if(has_period, period_end, null) as period_end,
     line_type,
     description,
     destination,
@@ -149,7 +154,36 @@ select
     unit_price,
     amount::decimal(38, 8) as amount,
     currency,
+    stated_amount::decimal(38, 8) as stated_amount,
+    stated_currency,
     case basis when 'rent' then 'inventory' when 'holding' then 'inventory' else basis end as checked_against,
+    case
+        when not is_counted or basis = 'tax' then null
+        when bills_records then 'records'
+        when rental_key is not null then 'inventory'
+        else source
+    end as counted_against,
+    case
+        when is_replaced then 'Not checked, because the invoice was credited in full and issued again.'
+        when check_status = 'unchecked' then 'Not checked.'
+        when basis = 'tax' then 'Checked against the stated tax rate and the lines that are taxed.'
+        when basis = 'holding' then 'Checked against our inventory and the number''s other rent.'
+        else
+            'Price ' || case
+                when unpriced_amount >= due_amount and due_amount > 0 or basis is null then 'not checked'
+                else
+                    if(unpriced_amount > 0, 'partly ', '') || 'checked against ' || case checked_against
+                        when 'price_list' then 'the price list'
+                        when 'inventory' then 'our inventory'
+                        when 'records' then 'the deck, call by call'
+                        else 'the deck'
+                    end
+            end || '. Quantity ' || coalesce('checked against ' || case counted_against
+                when 'records' then 'the CDRs'
+                when 'invoices' then 'the period''s invoices'
+                else 'our ' || replace(counted_against, '_', ' ')
+            end, 'not checked') || '.' || if(cycle_problem is null, '', ' A bundle or tier could not be applied.')
+    end as check_summary,
     per as counted_unit,
     counted_quantity::decimal(18, 6) as counted_quantity,
     contract_price::decimal(22, 10) as contract_price,
@@ -159,11 +193,14 @@ select
     check_status,
     case
         when check_status = 'checked' or amount <= 0 or is_replaced then null
+        when cycle_problem is not null then cycle_problem
         when currency <> contract_currency then 'State exchange_rates for the vendor.'
+        when not has_period and line_type in ('usage', 'rental')
+            then 'The line states no period. Set default_period on the invoice''s feed.'
         when bills_records and unpriced_amount > 0 then 'Load the deck that prices all these calls.'
-        when bills_records then 'Load the vendor''s records that are missing.'
+        when bills_records then 'Load the vendor''s CDRs that are missing.'
         when basis = 'deck' and not is_counted and unpriced_amount > 0
-            then 'Load our call log and the vendor''s deck for this period, or its records.'
+            then 'Load our call log and the vendor''s deck for this period, or its CDRs.'
         when basis = 'deck' and unpriced_amount > 0
             then 'Load the deck that prices these calls, or add the line to the vendor''s prices.'
         when

@@ -1,6 +1,6 @@
 models:
   - name: fct_invoice_lines
-    description: One row per invoice line that stands, beside the contract's price and our own count. Subtotals are left out.
+    description: One row per invoice line, beside the contract's price and our own count. Subtotals, set-offs and corrected lines are left out.
     data_tests:
       - grain: {arguments: {columns: [line_key]}}
     columns:
@@ -18,7 +18,7 @@ models:
         description: The vendor's id for it.
       - name: period_start
         data_type: date
-        description: The first day that the line bills.
+        description: The first day that the line bills. Null if the invoice states none for it.
       - name: period_end
         data_type: date
         description: The last day that it bills.
@@ -46,9 +46,24 @@ models:
       - name: currency
         data_type: varchar
         description: The contract's, unless the line cannot be converted.
+      - name: stated_amount
+        data_type: decimal(38, 8)
+        description: The amount as the invoice gives it, before any conversion.
+      - name: stated_currency
+        data_type: varchar
+        description: The currency of stated_amount.
       - name: checked_against
         data_type: varchar
-        description: Where its price comes from, as price_list, deck, inventory, records or tax. Null if nowhere.
+        description: What its price was checked against, as price_list, deck, inventory, records (the CDRs) or tax. Null if nothing.
+      - name: counted_against
+        data_type: varchar
+        description: >
+          What its quantity was checked against: records (the CDRs), call_log, usage_log, inventory or invoices.
+          Null if the quantity was not checked.
+      - name: check_summary
+        data_type: varchar
+        description: What was checked against what, in words.
+        data_tests: [not_null]
       - name: counted_unit
         data_type: varchar
         description: What we count for it, such as minute, number or sms.

@@ -17,6 +17,13 @@ other_lines as (
     group by all
 ),
 
+set_offs as (
+    select vendor, invoice_id, -sum(amount) as amount
+    from {{ ref('int_non_charges') }}
+    where kind = 'set_off'
+    group by all
+),
+
 checked as (
     select
         vendor,
@@ -32,12 +39,14 @@ select
     invoices.vendor,
     invoices.invoice_id,
     invoices.issued_on,
-    invoices.period_start,
-    invoices.period_end,
+    if(invoices.has_period, invoices.period_start, null) as period_start,
+    if(invoices.has_period, invoices.period_end, null) as period_end,
     invoices.currency,
     invoices.invoiced_amount,
     invoices.stated_currency,
     invoices.stated_amount,
+    coalesce(set_offs.amount, 0) as set_off_amount,
+    invoices.may_lack_lines,
     invoices.usage_amount,
     detail.vendor_records,
     detail.cdr_amount,
@@ -49,9 +58,10 @@ select
     -- Usage is built up from the calls. It stands as invoiced only where it is not set against records.
     coalesce(detail.expected_amount, 0)
     + coalesce(
-        usage.moved_amount + usage.own_traffic_amount + usage.fees_amount + usage.top_up_amount,
+        usage.moved_amount + usage.own_traffic_amount + usage.fees_amount + usage.top_up_amount
+        - usage.discount_in_usage,
         invoices.usage_amount - coalesce(detail.records_amount, 0)
-    )
+    ) - coalesce(detail.discount_in_records, 0)
     + invoices.invoiced_amount - invoices.usage_amount - coalesce(other_lines.overcharged_amount, 0)
     + coalesce(credits.given_amount, 0) as contract_amount,
     coalesce(claims.claimable_amount, 0) as claimable_amount,
@@ -71,6 +81,7 @@ left join {{ ref('int_invoice_usage') }} as usage
     on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
 left join {{ ref('int_settling_credits') }} as credits
     on invoices.vendor = credits.vendor and invoices.invoice_id = credits.invoice_id
+left join set_offs on invoices.vendor = set_offs.vendor and invoices.invoice_id = set_offs.invoice_id
 left join other_lines
     on
         invoices.vendor = other_lines.vendor and invoices.invoice_id = other_lines.invoice_id

@@ -21,8 +21,8 @@ unit_tests:
       - input: ref('int_invoice_usage')
         format: csv
         rows: |
-          vendor,invoice_id,moved_amount,own_traffic_amount,fees_amount,top_up_amount
-          v,checked,1,4,0,0
+          vendor,invoice_id,moved_amount,own_traffic_amount,fees_amount,top_up_amount,discount_in_usage
+          v,checked,1,4,0,0,0
       - input: ref('int_line_errors')
         format: csv
         rows: |
@@ -41,6 +41,7 @@ unit_tests:
       - input: ref('int_settling_credits')
         rows: [{vendor: v, invoice_id: checked, given_amount: 5, received_amount: 1}]
       - {input: ref('fct_invoice_lines'), rows: []}
+      - {input: ref('int_non_charges'), rows: []}
     expect:
       format: csv
       rows: |

@@ -56,7 +56,8 @@ models:
       - name: cost_amount
         data_type: decimal(38, 8)
         description: >
-          What the calls cost us: the expected, unrated and unclaimable amounts together.
+          What the calls cost us: the expected, unrated and unclaimable amounts together. Bundles, volume tiers and a
+          shortfall on a commitment have rows of their own, with those names as the destination.
       - name: currency
         data_type: varchar
         description: The currency of the amounts. Group by it before adding vendors together.
@@ -119,10 +120,44 @@ models:
       - name: cost_amount
         data_type: decimal(38, 8)
         description: >
-          What the calls cost us: the expected, unrated and unclaimable amounts together.
+          What the calls cost us: the expected, unrated and unclaimable amounts together. Bundles, volume tiers and a
+          shortfall on a commitment have rows of their own, with those names as the destination.
       - name: currency
         data_type: varchar
         description: The currency of the amounts. Group by it before adding vendors together.
+
+  - name: fct_cycle_costs
+    description: One row per vendor and billing cycle, with what its calls should cost by the contract.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, billing_cycle]}}
+    columns:
+      - name: vendor
+        data_type: varchar
+        description: Who carried the calls.
+      - name: billing_cycle
+        data_type: date
+        description: The first day of the vendor's cycle.
+      - name: list_amount
+        data_type: decimal(38, 8)
+        description: Our calls at the deck's rates. A CDR with no rate counts at its own charge.
+      - name: bundle_amount
+        data_type: decimal(38, 8)
+        description: What the bundles take off.
+      - name: tier_amount
+        data_type: decimal(38, 8)
+        description: What volume tiers take off.
+      - name: shortfall_amount
+        data_type: decimal(38, 8)
+        description: What the rest falls short of the commitment.
+      - name: cost_amount
+        data_type: decimal(38, 8)
+        description: list_amount, less bundle_amount and tier_amount, plus shortfall_amount.
+      - name: currency
+        data_type: varchar
+        description: The currency of the amounts.
+      - name: problem
+        data_type: varchar
+        description: Why a stated term could not be applied. Null if all were applied.
 
   - name: fct_accruals
     description: One row per vendor and cycle, with the usage that no loaded invoice bills yet.
@@ -137,7 +172,7 @@ models:
         description: The first day of the vendor's cycle.
       - name: uninvoiced_records
         data_type: bigint
-        description: The vendor's records that belong to no loaded invoice.
+        description: The vendor's CDRs that belong to no loaded invoice.
       - name: uninvoiced_amount
         data_type: decimal(38, 8)
         description: Their charges, or their contract price where the vendor lists no charges.
@@ -152,10 +187,22 @@ models:
         description: Their contract price. A call that no deck row covers adds nothing.
       - name: presumed_invoiced_amount
         data_type: decimal(38, 8)
-        description: The price of unlisted calls in an invoice whose records are incomplete. It is not accrued.
+        description: The price of unlisted calls in an invoice whose CDRs are incomplete. It is not accrued.
+      - name: discount_amount
+        data_type: decimal(38, 8)
+        description: What bundles and volume tiers take off the uninvoiced calls, as far as their CDRs do not show it.
+      - name: shortfall_amount
+        data_type: decimal(38, 8)
+        description: What the cycle's calls so far fall short of the commitment, until the whole cycle is invoiced.
       - name: accrued_amount
         data_type: decimal(38, 8)
-        description: uninvoiced_amount plus unlisted_amount.
+        description: uninvoiced_amount plus unlisted_amount, less discount_amount, plus shortfall_amount.
+      - name: unrated_minutes
+        data_type: decimal(18, 2)
+        description: The minutes of calls that add nothing to the accrual, because they have no rate and no charge.
+      - name: warning
+        data_type: varchar
+        description: Why the accrual may be wrong. Null if nothing suggests so.
       - name: currency
         data_type: varchar
         description: The currency of the amounts.

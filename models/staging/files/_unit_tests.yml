@@ -15,6 +15,16 @@ unit_tests:
           1,6,v,halves,usage,2026-03-01,2026-03-15,4
           2,2,v,halves,usage,2026-03-16,2026-03-31,6
           2,3,v,signed,rental,2026-03-01,2026-03-31,1
+      - input: ref('stg_line_types')
+        format: sql
+        rows: |
+          select
+              (batch_id::bigint << 32) + position as line_key, line_type, false as is_type_guessed,
+              false as is_untyped, []::varchar[] as meanings, []::varchar[] as naming_words
+          from (values
+              (1, 1, 'credit'), (1, 2, 'credit'), (1, 3, 'credit'), (1, 4, 'usage'), (1, 5, 'surcharge'),
+              (2, 1, 'usage'), (1, 6, 'usage'), (2, 2, 'usage'), (2, 3, 'rental')
+          ) as types (batch_id, position, line_type)
       - input: ref('stg_batches')
         format: csv
         rows: |

@@ -1,17 +1,13 @@
+-- A line with no period is checked by the terms in force for the invoice's other lines, or on its date of issue.
 with lines as (
     select
-        -- A line of which nothing else is known is a surcharge, which is set against no records.
-        lines.* replace (
-            case
-                when lines.line_type is not null and (lines.is_type_guessed and lines.amount < 0) is not true
-                    then lines.line_type
-                when lines.amount < 0 then 'credit'
-                when lines.destination is not null then 'usage'
-                when lines.number is not null then 'rental'
-                else 'surcharge'
-            end as line_type
+        lines.* exclude (is_type_guessed) replace (
+            types.line_type as line_type,
+            coalesce(lines.period_start, min(lines.period_start) over invoice, lines.issued_on) as period_start,
+            coalesce(lines.period_end, max(lines.period_end) over invoice, lines.issued_on) as period_end
         ),
-        lines.line_type is null as is_untyped,
+        lines.period_start is not null as has_period,
+        types.* exclude (line_key, line_type),
         batches.file,
         batches.name_series,
         batches.file_order,
@@ -22,6 +18,8 @@ with lines as (
         null::varchar[] as strip_prefixes
     from {{ source('raw', 'invoice') }} as lines
     inner join {{ ref('stg_batches') }} as batches on lines.batch_id = batches.batch_id
+    inner join {{ ref('stg_line_types') }} as types on {{ row_key('lines') }} = types.line_key
+    window invoice as (partition by lines.batch_id, lines.vendor, lines.invoice_id)
 ),
 
 numbered as (
@@ -53,8 +51,8 @@ sections as (
         batch_id,
         is_whole,
         sum(amount) as amount,
-        min(period_start) as period_start,
-        max(period_end) as period_end,
+        min(if(has_period, period_start, date '1900-01-01')) as period_start,
+        max(if(has_period, period_end, date '9999-12-31')) as period_end,
         bool_or(amount < 0) as shows_signs
     from lines
     group by all
@@ -112,9 +110,12 @@ select
     numbered.issued_on,
     numbered.period_start,
     numbered.period_end,
+    numbered.has_period,
     numbered.line_type,
-    coalesce(numbered.is_type_guessed, false) as is_type_guessed,
+    numbered.is_type_guessed,
     numbered.is_untyped,
+    numbered.meanings,
+    numbered.naming_words,
     coalesce(numbered.description, numbered.destination) as description,
     numbered.destination,
     numbered.quantity,

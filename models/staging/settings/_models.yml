@@ -37,6 +37,16 @@ models:
     data_tests:
       - grain: {arguments: {columns: [feed]}}
 
+  - name: stg_bundles
+    description: One row per bundle and period of unchanged invoice terms. A bundle is named by the calls that it is for.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, starts_on, bundle_name]}}
+
+  - name: stg_bundle_targets
+    description: One row per prefix or destination of a row of stg_bundles.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, starts_on, prefix, destination]}}
+
   - name: stg_feeds
     description: One row per feed in the settings.
     data_tests:

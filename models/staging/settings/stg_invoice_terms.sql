@@ -1,5 +1,6 @@
 {% set keys = [
-    'prices', 'count_tolerance_percent', 'commitment', 'tax', 'taxes', 'short_calls', 'exchange_rates', 'rent_prorated'
+    'prices', 'bundles', 'count_tolerance_percent', 'commitment', 'tax', 'taxes', 'short_calls', 'exchange_rates',
+    'rent_prorated'
 ] %}
 
 with statements as (
@@ -109,6 +110,7 @@ select
     in_force.ends_before,
     price_lists.prices,
     tax_lists.taxes,
+    in_force.bundles::json as bundles,
     coalesce(in_force.count_tolerance_percent, '1')::decimal(18, 6) as count_tolerance_percent,
     (in_force.commitment ->> 'amount')::decimal(18, 6) as monthly_commitment,
     in_force.commitment ->> '$.base[*]' as commitment_base,

@@ -125,7 +125,8 @@ class Archivist:
         if not last_calls:
             raise UsageError(f"There are no calls from {span.first} to {span.last}, so there is nothing to archive.")
         with duckdb.connect(self.workspace.marts, read_only=True) as marts:
-            periods = marts.sql("select vendor, period_start, period_end from fct_invoice_reconciliation").fetchall()
+            query = "select vendor, period_start, period_end from fct_invoice_reconciliation where period_end notnull"
+            periods = marts.sql(query).fetchall()
         latest = max(self._days_with_calls())
         for name, last_call in last_calls:
             if (vendor := self.settings.vendors.get(name)) is None:

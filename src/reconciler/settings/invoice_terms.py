@@ -1,12 +1,14 @@
 """The terms that decide an invoice's lines rather than a call's price.
 
-Changing them rebuilds no calls, but for a price with `when`, whose column must be read from each call.
+Changing them rebuilds no calls, except for a price with `when` and for which calls a bundle is for.
 """
 
+import re
+from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from reconciler.settings.types import Currency, Section, TextList, mistake
 
@@ -59,6 +61,30 @@ class Price(Section):
         return self
 
 
+class Bundle(Section):
+    minutes: Annotated[int, Field(gt=0, lt=10**9)]
+    prefixes: TextList = Field(default_factory=list)
+    destinations: TextList = Field(default_factory=list)
+    per: Literal["number", "channel"] | None = None
+    channels: Annotated[int, Field(gt=0, lt=10**6)] = 1
+
+    @field_validator("prefixes")
+    @classmethod
+    def _as_digits(cls, prefixes: list[str]) -> list[str]:
+        for prefix in prefixes:
+            if not re.fullmatch(r"\+?[1-9][0-9]{0,14}", prefix):
+                raise ValueError(f"{prefix!r} is not a prefix with its country code; list a name under destinations")
+        return [prefix.removeprefix("+") for prefix in prefixes]
+
+    @model_validator(mode="after")
+    def _says_what_it_is_for(self) -> Self:
+        if not self.prefixes and not self.destinations:
+            raise mistake("prefixes", "give the prefixes, or the destinations, that the bundle is for")
+        if self.per is not None and (self.per == "channel") != ("channels" in self.model_fields_set):
+            raise mistake("channels", "give it with per: channel, and not with per: number")
+        return self
+
+
 class Commitment(Section):
     amount: Annotated[Decimal, Field(gt=0, lt=10**10, decimal_places=6)]
     base: Annotated[tuple[Taxable, ...], Field(min_length=1)] = ("usage",)
@@ -89,6 +115,7 @@ class InvoiceTerms(Section):
     """None means that nobody stated the term."""
 
     prices: list[Price] | None = None
+    bundles: list[Bundle] | None = None
     count_tolerance_percent: Percent | None = None
     commitment: Commitment | None = None
     tax: Tax | None = None
@@ -96,3 +123,13 @@ class InvoiceTerms(Section):
     short_calls: ShortCalls | None = None
     exchange_rates: dict[Currency, Annotated[Decimal, Field(gt=0, lt=10**7, decimal_places=8)]] | None = None
     rent_prorated: bool | None = None
+
+    @field_validator("bundles")
+    @classmethod
+    def _for_different_calls(cls, bundles: list[Bundle] | None) -> list[Bundle] | None:
+        targets = Counter(target.lower() for each in bundles or () for target in [*each.prefixes, *each.destinations])
+        if repeated := [target for target, count in targets.items() if count > 1]:
+            raise ValueError(
+                f"{repeated[0]} is listed twice; if it has two bundles, state one with the minutes of both"
+            )
+        return bundles

@@ -85,6 +85,30 @@ def term_cases(new):
     vendor.invoice("1", "1501", currency="JPY")
 
 
+def doubt_cases(new):
+    ten_dollars_of_calls(vendor := new("two_busy_days"))
+    ten_dollars_of_calls(vendor, 86400, "b")
+    vendor.invoice("1", "310.07")
+
+    # Every call is short, but only our log shows that, and it lacks the second week.
+    vendor = new("short_calls", short_calls={"seconds": 6, "allowed_percent": 0, "fee": "0.01", "fee_on": "all"})
+    vendor.company.settings["vendors"]["short_calls"]["increments"] = "30/6"
+    for day in range(-9, 22):
+        if day < -2 or day > 4:
+            vendor.call(f"s{day}", day * 86400, 4, file=f"_{day + 10:02}")
+        vendor.record(f"s{day}", day * 86400 + 2, 30)
+    vendor.feed("call_log")["every"] = "1d"
+    vendor.invoice("1", "0.93")
+    vendor.invoice("1", "0.31", line_type="surcharge", description="Short calls")
+
+    ten_dollars_of_calls(vendor := new("fees_unstated"), fees="0.10")
+    vendor.invoice("1", "11.00")
+
+    ten_dollars_of_calls(vendor := new("credited"))
+    vendor.invoice("1", "12.00")
+    vendor.invoice("note", "2.00", line_type="credit", reference="1", issued_on="2026-04-20", start=None, end=None)
+
+
 def spreadsheet_case(company, vendor):
     ten_dollars_of_calls(vendor)
     vendor.feed("invoice")["format"] = "xlsx"
@@ -122,6 +146,7 @@ def company(tmp_path_factory):
     usage_cases(new)
     company.settings["vendors"]["early"]["tax"] = {"percent": 20}
     term_cases(new)
+    doubt_cases(new)
     spreadsheet_case(company, new("sheet"))
     snapshots(company, new("snapshots", rent_prorated=True))
     assert company.run() == 0
@@ -165,6 +190,26 @@ BRIDGES = {
 @pytest.mark.parametrize("vendor", BRIDGES)
 def test_the_bridge(company, vendor):
     assert bridge(company, vendor) == BRIDGES[vendor]
+
+
+@pytest.mark.parametrize(
+    ("vendor", "error_type", "doubt_type"),
+    [
+        ("two_busy_days", "invoice_exceeds_cdrs", "missing_records"),
+        ("short_calls", "wrong_surcharge", "count_incomplete"),
+        ("fees_unstated", "invoice_exceeds_cdrs", "records_differ"),
+        ("credited", "invoice_exceeds_cdrs", "already_credited"),
+        ("chargeless_unstated", "invoice_exceeds_cdrs", "price_unknown"),
+        ("early", "wrong_tax", "tax_on_held_claims"),
+    ],
+)
+def test_a_known_fact_holds_a_claim_though_logs_and_prices_are_confirmed(company, vendor, error_type, doubt_type):
+    query = "select claim_status, doubt_type from fct_vendor_errors where vendor = ? and error_type = ?"
+    assert company.query(query, vendor, error_type) == [("held", doubt_type)]
+
+
+def test_tax_on_held_claims_is_no_question_of_its_own(company):
+    assert company.query("select claims, doubt_type from fct_doubts where vendor = 'early'") == [(2, "missing_records")]
 
 
 def test_an_invoice_with_no_exchange_rate_is_not_mixed_with_the_contracts_currency(company):

@@ -46,6 +46,14 @@ def test_the_lines_add_up_to_each_invoice_and_its_errors(company):
         ("no_log_to_count_by", "SMS", "partly_checked", 0, "Load a usage_log with the unit sms"),
         ("two_patterns_fit", "Toll-free MMS", "partly_checked", 0, "Narrow the patterns"),
         ("a_destination_with_no_rate", "Somalia", "partly_checked", None, "Load the deck"),
+        ("no_period", "Calls", "unchecked", None, "The line states no period"),
+        (
+            "bundle_for_a_destination_that_the_deck_lacks",
+            "Calls",
+            "partly_checked",
+            0,
+            "The bundle for America fits no",
+        ),
         ("fax_pages_beside_the_minutes", "Fax pages", "unchecked", 15, "Add the line to the vendor's prices"),
         (
             "digits_swapped_with_no_price_list",
@@ -90,3 +98,57 @@ def test_repeated_events_are_counted_as_duplicates(company):
     assert company.query("""
         select sum(records_loaded), sum(records_duplicate) from fct_load_batches
         where feed = 'our_repeats_excuse_nothing_usage_log'""") == [(620, 150)]
+
+
+def test_only_a_claimable_error_has_proof_and_every_question_names_its_invoice(company):
+    proofs = company.query("""
+        select vendor, error_type, proof from fct_vendor_errors
+        where vendor in ('stated_price_needs_no_confirmation', 'price_and_count_both_wrong') order by all""")
+    assert [proof for *_, proof in proofs] == ["confirmed", "contradiction", None, "contradiction"]
+    assert company.query("from fct_vendor_errors where (claim_status = 'claimable') <> (evidence notnull)") == []
+    assert company.query("select seen from fct_doubts where not contains(seen, 'M3')") == []
+
+
+def test_a_line_says_what_it_was_checked_against(company):
+    assert company.query("""
+        select checked_against, counted_against, check_summary from fct_invoice_lines
+        where vendor in ('counts_a_little_apart', 'no_log_to_count_by') order by vendor""") == [
+        ("price_list", "usage_log", "Price checked against the price list. Quantity checked against our usage log."),
+        ("price_list", None, "Price checked against the price list. Quantity not checked."),
+    ]
+
+
+def test_a_set_off_does_not_lower_the_cost_and_a_missing_period_is_not_made_up(company):
+    columns = "invoiced_amount = 100, set_off_amount, period_start is null"
+    assert company.query(f"""
+        select {columns} from fct_invoice_reconciliation where vendor in ('a_set_off', 'no_period') order by vendor
+    """) == [(True, 40, False), (False, 0, True)]
+
+
+@pytest.mark.parametrize("vendor", [name for name in CASES if name.startswith("bundle_in_") or "_no_minutes" in name])
+def test_the_contract_amount_and_the_close_follow_the_cycles_cost(company, vendor):
+    [(cost, contract, closed)] = company.query(
+        """select cost_amount, contract_amount, amount
+        from fct_cycle_costs join fct_invoice_reconciliation using (vendor) join fct_cycle_figures using (vendor)
+        where vendor = ? and figure = 'expected'""",
+        vendor,
+    )
+    assert contract == pytest.approx(cost, abs=Decimal("0.01")) and closed == cost
+
+
+def test_costs_and_accruals_include_bundles_and_commitments(company):
+    [(list_amount, *bundle), (_, *commitment)] = company.query("""
+        select list_amount, bundle_amount, cost_amount, accrued_amount,
+            (select sum(cost_amount) from fct_call_costs as calls where calls.vendor = cycles.vendor),
+            (select sum(cost_amount) from fct_destination_costs as places where places.vendor = cycles.vendor)
+        from fct_cycle_costs as cycles join fct_accruals using (vendor, billing_cycle)
+        where vendor like '%not_invoiced_yet' order by vendor""")
+    assert bundle == pytest.approx([4, *[list_amount - 4] * 4], abs=Decimal("0.0001"))
+    assert commitment == pytest.approx([4, *[250] * 4], abs=Decimal("0.0001"))
+
+
+def test_an_accrual_warns_of_calls_with_no_rate(company):
+    assert company.query("""
+        select accrued_amount, warning from fct_accruals where vendor = 'calls_with_no_rate_and_no_invoice'""") == [
+        (0, "The accrual leaves out 62 minutes of calls that have no rate.")
+    ]

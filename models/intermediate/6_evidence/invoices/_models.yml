@@ -15,8 +15,23 @@ models:
   - name: int_uninvoiced_overcharges
     description: One row per day and kind of overcharge that an invoice may not have charged, with the amount.
 
+  - name: int_standing_lines
+    description: One row per invoice line that no later file has corrected, with its final type.
+    data_tests:
+      - grain: {arguments: {columns: [line_key]}}
+
+  - name: int_non_charges
+    description: One row per invoice line that charges nothing, because it is a subtotal or a set-off.
+    data_tests:
+      - grain: {arguments: {columns: [line_key]}}
+
+  - name: int_invoice_terms
+    description: One row per invoice, with the tolerances and listed fees of its period.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, invoice_id]}}
+
   - name: int_invoice_lines
-    description: One row per invoice line that stands, in the contract's currency where there is a rate.
+    description: One row per charge or credit on an invoice, in the contract's currency where there is a rate.
     data_tests:
       - grain: {arguments: {columns: [line_key]}}
 
@@ -38,16 +53,16 @@ models:
       - grain: {arguments: {columns: [vendor, vendor_date]}}
 
   - name: int_invoice_shortfalls
-    description: One row per invoice for whose usage the vendor's records may be incomplete.
+    description: One row per invoice for whose usage the vendor's CDRs may be incomplete.
 
   - name: int_invoice_detail
-    description: One row per comparable invoice, with the totals of the vendor's records behind it.
+    description: One row per comparable invoice, with the totals of the vendor's CDRs behind it.
     data_tests:
       - grain: {arguments: {columns: [vendor, invoice_id]}}
 
   - name: int_invoice_usage
     description: >
-      One row per invoice with usage, set against its records. moved_amount is what it bills of an earlier invoice's
+      One row per invoice with usage, set against its CDRs. moved_amount is what it bills of an earlier invoice's
       records, or, if negative, what it leaves to a later one.
     data_tests:
       - grain: {arguments: {columns: [vendor, invoice_id]}}

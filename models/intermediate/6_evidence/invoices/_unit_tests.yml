@@ -80,17 +80,17 @@ unit_tests:
   - name: lines_are_converted_only_at_a_stated_rate
     model: int_invoice_lines
     given:
-      - input: ref('stg_invoice_lines')
+      - input: ref('int_standing_lines')
         format: csv
         rows: |
-          line_key,vendor,period_start,period_end,currency,amount,is_restated
-          1,v,2026-03-01,2026-03-31,USD,10,false
-          2,v,2026-03-01,2026-03-31,EUR,8,false
-          3,v,2026-04-01,2026-04-30,EUR,9,false
-          4,v,2026-03-15,2026-04-14,EUR,9,false
-          5,v,2026-03-01,2026-03-31,GBP,7,false
-          6,v,2026-03-01,2026-03-31,JPY,1000,false
-          7,v,2026-03-01,2026-03-31,USD,99,true
+          line_key,vendor,period_start,period_end,currency,amount
+          1,v,2026-03-01,2026-03-31,USD,10
+          2,v,2026-03-01,2026-03-31,EUR,8
+          3,v,2026-04-01,2026-04-30,EUR,9
+          4,v,2026-03-15,2026-04-14,EUR,9
+          5,v,2026-03-01,2026-03-31,GBP,7
+          6,v,2026-03-01,2026-03-31,JPY,1000
+          7,v,2026-03-01,2026-03-31,USD,99
       - input: ref('stg_vendors')
         format: csv
         rows: |
@@ -100,10 +100,8 @@ unit_tests:
         rows:
           - {vendor: v, starts_on: 1900-01-01, ends_before: 2026-04-01, exchange_rates: "{EUR=0.8, JPY=125}"}
           - {vendor: v, starts_on: 2026-04-01, ends_before: 9999-12-31, exchange_rates: "{EUR=0.9}"}
-      - {input: ref('line_words'), rows: []}
       - {input: ref('int_daily_totals'), rows: []}
-      - {input: ref('int_destination_rates'), rows: []}
-      - {input: ref('int_line_prices'), rows: []}
+      - {input: ref('int_non_charges'), rows: [{line_key: 7}]}
     expect:
       format: csv
       rows: |
@@ -208,8 +206,8 @@ unit_tests:
         invoice_id,shortfall
         holed,The feed cdrs has a gap: a hole
         overlaps_holed,The feed cdrs has a gap: a hole
-        silent,We had calls on 2026-05-11 and the vendor has sent no records of them
-        empty,The vendor has sent no records for this invoice
+        silent,We had calls on 2026-05-11 and the vendor has sent no CDRs for them
+        empty,The vendor has sent no CDRs for this invoice
 
   - name: a_record_with_no_charge_is_worth_its_own_seconds_only_if_the_invoice_is_over
     model: int_invoice_detail
@@ -241,6 +239,8 @@ unit_tests:
       - input: ref('int_invoice_shortfalls')
         rows: [{vendor: v, invoice_id: waiting, shortfall: hole}]
       - {input: ref('int_hourly_rows'), rows: []}
+      - {input: ref('int_usage_periods'), rows: []}
+      - {input: ref('int_daily_discounts'), rows: []}
     expect:
       format: csv
       rows: |
@@ -268,37 +268,43 @@ unit_tests:
           part_late,2,2,2026-04-01,2026-04-30,12,1,0.01,false,false,,false
           records_cut,1,1,2026-03-01,2026-03-31,17,1,0.01,false,false,,false
           topped_up,1,1,2026-03-01,2026-03-31,26,1,0.01,false,false,1,false
+          discounted,1,1,2026-03-01,2026-03-31,7,1,0.01,false,false,,false
       - input: ref('int_invoice_detail')
         format: csv
         rows: |
-          vendor,invoice_id,records_amount,unbilled_amount
-          rounded,1,10.0001,0
-          a_cent_over,1,10,0
-          shared,1,10,0
-          shared,2,0,0
-          late,1,10,0
-          late,2,10,0
-          part_late,1,10,0
-          part_late,2,10,0
-          records_cut,1,10,5
-          topped_up,1,10,0
+          vendor,invoice_id,records_amount,unbilled_amount,discount_amount,discount_in_records
+          rounded,1,10.0001,0,0,0
+          a_cent_over,1,10,0,0,0
+          shared,1,10,0,0,0
+          shared,2,0,0,0,0
+          late,1,10,0,0,0
+          late,2,10,0,0,0
+          part_late,1,10,0,0,0
+          part_late,2,10,0,0,0
+          records_cut,1,10,5,0,0
+          topped_up,1,10,0,0,0
+          discounted,1,10,0,3,1
       - input: ref('int_usage_periods')
         format: csv
         rows: |
           vendor,invoice_id,period_start,period_end,issue_order
           shared,1,2026-03-01,2026-03-31,1
           shared,2,2026-03-01,2026-03-31,2
-      - input: ref('stg_invoice_terms')
+      - input: ref('int_invoice_terms')
         format: csv
         rows: |
-          vendor,starts_on,ends_before,count_tolerance_percent
-          rounded,1900-01-01,9999-12-31,1
-          a_cent_over,1900-01-01,9999-12-31,1
-          shared,1900-01-01,9999-12-31,1
-          late,1900-01-01,9999-12-31,1
-          part_late,1900-01-01,9999-12-31,1
-          records_cut,1900-01-01,9999-12-31,1
-          topped_up,1900-01-01,9999-12-31,1
+          vendor,invoice_id,count_tolerance_percent
+          rounded,1,1
+          a_cent_over,1,1
+          shared,1,1
+          shared,2,1
+          late,1,1
+          late,2,1
+          part_late,1,1
+          part_late,2,1
+          records_cut,1,1
+          topped_up,1,1
+          discounted,1,1
     expect:
       format: csv
       rows: |
@@ -313,6 +319,7 @@ unit_tests:
         part_late,2,2,0,0,0,
         records_cut,1,0,2,0,0,
         topped_up,1,0,1,0,0,
+        discounted,1,0,0,1,0,
 
   - name: a_line_takes_the_narrowest_pattern_and_else_the_dearest
     model: int_line_prices
@@ -340,3 +347,22 @@ unit_tests:
         1,0.01,false
         2,0.005,false
         3,0.02,true
+
+  - name: subtotals_and_set_offs_are_not_charges
+    model: int_non_charges
+    given:
+      - input: ref('int_standing_lines')
+        format: csv
+        rows: |
+          line_key,vendor,invoice_id,line_type,meanings,amount
+          1,v,1,rental,[],60
+          2,v,1,rental,[],40
+          3,v,1,rental,[total],100
+          4,v,1,credit,[set_off],-40
+          5,v,1,credit,"[discount, set_off]",-5
+    expect:
+      format: csv
+      rows: |
+        line_key,kind
+        3,subtotal
+        4,set_off

@@ -7,6 +7,8 @@ with days as (
     from {{ ref('int_daily_totals') }}
     union all by name
     select * from {{ ref('int_daily_billing') }}
+    union all by name
+    select vendor, vendor_date, amount as discount_amount from {{ ref('int_daily_discounts') }}
 ),
 
 summed as (
@@ -18,7 +20,8 @@ summed as (
         sum(days.expected_amount) as expected_amount,
         sum(days.unrated_amount) as unrated_amount,
         sum(days.unbilled_amount) as unbilled_amount,
-        sum(days.undercharged_amount) as undercharged_amount,
+        coalesce(sum(days.undercharged_amount), 0) as undercharged_amount,
+        coalesce(sum(days.discount_amount), 0) as discount_amount,
         sum(days.reversal_balance) as reversal_balance,
         sum(days.uncharged_records)::bigint as uncharged_records,
         sum(days.repriced_amount) as repriced_amount,
@@ -37,6 +40,26 @@ listed_fees as (
             and hours.hour_start < invoices.ends_at
     where hours.fees > 0
     group by all
+),
+
+-- The longest run of days in an invoice's usage periods on which neither side has any call.
+active_days as (
+    select periods.vendor, periods.invoice_id, periods.period_start, totals.vendor_date as day
+    from {{ ref('int_usage_periods') }} as periods
+    inner join {{ ref('int_daily_totals') }} as totals
+        on periods.vendor = totals.vendor and totals.vendor_date between periods.period_start and periods.period_end
+    union
+    select vendor, invoice_id, period_start, unnest([period_start - 1, period_end + 1]) as day
+    from {{ ref('int_usage_periods') }}
+),
+
+empty_runs as (
+    select vendor, invoice_id, max(days) as days
+    from (
+        select *, day - lag(day) over (partition by vendor, invoice_id, period_start order by day) - 1 as days
+        from active_days
+    ) as runs
+    group by all
 )
 
 select
@@ -45,7 +68,7 @@ select
     coalesce(summed.vendor_records, 0) as vendor_records,
     coalesce(summed.uncharged_records, 0) as uncharged_records,
     if(summed.uncharged_records > 0, summed.billed_amount, coalesce(summed.billed_amount, 0)) as cdr_amount,
-    -- A record that gives no charge is worth what the contract allows for it. If the invoice comes to more, it is worth
+    -- A CDR that gives no charge is worth what the contract allows for it. If the invoice comes to more, it is worth
     -- what its own seconds cost, and those that are too many are claimed on the call.
     coalesce(summed.billed_amount, 0) + coalesce(summed.repriced_amount, 0) as allowed_amount,
     if(
@@ -57,15 +80,20 @@ select
     + if(invoices.usage_amount - allowed_amount >= invoices.usage_tolerance, coalesce(summed.implied_amount, 0), 0)
         as records_amount,
     coalesce(summed.expected_amount, 0) as expected_amount,
-    coalesce(summed.undercharged_amount, 0) as undercharged_amount,
+    -- CDRs that are below the list price by a bundle or a tier are not undercharged.
+    coalesce(summed.discount_amount, 0) as discount_amount,
+    coalesce(least(summed.discount_amount, summed.undercharged_amount), 0) as discount_in_records,
+    coalesce(summed.undercharged_amount, 0) - discount_in_records as undercharged_amount,
     coalesce(summed.reversal_balance, 0) + negative_amount as reversal_balance,
     coalesce(summed.unrated_amount, 0) as unrated_amount,
     coalesce(listed_fees.amount, 0) as listed_fees,
     coalesce(summed.unbilled_amount, 0) as unbilled_amount,
     coalesce(summed.lacks_terms, false) as lacks_terms,
+    coalesce(empty_runs.days, 0) as empty_days,
     shortfalls.shortfall
 from {{ ref('int_invoices') }} as invoices
 left join summed on invoices.vendor = summed.vendor and invoices.invoice_id = summed.invoice_id
+left join empty_runs on invoices.vendor = empty_runs.vendor and invoices.invoice_id = empty_runs.invoice_id
 left join listed_fees on invoices.vendor = listed_fees.vendor and invoices.invoice_id = listed_fees.invoice_id
 left join {{ ref('int_invoice_shortfalls') }} as shortfalls
     on invoices.vendor = shortfalls.vendor and invoices.invoice_id = shortfalls.invoice_id

@@ -1,4 +1,7 @@
--- Usage that an invoice shares with an earlier one can be judged only if all of that one's records are here too.
+{% set steady_calls = 5 %}  {# Traffic is steady with this many calls a day on several days, #}
+{% set busy_day_calls = 100 %}  {# or with this many on the only day that is loaded. #}
+
+-- Usage that an invoice shares with an earlier invoice can be checked only if the CDRs of both are all here.
 with periods as (
     select distinct
         own.vendor,
@@ -62,7 +65,7 @@ shortfalls as (
 
     union all
 
-    select vendor, invoice_id, 2 as urgency, 'The vendor has sent no records for this invoice' as detail
+    select vendor, invoice_id, 2 as urgency, 'The vendor has sent no CDRs for this invoice' as detail
     from periods
     anti join records on periods.vendor = records.vendor and periods.invoice_id = records.invoice_id
     anti join {{ ref('int_daily_totals') }} as named
@@ -74,7 +77,7 @@ shortfalls as (
         periods.vendor,
         periods.invoice_id,
         3 as urgency,
-        'We had calls on ' || silent_days.silent_on || ' and the vendor has sent no records of them' as detail
+        'We had calls on ' || silent_days.silent_on || ' and the vendor has sent no CDRs for them' as detail
     from periods
     inner join silent_days
         on
@@ -84,14 +87,15 @@ shortfalls as (
     union all
 
     -- Steady traffic does not stop for days. More likely neither side's files for them were loaded.
-    select records.vendor, records.invoice_id, 4 as urgency, 'Neither side''s records cover the whole period' as detail
+    select records.vendor, records.invoice_id, 4 as urgency, 'Our logs and the CDRs cover only part of it' as detail
     from records
     semi join gaps
         on
             records.vendor = gaps.vendor and records.invoice_id = gaps.invoice_id
             and records.period_start = gaps.period_start and gaps.kind = 'call_log' and gaps.length >= interval 1 day
     where
-        records.vendor_records >= if(records.days_with_records >= 3, 5, 100) * records.days_with_records
+        records.vendor_records
+        >= if(records.days_with_records > 1, {{ steady_calls }}, {{ busy_day_calls }}) * records.days_with_records
         and records.days_with_records <= records.period_end - records.period_start
 
     union all
@@ -101,7 +105,7 @@ shortfalls as (
         vendor,
         invoice_id,
         5 as urgency,
-        'No records are loaded for its usage from ' || period_start || ' to ' || period_end as detail
+        'No CDRs are loaded for its usage from ' || period_start || ' to ' || period_end as detail
     from periods
     anti join records
         on

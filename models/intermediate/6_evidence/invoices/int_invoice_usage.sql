@@ -1,16 +1,7 @@
-with terms as (
-    select
-        invoices.vendor,
-        invoices.invoice_id,
-        bool_or(list_contains(list_transform(terms.prices, lambda item: item.in_records), 'fees'))
-            as prices_listed_fees,
-        max(terms.count_tolerance_percent) as count_tolerance_percent
-    from {{ ref('int_invoices') }} as invoices
-    inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('invoices') }}
-    group by all
-),
+{% set telling_share = 0.5 %}  {# CDRs are missing if our calls with no CDR are worth this much of the difference, #}
+{% set usual_unbilled_share = 0.01 %}  {# or more than the few calls that every vendor leaves unbilled. #}
 
-invoices as (
+with invoices as (
     select
         invoices.vendor,
         invoices.invoice_id,
@@ -18,18 +9,27 @@ invoices as (
         invoices.period_start,
         invoices.period_end,
         invoices.usage_tolerance,
-        invoices.usage_amount - detail.records_amount as difference,
+        -- Usage may be below CDRs at list price by the discount. Or it may be at list price, above CDRs that show the
+        -- discount, if a credit line gives the discount.
+        invoices.usage_amount - detail.records_amount as over_records,
+        case
+            when abs(over_records) < invoices.usage_tolerance then 0
+            when over_records < 0 then least(-over_records, detail.discount_amount - detail.discount_in_records)
+            else -least(over_records, detail.discount_in_records, greatest(invoices.credit_amount, 0))
+        end as discount_in_usage,
+        over_records + discount_in_usage as difference,
         invoices.over_commitment,
         invoices.bills_shortfall,
         detail.records_amount,
         detail.unbilled_amount,
         detail.shortfall,
-        if(terms.prices_listed_fees, detail.listed_fees, 0) as agreed_fees,
+        if(len(terms.listed_fee_prices) > 0, detail.listed_fees, 0) as agreed_fees,
         terms.count_tolerance_percent
     from {{ ref('int_invoices') }} as invoices
     inner join {{ ref('int_invoice_detail') }} as detail
         on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
-    inner join terms on invoices.vendor = terms.vendor and invoices.invoice_id = terms.invoice_id
+    inner join {{ ref('int_invoice_terms') }} as terms
+        on invoices.vendor = terms.vendor and invoices.invoice_id = terms.invoice_id
     where
         not invoices.is_replaced and not invoices.has_no_records
         and (invoices.usage_lines > 0 or detail.vendor_records > 0)
@@ -44,11 +44,11 @@ overlapping as (
             and {{ periods_overlap('later', 'earlier') }}
 ),
 
--- A vendor may bill records late, so its invoices are set against its records as one running balance.
+-- A vendor may bill CDRs late, so its invoices are set against its CDRs as one running balance.
 running as (
     select
         *,
-        -- Less than a coin a line is rounding, and neither adds to the balance nor takes from it.
+        -- Less than a cent a line is rounding, and neither adds to the balance nor takes from it.
         if(abs(difference) < usage_tolerance, 0, difference) as balance,
         sum(balance) over (partition by vendor order by issue_order) as running_balance
     from invoices
@@ -82,7 +82,7 @@ settled as (
     from taken
 ),
 
--- An invoice may rightly be over by the fees that its records list, by calls of ours that they lack, and by what takes
+-- An invoice may rightly be over by the fees that its CDRs list, by calls of ours that they lack, and by what takes
 -- it up to a commitment. None of that is an error, so no release can claim it.
 backed as (
     select
@@ -90,9 +90,9 @@ backed as (
         if(remainder >= tolerance, remainder, 0) as over_amount,
         least(over_amount, agreed_fees) as fees_amount,
         over_amount - fees_amount as left_amount,
-        -- Every vendor leaves a few calls unbilled. More, or about the difference, suggests records cut short.
         shortfall is not null or left_amount >= tolerance and (
-            unbilled_amount >= 0.5 * left_amount or unbilled_amount >= greatest(0.01 * records_amount, tolerance)
+            unbilled_amount >= {{ telling_share }} * left_amount
+            or unbilled_amount >= greatest({{ usual_unbilled_share }} * records_amount, tolerance)
         ) as lacks_records,
         case
             when not lacks_records then 0
@@ -120,10 +120,11 @@ select
     backed.issue_order,
     backed.moved_amount,
     backed.tolerance,
+    backed.discount_in_usage,
     backed.fees_amount,
     backed.own_calls_amount,
     backed.top_up_amount,
-    -- Until the vendor's records are all here, our own priced calls stand in for the missing ones.
+    -- Until the vendor's CDRs are all here, our own priced calls stand in for the missing ones.
     if(backed.shortfall is null, backed.own_calls_amount, backed.unbilled_amount) as own_traffic_amount,
     if(backed.unbacked_amount >= backed.tolerance, backed.unbacked_amount, 0) as excess_amount,
     if(backed.unbacked_amount <= -backed.tolerance, -backed.unbacked_amount, 0) as uninvoiced_amount,

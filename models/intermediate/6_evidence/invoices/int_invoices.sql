@@ -28,11 +28,11 @@ commitments as (
         arg_max(terms.commitment_base, terms.monthly_commitment) as commitment_base
     from lines
     inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('lines') }}
-    where terms.monthly_commitment is not null and lines.currency = lines.contract_currency
+    where terms.monthly_commitment is not null and lines.has_period and lines.currency = lines.contract_currency
     group by all
 ),
 
--- A vendor that has yet to send its first records may be one that never does.
+-- A vendor that has yet to send its first CDRs may be one that never does.
 record_feeds as (
     select feeds.vendor, count(batches.batch_id) > 0 as has_delivered
     from {{ ref('stg_feeds') }} as feeds
@@ -52,6 +52,7 @@ invoices as (
         coalesce(min(lines.period_start) filter (where lines.bills_calls), min(lines.period_start))
             as period_start,
         coalesce(max(lines.period_end) filter (where lines.bills_calls), max(lines.period_end)) as period_end,
+        bool_or(lines.has_period) as has_period,
         sum(lines.amount) as invoiced_amount,
         if(count(distinct lines.stated_currency) = 1, min(lines.stated_currency), null) as stated_currency,
         if(count(distinct lines.stated_currency) = 1, sum(lines.stated_amount), null) as stated_amount,
@@ -68,6 +69,7 @@ invoices as (
             where list_contains(commitments.commitment_base, lines.line_type) and not lines.is_shortfall
         ), 0) as committed_amount,
         bool_or(lines.is_shortfall) as bills_shortfall,
+        coalesce(-sum(lines.amount) filter (where lines.line_type = 'credit'), 0) as credit_amount,
         bool_or(lines.batch_id in (select batch_id from lost_rows) or batches.incomplete_reason is not null)
             as may_lack_lines,
         arg_min(lines.file, (not lines.bills_calls, lines.line_key)) as file,

@@ -22,7 +22,7 @@ select
     )
         as names_invoice,
     if(credits.file ilike '%.pdf', 'Page ', 'Line ') || credits.line || ' of ' || credits.file
-    || ' credits ' || {{ as_text('-credits.amount') }} as seen
+    || ' credits ' || {{ as_text('-credits.amount') }} || ', which may be for invoice ' || invoices.invoice_id as seen
 from credits
 inner join {{ ref('int_invoices') }} as invoices
     on

@@ -1,8 +1,8 @@
 {{ config(meta={'scope': {'vendor': 'vendor', 'from': 'day', 'until': 'day'}}) }}
 
--- Premise: the vendor charged us for it. An invoice that is short of its records does not say which it left out, so as
--- much of their overcharges is held. So it is for a credit that may refund them, and for what a commitment would take
--- back.
+-- We can claim only what the vendor charged. An invoice that is less than its CDRs does not say which CDRs it left out,
+-- so that much of their overcharges is held. The same goes for a credit that may refund them, and for what a commitment
+-- would take back.
 with invoices as (
     select
         usage.vendor, usage.invoice_id, usage.uninvoiced_amount, usage.tolerance, invoices.usage_amount,
@@ -57,7 +57,7 @@ unpaid as (
         greatest(invoices.uninvoiced_amount, totals.amount - invoices.usage_amount) as unpaid_amount,
         invoices.tolerance,
         'Invoice ' || invoices.invoice_id || ' is ' || {{ as_text('round(unpaid_amount, 2)') }}
-        || ' short of the vendor''s records' as seen
+        || ' less than the vendor''s CDRs' as seen
     from invoices
     inner join totals on invoices.vendor = totals.vendor and invoices.invoice_id = totals.invoice_id
 
@@ -93,7 +93,7 @@ unpaid as (
 
 -- First comes a kind of overcharge, or a day of it, that is just the amount. Then duplicates. Phantoms come last,
 -- since they are often held anyway, and would leave the proved claims whole.
--- The invoice's own rounding may hide a coin more.
+-- The invoice's own rounding may hide a cent more.
 select
     days.vendor,
     days.day,

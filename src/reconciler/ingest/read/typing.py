@@ -365,10 +365,8 @@ class _Select:
         cause = f"is not one of {', '.join(get_args(LineType))}; say which it is with `words` under columns.line_type"
         self._add("line_type", words.line_type_sql("line_type"), cause)
         self._refuse("period_end", "period_end_time::date < period_start_time::date", "is before period_start")
-        described = f"nullif({words.line_type_sql('description')}, 'credit')"  # which only its sign can show
         self.output |= {
             "currency": "upper(currency)",
-            "line_type": f"coalesce(line_type_value, {described})",
             "is_type_guessed": "line_type is null",
             # A line whose quantity or price is a word is still a charge.
             "quantity": decimal_sql("quantity", QUANTITY),

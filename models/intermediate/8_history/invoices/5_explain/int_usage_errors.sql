@@ -1,0 +1,97 @@
+{% set round_cents = 500 %}  {# Many calls seldom come to a multiple of this, #}
+{% set many_calls = 50 %}  {# so such a total may be a flat price or a commitment that nobody stated. #}
+{% set long_weekend_days = 4 %}  {# With more empty days in a row, files may be missing on both sides. #}
+
+with lines as (
+    select
+        vendor,
+        invoice_id,
+        sum(amount - coalesce({{ times('quantity', 'unit_price') }}, amount)) as over_products,
+        bool_or(quantity > 1 and abs({{ times('quantity', 'unit_price') }} - amount) < coin) as has_product
+    from {{ ref('int_invoice_lines') }}
+    where bills_calls
+    group by all
+),
+
+excesses as (
+    select
+        invoices.*,
+        detail.* exclude (vendor, invoice_id),
+        usage.* exclude (vendor, invoice_id, issue_order),
+        case
+            when usage.overlaps_invoice_id is not null then 'invoiced_twice'
+            when invoices.usage_exchange_rate is not null and detail.shortfall is null then 'exchange_rate'
+            when detail.uncharged_records > 0 then 'repriced'
+        end as error_subtype,
+        error_subtype is null and abs(lines.over_products - usage.excess_amount) < usage.tolerance as is_arithmetic,
+        detail.vendor_records >= {{ many_calls }} and invoices.over_commitment is null and lines.has_product is not true
+        and invoices.usage_amount % ({{ round_cents }} * {{ smallest_coin('invoices.currency') }}) = 0 as is_round,
+        'Usage is invoiced at ' || {{ as_text('invoices.usage_amount') }} || coalesce(
+            ' ' || invoices.currency || ', converted at the contract''s '
+            || {{ as_text('invoices.usage_exchange_rate') }}, ''
+        ) as what_is_billed,
+        'The vendor''s ' || {{ counted('detail.vendor_records', 'CDR') }} || ' for it '
+        || if(detail.uncharged_records > 0, 'are worth, at the contract''s prices where they give no charge, ', 'add up to ')
+        || {{ as_text('detail.records_amount') }} as what_is_due
+    from {{ ref('int_invoices') }} as invoices
+    inner join {{ ref('int_invoice_detail') }} as detail
+        on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
+    inner join {{ ref('int_invoice_usage') }} as usage
+        on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
+    left join lines on invoices.vendor = lines.vendor and invoices.invoice_id = lines.invoice_id
+    where usage.excess_amount > 0
+)
+
+select
+    vendor,
+    invoice_id,
+    'usage' as line_type,
+    case
+        when is_arithmetic then 'wrong_arithmetic'
+        -- A converted line does not show whether the rate or the total is at fault.
+        when error_subtype = 'exchange_rate' then 'wrong_currency'
+        else 'invoice_exceeds_cdrs'
+    end as error_type,
+    error_subtype,
+    excess_amount as amount,
+    currency,
+    true as is_over_records,
+    empty_days > {{ long_weekend_days }} and not is_arithmetic as rests_on_logs,
+    uncharged_records > 0 or is_round as rests_on_prices,
+    period_end as rests_until,
+    {{ joined_sentences('what_is_billed', 'what_is_due') }} as evidence,
+    concat_ws(
+        ' ',
+        what_is_billed || '.',
+        'Invoice ' || overlaps_invoice_id || ' already covers some or all of its days.',
+        what_is_due || '.',
+        if(is_arithmetic, 'Its own quantities and prices agree with the CDRs.', null),
+        if(moved_amount > 0, 'Earlier invoices left ' || {{ as_text('moved_amount') }} || ' unbilled.', null),
+        if(fees_amount > 0, 'The CDRs list fees of ' || {{ as_text('fees_amount') }} || '.', null),
+        if(own_calls_amount > 0, 'Our calls with no CDR cost ' || {{ as_text('own_calls_amount') }} || '.', null),
+        if(top_up_amount > 0, 'The commitment adds ' || {{ as_text('top_up_amount') }} || '.', null)
+    ) as explanation,
+    file,
+    line,
+    invoice_id as subject
+from excesses
+
+union all by name
+
+select
+    padding.vendor,
+    padding.invoice_id,
+    'usage' as line_type,
+    'duration_overbilled' as error_type,
+    'within_tolerance' as error_subtype,
+    padding.amount,
+    invoices.currency,
+    'Calls are billed ' || printf('%.1f', padding.mean_s) || ' s too long on average, each within the tolerance.'
+        as evidence,
+    evidence || ' That adds to the charge of ' || {{ counted('padding.calls', 'call') }} || '.' as explanation,
+    invoices.file,
+    invoices.line,
+    padding.invoice_id || ' within tolerance' as subject
+from {{ ref('int_tolerated_padding') }} as padding
+inner join {{ ref('int_invoices') }} as invoices
+    on padding.vendor = invoices.vendor and padding.invoice_id = invoices.invoice_id

@@ -1,0 +1,51 @@
+with claims as (
+    select claims.claim_key, withheld.*, cycles.problem
+    from {{ ref('int_invoice_claims') }} as claims
+    inner join {{ ref('int_withheld_discounts') }} as withheld
+        on claims.vendor = withheld.vendor and claims.invoice_id = withheld.invoice_id
+    inner join {{ ref('int_cycle_costs') }} as cycles
+        on withheld.vendor = cycles.vendor and withheld.billing_cycle = cycles.billing_cycle
+    where claims.error_type = 'discount_withheld'
+),
+
+uninvoiced as (
+    select vendor, billing_cycle, min(vendor_date) as first_date
+    from ({{ with_invoice(ref('int_daily_totals')) }}) as days
+    where invoice_id is null
+    group by all
+),
+
+-- Without CDRs, calls that our log lost would look like a discount that was not given.
+log_gaps as (
+    select claims.claim_key, min('Our log ' || gaps.feed || ' has a gap: ' || gaps.reason) as seen
+    from claims
+    inner join (select distinct vendor, unnest(feeds) as feed from {{ ref('int_vendor_logs') }}) as logs
+        on claims.vendor = logs.vendor
+    inner join {{ ref('int_feed_gaps') }} as gaps on logs.feed = gaps.feed
+    where
+        claims.has_no_records
+        and {{ gap_reaches('gaps', 'claims.period_start::timestamp', '(claims.period_end + 1)::timestamp') }}
+    group by claims.claim_key
+),
+
+doubts as (
+    select
+        claims.claim_key,
+        unnest([ -- noqa: AL03
+            ('missing_records', claims.records_shortfall),
+            ('count_incomplete', log_gaps.seen),
+            ('price_unknown', rtrim(claims.problem, '.')),
+            ('price_unknown', if(claims.is_unpriced, 'We have no rate for some of its calls', null)),
+            ('line_unclear', if(claims.is_unclear, 'It does not show clearly which lines are for our calls', null)),
+            (
+                'period_edge',
+                'The calls from ' || uninvoiced.first_date || ' are in the same cycle and on no invoice yet'
+            )
+        ]::struct(doubt_type varchar, seen varchar)[], recursive := true)
+    from claims
+    left join log_gaps on claims.claim_key = log_gaps.claim_key
+    left join uninvoiced on claims.vendor = uninvoiced.vendor and claims.billing_cycle = uninvoiced.billing_cycle
+)
+
+select * from doubts
+where seen is not null

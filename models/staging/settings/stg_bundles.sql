@@ -1,0 +1,14 @@
+with bundles as (
+    select vendor, starts_on, ends_before, unnest(bundles -> '$[*]') as bundle from {{ ref('stg_invoice_terms') }}
+)
+
+select
+    vendor,
+    starts_on,
+    ends_before,
+    (bundle ->> '$.prefixes[*]') as prefixes,
+    (bundle ->> '$.destinations[*]') as destinations,
+    array_to_string(list_sort(prefixes || destinations), ', ') as bundle_name,
+    (bundle ->> 'minutes')::bigint * (bundle ->> 'channels')::bigint * 60 as seconds,
+    (bundle ->> 'per') is not distinct from 'number' as is_per_number
+from bundles
