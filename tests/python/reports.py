@@ -17,7 +17,7 @@ DOLLARS_A_EURO = Decimal("1.25")  # in the demo's contract with quail
 ODD_TEXT = '=</text></svg><b id="odd">$x^{$ & {{ 7 * 7 }} %s ' + "W" * 40 + "電話\x07"
 # The product's own codes. Any other text could come from a file or the settings.
 CODES = re.compile(
-    r"status|kind|outcome|method|finding_id|doubt_id|step$|^decision$|currency$|^error_type$|timezone|^answer$|^proof$"
+    r"status|kind|outcome|method|finding_id|doubt_id|step$|^decision$|currency$|^error_type$|timezone|^answer$|^proof$|^change$"
 )
 # Rows of kinds that the demo lacks.
 MORE_ROWS = {

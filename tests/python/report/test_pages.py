@@ -87,6 +87,19 @@ def test_each_proved_finding_gives_its_evidence_in_the_report_and_in_explain(dem
         assert f"Proof {proof}: {PROOFS[proof]} Evidence {evidence}" in " ".join(capsys.readouterr().out.split())
 
 
+def test_a_new_deck_shows_its_changes_its_short_notice_and_its_cost(demo, report, page):
+    deck = "heron/rates_2026-12-01.csv"
+    changes = "select prefix, is_short_notice, monthly_cost_change from fct_rate_changes where deck_file = ?"
+    prefixes, is_short, costs = zip(*demo.query(changes, deck), strict=True)
+    page.goto((report / "rates.html").as_uri())
+    section = page.locator(f"section:has(h2:has-text('{deck}'))")
+    assert amounts(section, ".effect b") == {"USD": abs(sum(costs))} and sum(costs)
+    assert "Too little notice for 1 increase" in text_of(section, ".warning")
+    assert re.match(f"{prefixes[is_short.index(True)]} .* Increase Not before ", text_of(section, "tbody"))
+    in_file = [row["prefix"] for row in listed(report / "rate-changes.csv") if row["deck_file"] == deck]
+    assert sorted(in_file) == sorted(prefixes)
+
+
 def test_a_day_with_records_is_never_drawn_as_empty(demo, report, page):
     """The log east begins in the middle of its first day."""
     page.goto((report / "feeds.html").as_uri())

@@ -25,6 +25,8 @@ SHOWN = {
     "scorecards": 36,
     "comparisons": 20,
     "destinations": 20,
+    "decks": 12,
+    "rate_changes": 180,
     "matching": 50,
     "gaps": 30,
     "attention": 25,
@@ -35,7 +37,12 @@ SHOWN = {
     "inventory": 40,
 }
 # The marts' advice names these, and a reader of the report has the list instead.
-LIST_OF_MART = {"fct_feed_gaps": "gaps", "fct_rejected_records": "refused_rows", "fct_invoice_lines": "invoice_lines"}
+LIST_OF_MART = {
+    "fct_feed_gaps": "gaps",
+    "fct_rejected_records": "refused_rows",
+    "fct_invoice_lines": "invoice_lines",
+    "fct_rate_changes": "rate_changes",
+}
 # A column whose name starts so serves the pages only, and is left out of the file.
 PAGE_ONLY = "page_"
 

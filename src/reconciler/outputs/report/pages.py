@@ -18,6 +18,7 @@ PAGES = {
     "invoices": "Invoices",
     "errors": "Errors",
     "costs": "Costs",
+    "rates": "Rates",
     "matching": "Matching",
     "feeds": "Feeds",
     "fraud": "Fraud and numbers",

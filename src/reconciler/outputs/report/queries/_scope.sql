@@ -119,3 +119,24 @@ qualify sum(sum(pairs)) over (order by call_date desc) - sum(pairs) < 1000000
 order by call_date desc
 limit 7;
 set variable first_burst_day = (select min(call_date) from burst_days);
+
+-- The decks that changed a rate most recently.
+create temp table shown_decks as
+select
+    vendor,
+    deck_file,
+    min(notified_on) as notified_on,
+    min(effective_from) as effective_from,
+    count(*) as changes,
+    count(*) filter (where change = 'increase') as increases,
+    count(*) filter (where change = 'decrease') as decreases,
+    count(*) filter (where change = 'new') as new_prefixes,
+    count(*) filter (where change = 'removed') as removed_prefixes,
+    count(*) filter (where is_short_notice) as short_notice_increases,
+    count(*) filter (where change = 'increase' and notified_on is null) as undated_increases,
+    sum(monthly_cost_change) as monthly_cost_change,
+    currency,
+    row_number() over (order by max(fct_rate_changes.effective_from) desc, vendor, deck_file) as place
+from fct_rate_changes
+group by vendor, deck_file, currency
+qualify place <= 12;

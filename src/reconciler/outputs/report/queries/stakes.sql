@@ -5,6 +5,9 @@ with others as (
     select currency, 'false_answers', at_stake from suspect_routes where is_recent
     union all
     select currency, 'rent', round(amount, 2) from fct_inventory_gaps
+    union all
+    select currency, 'new_rates', monthly_cost_change from shown_decks
+    where monthly_cost_change > 0 and effective_from >= (select last_day - 31 from span)
 ),
 amounts as (
     select currency, topic, amount
