@@ -17,6 +17,7 @@ Sheet = Any
 Column = tuple[str, str, int]  # its title, style and width
 SHEET_ROWS = 1_000_000  # Excel holds a few more
 _HEAD = {"bold": True, "bg_color": "#E8EEF7", "font_color": "#1F3864", "text_wrap": True, "valign": "top", "bottom": 1}
+_LEFT: dict[str, object] = {"align": "left", "indent": 1}
 _SIDE: list[Column] = [
     *(("file", "text", 16), ("line", "plain", 8), ("call id", "text", 14), ("time", "time", 19)),
     *(("caller", "text", 16), ("called number", "text", 16), ("seconds", "seconds", 10), ("charge", "money", 11)),
@@ -62,12 +63,12 @@ class _Book:
         styles: dict[str, dict[str, object]] = {
             "title": {"bold": True, "font_size": 16, "font_color": "#1F3864"},
             "heading": {"bold": True, "font_color": "#1F3864"},
-            "head": _HEAD | {"indent": 1},
+            "head": _HEAD | _LEFT,
             "head figure": _HEAD | {"align": "right"},
             "plain": {},
-            "text": {"num_format": "@", "indent": 1, "valign": "top"},
-            "prose": {"text_wrap": True, "indent": 1, "valign": "top"},
-            "time": {"num_format": "yyyy-mm-dd hh:mm:ss", "align": "left", "indent": 1},
+            "text": _LEFT | {"num_format": "@", "valign": "top"},
+            "prose": _LEFT | {"text_wrap": True, "valign": "top"},
+            "time": _LEFT | {"num_format": "yyyy-mm-dd hh:mm:ss"},
             **{name: {"num_format": layout, "valign": "top"} for name, layout in figures.items()},
         }
         styles |= {f"total {name}": styles[name] | {"bold": True, "top": 1} for name in ("text", "prose", *figures)}
