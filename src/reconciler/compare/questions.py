@@ -53,7 +53,7 @@ def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
     questions = []
     for side, layout in _layouts(sides):
         if layout.missing and (table := _table(layout)) and not table.height:
-            raise ReconcilerError(f"{_label(side, layout)} has no rows below its header.")
+            raise ReconcilerError(f"{_label(side, layout)} has no rows of calls.")
         if layout.missing:
             text = f"Which column holds {' and which holds '.join(layout.missing)}?"
             questions.append(Question(side, layout, text, dict.fromkeys(layout.missing, _UNKNOWN)))

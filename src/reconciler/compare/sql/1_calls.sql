@@ -9,8 +9,9 @@ create view staged_rows as
 with logged as (
     select
         call_key as row_key, batch_id, line, call_id, caller_e164, caller_text, callee_e164, callee_text,
-        coalesce(answered_at, initiated_at) as began_at, coalesce(talk_ms, 0) as ms, outcome = 'answered' as is_answered,
-        if(is_direction_stated, direction, null) as direction, trunk, account, part, leg_id, extra
+        coalesce(answered_at, initiated_at) as began_at, coalesce(talk_ms, 0) as ms,
+        outcome = 'answered' as is_answered, if(is_direction_stated, direction, null) as direction,
+        trunk, account, part, leg_id, extra
     from internal.stg_own_calls
 ),
 
@@ -33,8 +34,8 @@ union all by name
 select
     getvariable('cdr_side') as side, record_key as row_key, batch_id, line, coalesce(record_id, call_id) as call_id,
     caller_e164, caller_text, callee_e164, callee_text, connected_at as began_at,
-    coalesce(billed_seconds::bigint * 1000, duration_ms, 0) as ms, ms > 0 as is_answered, charge, direction, part, extra,
-    time_step_s
+    coalesce(billed_seconds::bigint * 1000, duration_ms, 0) as ms, ms > 0 as is_answered, charge, direction, part,
+    extra, time_step_s
 from internal.stg_vendor_records;
 
 -- The matcher works in UTC. The result shows each time as its file has it.
@@ -48,7 +49,9 @@ inner join files on staged_rows.batch_id = files.batch_id;
 -- A file can say that several rows are one call: by a part number, or by the channel that the rows share.
 create table later_parts as
 with absorbed as (
-    select parts.row_key, parts.first_key, parts.call_talk_ms, file_rows.part, file_rows.leg_id, file_rows.ms, file_rows.charge
+    select
+        parts.row_key, parts.first_key, parts.call_talk_ms,
+        file_rows.part, file_rows.leg_id, file_rows.ms, file_rows.charge
     from internal.int_absorbed_parts as parts
     inner join file_rows on parts.row_key = file_rows.row_key
 )

@@ -142,7 +142,8 @@ measured as (
         -- What the extra seconds cost: at the longer call's rate, or at the only rate that there is.
         case
             when longer_ms = shorter_ms then 0
-            when getvariable('both_priced') or longer_charge <> 0 then longer_charge * (longer_ms - shorter_ms) / longer_ms
+            when getvariable('both_priced') or longer_charge <> 0
+                then longer_charge * (longer_ms - shorter_ms) / longer_ms
             when shorter_ms > 0 then shorter_charge * (longer_ms - shorter_ms) / shorter_ms
             else 0
         end as extra_cost,
