@@ -150,7 +150,12 @@ def test_the_copies_are_removed_when_the_command_is_told_to_stop(ours, capsys, m
         (b"", [], 1, "theirs.csv: it is empty"),
         (b"Start,CLI,Dialled,Seconds,Cost\n", [], 1, "has no rows of calls"),
         (b"PK\x03\x04 cut short", [], 1, "theirs.csv"),
-        (b"name,colour,stock\npear,green,12\nplum,red,7\n", [], 2, "--theirs connected_at=COLUMN --theirs callee=COLUMN"),
+        (
+            b"name,colour,stock\npear,green,12\nplum,red,7\n",
+            [],
+            2,
+            "--theirs connected_at=COLUMN --theirs callee=COLUMN",
+        ),
         (b"start,callee\n2026-11-09 10:00:07,12125550100\n", [], 2, "--theirs duration_seconds=COLUMN"),
         ("calls", ["--theirs", "chrge=Cost"], 2, "did you mean charge?"),
         ("calls", ["--theirs", "charge=Price"], 1, "Price"),
