@@ -33,6 +33,7 @@ from benchmarking.workspaces import (
     messages,
     one_day,
     scenario,
+    weekly_decks,
 )
 from scenario.score import score
 
@@ -231,18 +232,36 @@ def compare(options: argparse.Namespace) -> None:
         print(f", peak {compared.peak_gib:.2f} GiB, {pairs:,} pairs")
 
 
+def decks(options: argparse.Namespace) -> None:
+    """One more file of calls beside twenty weekly decks, and beside one. Each is the median of three."""
+    seconds = []
+    for count in (1, 20):
+        workspace = one_day(options.folder / "decks", 3000, ANY_CALLER, ANY_CALLEE, files=4)
+        weekly_decks(workspace, count, options.calls)
+        late = [file.rename(workspace / file.name) for file in sorted(workspace.glob("inbox/call_log*"))[1:]]
+        first, runs = reconciler("run", workspace), []
+        for file in late:
+            file.rename(workspace / "inbox" / file.name)
+            runs.append(reconciler("run", workspace).seconds)
+        seconds.append(median(runs))
+        print(f"{count} of {options.calls:,} rows: compiled in {first.seconds:.1f} s, peak {first.peak_gib:.2f} GiB")
+        print(f"one more file of calls: {seconds[-1]:.1f} s, {seconds[-1] / seconds[0]:.2f} times that beside one deck")
+
+
 def main() -> None:
-    benchmarks = {each.__name__: each for each in (day, history, lookup, small, spread, files, skew, usage, compare)}
+    benchmarks = {
+        each.__name__: each for each in (day, history, lookup, small, spread, files, skew, usage, compare, decks)
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", nargs="?", choices=benchmarks, default="day")
-    parser.add_argument("--calls", type=int, help="calls a day; for spread, in all")
+    parser.add_argument("--calls", type=int, help="calls a day; for spread, in all; for decks, the rows of a deck")
     parser.add_argument("--days", type=int, default=30, help="history: the days before the one that is added")
     parser.add_argument("--memory", action="append", default=[], help="day: run again under this limit, such as 2GiB")
     parser.add_argument("--growth", action="store_true", help="day: also run a tenth of the calls")
     parser.add_argument("--release", action="store_true", help="day: also run the last release")
     parser.add_argument("--folder", type=Path, help="keep the generated files here (default: a temporary folder)")
     options = parser.parse_args()
-    usual_calls = {"day": 10_000_000, "usage": 10_000_000, "small": 3000, "spread": 18_000}
+    usual_calls = {"day": 10_000_000, "usage": 10_000_000, "small": 3000, "spread": 18_000, "decks": 500_000}
     options.calls = options.calls or usual_calls.get(options.benchmark, 1_000_000)
     print(f"{platform.machine()}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB", flush=True)
     with tempfile.TemporaryDirectory() as temporary:

@@ -54,6 +54,8 @@
             rates.priority,
             rates.from_s,
             rates.interstate_units,
+            rates.deck_file,
+            rates.deck_line,
             rates.awaited_rate_key is not null as awaits_notice,
             -- A higher deck wins, then a deck for these calls only, the longest prefix, the longest origin, and this band.
             (
@@ -92,7 +94,7 @@
         layer,
         band_from_ms,
         band_until_ms,
-        arg_max(rate_key, (awaits_notice, interstate_units, rate_key)) as rate_key
+        arg_max(rate_key, (awaits_notice, interstate_units, deck_file, deck_line, rate_key)) as rate_key
     from best
     group by class_key, layer, band_from_ms, band_until_ms, from_s
 {% endmacro %}

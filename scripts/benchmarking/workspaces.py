@@ -74,6 +74,21 @@ def one_day(target: Path, calls: int, caller: str, callee: str, files: int = 1) 
     return target
 
 
+def weekly_decks(workspace: Path, count: int, rows: int) -> None:
+    """Whole decks, the last of them in force on the day of `one_day`. Each changes a tenth of the rates."""
+    feeds = SETTINGS["feeds"] | {"rate_deck": SETTINGS["feeds"]["rate_deck"] | {"deck_update": "replace"}}
+    (workspace / "reconciler.yml").write_text(yaml.safe_dump(SETTINGS | {"feeds": feeds}))
+    (workspace / "inbox/rate_deck.csv").unlink()
+    with duckdb.connect() as db:
+        for week in range(count):
+            db.sql(f"""
+                select if(n = 0, 1, 14000000 + n) as prefix, 'Area ' || n // 1000 as destination,
+                    0.06 + hash(n, (n + {week}) // 10) % 50 * 0.001 - if(n % 97 = 0, 0.05, 0) as rate,
+                    date '2026-03-09' - {7 * week} as effective_from
+                from range({rows}) as numbers (n)
+            """).write_csv(str(workspace / f"inbox/rate_deck_{100 - week}.csv"))
+
+
 def messages(target: Path, rows: int) -> Path:
     """A day's usage log in hourly files, with the texts that are never loaded."""
     shutil.rmtree(target, ignore_errors=True)

@@ -114,9 +114,9 @@ def another_vendors_prefix(c):
     c.sign(rate(346, "0.02"), rate(1, "0.06"))
     c.cover()
     c.pair("spain", 60, 60, "0.02", "+34621234567")
-    c.pair("unrated", 60, 120, "0.5", UK)
+    c.pair("unrated", 60, 600, "2.5", UK)
     c.pair("unrated_unanswered", 0, 30, "0.5", UK)
-    return [("unrated_unanswered", "unanswered_billed", "0.5")]
+    return [("unrated_unanswered", "unanswered_billed", "0.5"), ("unrated", "duration_overbilled", "2.25")]
 
 
 @case
@@ -209,7 +209,7 @@ def on_lrn(c):
     c.pair("dearer", 60, 60, "0.09", theirs={"lrn": "+16285550000"})
     c.pair("cheaper", 60, 60, "0.09", "+16285550123", ours={"lrn": "+14155550000"})
     c.pair("unknown", 60, 60, "0.09", at=DAY)
-    return [("cheaper", "wrong_rate/lrn", "0.03"), ("unknown", "wrong_rate", "0.03", "logs_incomplete")]
+    return [("cheaper", "wrong_rate/lrn", "0.03"), ("unknown", "wrong_rate", "0.03", "deck_in_doubt")]
 
 
 @case
@@ -217,11 +217,7 @@ def lrn_unstated(c):
     c.sign(*PORTED)
     c.pair("ported", 60, 60, "0.09", lrn="+16285550000")
     c.pair("beyond", 60, 60, "0.10", lrn="+16285550000")
-    return [
-        ("ported", "wrong_rate/lrn", "0.03", "term_not_stated"),
-        ("beyond", "wrong_rate", "0.03", "term_not_stated"),
-        ("beyond", "wrong_rate", "0.01"),
-    ]
+    return [("ported", "wrong_rate/lrn", "0.03"), ("beyond", "wrong_rate", "0.04")]
 
 
 @case
@@ -236,7 +232,7 @@ def origins(c):
     c.pair("not_passed_on", 60, 60, "0.30", UK, theirs={"caller": "anonymous"})
     return [
         ("exempt", "wrong_surcharge/origin", "0.24"),
-        ("not_passed_on", "wrong_surcharge/origin", "0.24", "term_not_stated"),
+        ("not_passed_on", "wrong_surcharge/origin", "0.24"),
     ]
 
 

@@ -5,8 +5,14 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+import tariff_cases
 from call_cases import CASES, Contract, rate
 from company import Company
+from explained import explain
+from openpyxl import load_workbook
+from released import command
+
+from reconciler.workspace import Workspace
 
 PUBLISHED = Path(__file__).parents[4] / "shared" / "samples" / "rating_cases.csv"
 
@@ -76,7 +82,7 @@ def test_published_prices_come_out_right(company, shared):
         ("longest_prefix", "jamaica", 60, "0.20"),
         ("longest_prefix", "london", 60, "0.09"),
         ("another_vendors_prefix", "spain", 60, "0.02"),
-        ("another_vendors_prefix", "unrated", 60, None),
+        ("another_vendors_prefix", "unrated", 60, "0.25"),
         ("decimal_comma", "kabul", 60, "0.1175"),
         ("counted_from_zero", "001", 90, "0.09"),
         ("counted_from_zero", "090", 90, "0.09"),
@@ -145,3 +151,77 @@ def test_every_error_is_in_the_catalogue(request, workspace):
 
 def test_a_time_band_without_hours_needs_attention(company):
     assert company.query("select subject from fct_attention where topic = 'time_bands'") == [("time_bands_unstated",)]
+
+
+@pytest.mark.parametrize("name", [name for name, build in CASES.items() if build.__module__ == tariff_cases.__name__])
+def test_an_honest_charge_is_exactly_what_the_tariff_gives(company, name):
+    query = """select vendor_record_id from fct_call_reconciliation
+        where vendor = ? and expected_amount is distinct from billed_amount"""
+    assert sorted(company.query(query, name)) == sorted((record,) for record, *_ in company.errors[name])
+
+
+def test_a_new_deck_is_reviewed(company):
+    """The calls of three days stand for a tenth of a month."""
+    assert company.query("""
+        select prefix, change, old_rate::double, new_rate::double, is_short_notice, monthly_cost_change::double
+        from fct_rate_changes where vendor = 'reviewed' order by prefix""") == [
+        ("1", "increase", 0.06, 0.09, True, 3.0),
+        ("33", "increase", 0.06, 0.06, True, 0.3),
+        ("34", "new", None, 0.06, False, 0),
+        ("39", "decrease", 0.06, 0.03, False, 0),
+        ("447", "increase", 0.03, 0.12, True, 1.8),
+        ("49", "removed", 0.06, None, False, 0),
+    ]
+    assert company.query("select problem from fct_attention where subject = 'reviewed' and topic = 'rate_changes'") == [
+        (
+            "reviewed: reviewed/rate_deck_2.csv changes rates from 2026-03-11: 3 increases, 1 decrease, 1 new code, "
+            "1 removed code. The notice period is broken by 3 increases. "
+            "On our recent traffic, a month will cost 5.10 USD more.",
+        )
+    ]
+
+
+def test_the_periods_of_a_rate_do_not_overlap(company):
+    assert company.query("""
+        select effective_from::date::varchar, effective_to::date::varchar, rate::double
+        from fct_rates where vendor = 'a_rate_for_one_day' order by 1""") == [
+        ("2026-01-01", "2026-03-11", 0.06),
+        ("2026-03-11", "2026-03-12", 0.03),
+        ("2026-03-12", None, 0.06),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("topic", "vendor", "words"),
+    [
+        ("destination_codes", "charge_bands", "Zone 9, on line 5 of charge_bands/rate_deck.csv"),
+        ("notice_days", "notice_without_dates", "notice was not checked"),
+        ("deck_order", "decks_in_no_known_order", "Which deck is newer?"),
+    ],
+)
+def test_what_is_unclear_in_a_deck_needs_attention(company, topic, vendor, words):
+    [(subject, problem)] = company.query("select subject, problem from fct_attention where topic = ?", topic)
+    assert subject == vendor and words in problem
+
+
+@pytest.mark.parametrize(
+    ("vendor", "record", "words"),
+    [
+        ("added_decks", "all_three", "70 s x 0.015 / 60 + 120 s x 0.101 / 60 + 70 s x 0.06 / 60 = 0.2895"),
+        ("added_decks", "near", "line 2: prefix 44, 0.015 a minute, which is 0.02 with -25%"),
+        ("added_decks", "withheld", "Added added_decks/surcharges.csv, line 4: prefix 44, origin invalid"),
+        ("steps_and_limits", "capped", "120 s x 0.06 / 60 + 480 s x 0.12 / 60 passes the maximum charge of 0.50"),
+        ("charge_bands", "moved", "Code list charge_bands/codes_2.csv, line 2"),
+        ("price_per_call", "with_access", "60 s x 0.25 / 60 + 100 s x 0.06 / 60 = 0.35"),
+        ("another_vendors_prefix", "unrated", "The CDR's own rate, 0.25 a minute"),
+    ],
+)
+def test_each_part_of_a_price_is_explained(company, vendor, record, words):
+    assert words in explain(Workspace(company.root), record, "--vendor", vendor)
+
+
+def test_a_pack_cites_each_part_of_a_price(company, tmp_path):
+    assert command(Workspace(company.root), "dispute", "added_decks", "March", "--out", tmp_path)[0] == 0
+    [book] = tmp_path.rglob("*.xlsx")
+    cells = " ".join(str(cell) for sheet in load_workbook(book) for row in sheet.values for cell in row)
+    assert "Base: rate_deck.csv, line 2" in cells and "Added: surcharges.csv, line 2: prefix 44, origin Near" in cells

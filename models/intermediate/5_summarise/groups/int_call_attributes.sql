@@ -33,7 +33,7 @@ select
     case
         when overcharges.is_price_higher then 'higher'
         when calls.billed_amount < 0 or calls.our_call <> 'answered' or calls.expected_seconds = 0 then null
-        when calls.billed_amount < calls.expected_amount * {{ var('lower_price_ratio') }} then 'lower'
+        when calls.billed_amount < calls.expected_amount::double * {{ var('lower_price_ratio') }} then 'lower'
         when calls.billed_amount is not null and calls.expected_amount is not null then 'agrees'
     end as price,
     date_trunc('hour', calls.began_at) as hour_start,

@@ -6,18 +6,21 @@ unit_tests:
       - input: ref('int_calls_priced')
         format: csv
         rows: |
-          record_key,expected_seconds,expected_amount,billed_seconds,billed_amount,reversed_amount,has_increments,has_decimals,has_rounding,decimals,rounding,rate_units,fee_units,vendor,day
-          1,60,0.06,60,0.06,,true,true,true,6,up,600000000,0,v,2026-03-10
-          2,60,0.06,120,0.12,,true,true,true,6,up,600000000,0,v,2026-03-10
-          3,60,0.06,60,0.09,,true,true,true,6,up,600000000,0,v,2026-03-10
-          4,60,0.06,120,0.18,,true,true,true,6,up,600000000,0,v,2026-03-10
-          5,60,0.06,120,0.08,,true,true,true,6,up,600000000,0,v,2026-03-10
-          6,0,,60,0.5,,true,true,true,6,up,600000000,0,v,2026-03-10
-          7,60,,120,0.5,,true,true,true,6,up,600000000,0,v,2026-03-10
-          8,60,0.06,120,0.18,0.1,true,true,true,6,up,600000000,0,v,2026-03-10
-          9,,0.002,30,0.03,,true,true,true,6,up,600000000,0,v,2026-03-10
-          10,60,0.06,,0.09,,true,true,true,6,up,600000000,0,v,2026-03-10
-          11,60,0.06,120,,,true,true,true,6,up,600000000,0,v,2026-03-10
+          record_key,expected_seconds,expected_amount,billed_seconds,billed_amount,reversed_amount,rate_key,price_key,rate_units,vendor,day
+          1,60,0.06,60,0.06,,1,1,600000000,v,2026-03-10
+          2,60,0.06,120,0.12,,1,1,600000000,v,2026-03-10
+          3,60,0.06,60,0.09,,1,1,600000000,v,2026-03-10
+          4,60,0.06,120,0.18,,1,1,600000000,v,2026-03-10
+          5,60,0.06,120,0.08,,1,1,600000000,v,2026-03-10
+          6,0,,60,0.5,,1,1,600000000,v,2026-03-10
+          7,60,,120,0.5,,1,1,600000000,v,2026-03-10
+          8,60,0.06,120,0.18,0.1,1,1,600000000,v,2026-03-10
+          9,,0.002,30,0.03,,1,1,600000000,v,2026-03-10
+          10,60,0.06,,0.09,,1,1,600000000,v,2026-03-10
+          11,60,0.06,120,,,1,1,600000000,v,2026-03-10
+      - input: ref('int_prices')
+        rows:
+          - {price_key: 1, vendor: v, day: 2026-03-10, has_increments: true, has_decimals: true, has_rounding: true, decimals: 6, rounding: up}
       - input: ref('int_daily_totals')
         format: csv
         rows: |
@@ -42,12 +45,19 @@ unit_tests:
       - input: ref('int_calls_priced')
         format: csv
         rows: |
-          record_key,has_increments,has_rounding,rounding,stated_seconds,billed_seconds,billed_amount,expected_seconds,expected_amount,has_decimals,rate_units,fee_units,vendor,day
-          1,true,false,up,42,42,0.0087,42,0.00861,false,123000000,0,v,2026-03-10
-          2,true,false,up,42,42,0.01,42,0.00861,false,123000000,0,v,2026-03-10
-          3,true,true,down,42,42,0.01,42,0.00861,false,123000000,0,v,2026-03-10
-          4,false,false,up,60,60,0.0123,42,0.00861,false,123000000,0,v,2026-03-10
-          5,false,false,up,600,600,0.123,42,0.00861,false,123000000,0,v,2026-03-10
+          record_key,price_key,stated_seconds,billed_seconds,billed_amount,expected_seconds,expected_amount,rate_key,rate_units,vendor,day
+          1,1,42,42,0.0087,42,0.00861,1,123000000,v,2026-03-10
+          2,1,42,42,0.01,42,0.00861,1,123000000,v,2026-03-10
+          3,2,42,42,0.01,42,0.00861,1,123000000,v,2026-03-10
+          4,3,60,60,0.0123,42,0.00861,1,123000000,v,2026-03-10
+          5,3,600,600,0.123,42,0.00861,1,123000000,v,2026-03-10
+      - input: ref('int_prices')
+        format: csv
+        rows: |
+          price_key,has_increments,has_rounding,rounding,has_decimals,vendor,day
+          1,true,false,up,false,v,2026-03-10
+          2,true,true,down,false,v,2026-03-10
+          3,false,false,up,false,v,2026-03-10
       - input: ref('int_daily_totals')
         format: csv
         rows: |
@@ -123,8 +133,6 @@ unit_tests:
         rows: |
           record_key,increments_used
           4,60/60
-      - input: ref('int_rates')
-        rows: []
       - input: ref('stg_terms')
         rows: []
       - {input: ref('stg_vendor_records'), rows: []}

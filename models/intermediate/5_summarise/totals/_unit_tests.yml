@@ -5,12 +5,18 @@ unit_tests:
       - input: ref('int_calls_priced')
         format: csv
         rows: |
-          vendor,direction,call_key,record_key,own_outcome,own_talk_ms,tolerance_ms,vendor_duration_ms,billed_seconds,billed_amount,expected_seconds,expected_amount
-          under,outbound,1,1,answered,7000,1000,,12,0.01,12,0.03
-          timed,outbound,2,2,answered,7000,1000,6100,12,0.03,12,0.03
-          no_charge,outbound,3,3,answered,300000,1000,,300,,300,0.5
-          unanswered,outbound,4,4,unanswered,0,1000,,0,,0,0
-          inbound,inbound,5,5,answered,2000,1000,,6,0.01,6,0.01
+          vendor,direction,call_key,record_key,own_outcome,own_talk_ms,price_key,day,vendor_duration_ms,billed_seconds,billed_amount,expected_seconds,expected_amount
+          under,outbound,1,1,answered,7000,1,2026-03-10,,12,0.01,12,0.03
+          timed,outbound,2,2,answered,7000,1,2026-03-10,6100,12,0.03,12,0.03
+          no_charge,outbound,3,3,answered,300000,1,2026-03-10,,300,,300,0.5
+          unanswered,outbound,4,4,unanswered,0,1,2026-03-10,,0,,0,0
+          inbound,inbound,5,5,answered,2000,1,2026-03-10,,6,0.01,6,0.01
+      - input: ref('int_prices')
+        format: csv
+        rows: |
+          vendor,day,price_key,tolerance_ms
+          under,2026-03-10,1,1000
+          timed,2026-03-10,1,1000
     expect:
       format: csv
       rows: |

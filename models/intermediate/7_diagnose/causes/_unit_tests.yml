@@ -47,7 +47,7 @@ unit_tests:
       - input: ref('int_overcharges_to_diagnose')
         format: csv
         rows: |
-          record_key,deck_row_key,priced_seconds,billed_amount,pricing_amount,fee_units,jurisdiction,kind_decimals,vendor,day
+          record_key,rate_key,priced_seconds,billed_amount,pricing_amount,fee_units,jurisdiction,kind_decimals,vendor,day
           1,1,30,0.058,0.028,0,interstate,6,v,2026-03-10
           2,1,120,0.193,0.073,0,interstate,6,v,2026-03-10
           3,1,426,0.652,0.226,0,interstate,6,v,2026-03-10
@@ -68,41 +68,40 @@ unit_tests:
         8,0.01,false
 
   - name: each_other_deck_row_is_a_named_way_of_pricing
+    description: The way with no type is the contract's own price.
     model: int_pricing_ways
     given:
       - input: ref('int_overcharges_to_diagnose')
-        format: sql
+        format: csv
         rows: |
-          select
-              *, 'v' as vendor, 'outbound' as direction, 14155550123 as callee_e164, 16285550000 as lrn_e164,
-              null::boolean as rates_on_lrn, '1415' as prefix, '' as origin_prefix, '' as time_band, 1 as
-              deck_row_key, false as awaits_notice, 'interstate' as jurisdiction, timestamp '2026-03-10' as
-              vendor_connected_at, 100000000 as rate_units, null::bigint as first_rate_units, 0 as fee_units, 6 as
-              first_increment_s, 6 as next_increment_s, 30 as priced_seconds, null::integer as stated_seconds,
-              30000 as vendor_duration_ms, 30000 as own_talk_ms, 6 as kind_decimals, 'up' as kind_rounding, 'up'
-              as rounding, true as has_rounding, null::bigint as other_lrn_e164, null::bigint as minimum_units,
-              null::bigint as split_units, null::integer as band_seconds, null::bigint as next_band_units
-          from (values
-              (1, 1)
-          ) as given (record_key, pricing_amount)
+          record_key,pricing_amount,vendor,vendor_date,vendor_connected_at,direction,callee_e164,lrn_e164,jurisdiction,rate_key,price_key,prefix,rate_units,first_increment_s,next_increment_s,priced_seconds,own_talk_ms,kind_decimals,kind_rounding
+          1,1,v,2026-03-10,2026-03-10,outbound,14155550123,16285550000,interstate,1,1,1415,100000000,6,6,30,30000,6,up
+      - input: ref('stg_terms')
+        format: csv
+        rows: |
+          vendor,starts_on,ends_before,first_increment_s,next_increment_s
+          v,1900-01-01,9999-12-31,6,6
       - input: ref('int_rates')
         format: sql
         rows: |
           select
-              *, 'v' as vendor, 'deck' as deck_file, rate_key as deck_line, null::date as notified_on,
-              cents::bigint * 100000000 as interstate_units, 3 * interstate_units as intrastate_units,
-              interstate_units as indeterminate_units, interstate_units as international_units, null::bigint as
-              first_rate_units, 0 as fee_units, true as states_fee
+              *, 'v' as vendor, '' as layer, '' as only_when, 0 as from_s, 'deck' as deck_file, null::varchar as deck_sheet,
+              rate_key as deck_line, cents::bigint * 100000000 as interstate_units, 3 * interstate_units as intrastate_units,
+              interstate_units as indeterminate_units, interstate_units as international_units,
+              null::bigint as first_rate_units, 0 as fee_units, null::bigint as minimum_units, null::bigint as maximum_units,
+              null::integer as first_increment_s, null::integer as next_increment_s, null::bigint as awaited_rate_key,
+              0::decimal(8, 4) as percent, null::varchar as destination, null::varchar as origin
           from (values
-              (1, '1415', 'outbound', '', '', date '2026-03-01', date '2026-04-01', 1),
-              (2, '1415', 'outbound', '', '', date '2026-04-01', date '2027-01-01', 4),
-              (3, '1415', 'outbound', '', '', date '2026-01-01', date '2026-03-01', 5),
-              (4, '1', 'outbound', '', '', date '2026-01-01', date '2027-01-01', 6),
-              (5, '1415', 'outbound', '44', '', date '2026-01-01', date '2027-01-01', 7),
-              (6, '1415', 'outbound', '', 'peak', date '2026-01-01', date '2027-01-01', 8),
-              (7, '1', 'inbound', '', '', date '2026-01-01', date '2027-01-01', 9),
-              (8, '1628', 'outbound', '', '', date '2026-01-01', date '2027-01-01', 10)
-          ) as given (rate_key, prefix, direction, origin_prefix, time_band, effective_from, effective_to, cents)
+              (1, '1415', 'outbound', '', '', 0, date '2026-03-01', date '2026-04-01', 1),
+              (2, '1415', 'outbound', '', '', 0, date '2026-04-01', date '2027-01-01', 4),
+              (3, '1415', 'outbound', '', '', 0, date '2026-01-01', date '2026-03-01', 5),
+              (4, '1', 'outbound', '', '', 0, date '2026-01-01', date '2027-01-01', 6),
+              (5, '1415', 'outbound', '44', '', 0, date '2026-01-01', date '2027-01-01', 7),
+              (6, '1415', 'outbound', '', 'peak', 0, date '2026-01-01', date '2027-01-01', 8),
+              (7, '1', 'inbound', '', '', 0, date '2026-01-01', date '2027-01-01', 9),
+              (8, '1628', 'outbound', '', '', 0, date '2026-01-01', date '2027-01-01', 10),
+              (9, '1415', 'outbound', '', '', -1, date '2026-01-01', date '2027-01-01', 11)
+          ) as given (rate_key, prefix, direction, origin_prefix, time_band, priority, effective_from, effective_to, cents)
       - input: ref('common_increments')
         format: csv
         rows: |
@@ -113,6 +112,7 @@ unit_tests:
       format: csv
       rows: |
         error_type,error_subtype,most_charge
+        ,,0.005
         wrong_increment,in_charge,0.01
         wrong_jurisdiction,,0.015
         wrong_deck,early_deck,0.02
@@ -122,6 +122,7 @@ unit_tests:
         wrong_rate,time_band,0.04
         wrong_rate,wrong_direction,0.045
         wrong_rate,lrn,0.05
+        wrong_rate,other_deck,0.055
 
   - name: a_pricing_excess_is_split_among_rate_fee_and_rounding
     model: int_pricing_causes
@@ -145,11 +146,13 @@ unit_tests:
       - input: ref('int_pricing_ways')
         format: csv
         rows: |
-          record_key,precedence,error_type,error_subtype,least_charge,most_charge
-          1,4,wrong_deck,stale_deck,0.0186,0.0186
-          1,1,wrong_jurisdiction,,0.0186,0.0186
-          2,4,wrong_deck,stale_deck,0.0186,0.0186
-          4,4,wrong_deck,stale_deck,0.0186,0.0186
+          record_key,precedence,error_type,error_subtype,least_charge,most_charge,ticks
+          1,4,wrong_deck,stale_deck,0.0186,0.0186,
+          1,1,wrong_jurisdiction,,0.0186,0.0186,
+          2,4,wrong_deck,stale_deck,0.0186,0.0186,
+          4,4,wrong_deck,stale_deck,0.0186,0.0186,
+          3,0,,,0.00861,0.00861,5166000000
+          4,0,,,0.00861,0.00861,5166000000
     expect:
       format: csv
       rows: |

@@ -46,7 +46,7 @@ def _tell_call(page: Page, marts: DuckDBPyConnection, row: Subject, asked: Row |
         page.add("In short", *verdicts or ["No claim.", why_no_claim(call)])
         add_sides(page, marts, call)
         add_pairing(page, marts, call)
-        add_deck_row(page, call)
+        add_deck_row(page, marts, call)
         add_arithmetic(page, call, errors)
     else:
         add_line(page, errors[0])

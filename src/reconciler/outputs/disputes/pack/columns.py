@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reconciler.outputs.arithmetic import formula
+from reconciler.outputs.arithmetic import formula, limit_reached
 from reconciler.outputs.marts import Row
 from reconciler.text import exact
 
@@ -78,7 +78,9 @@ CALL_COLUMNS = [
         ("Connect fee", "connect_fee", "money", 11),
         ("Increments", "increments", "text", 13),
         ("Deck file", "deck_file", "text", 23),
+        ("Deck sheet", "deck_sheet", "text", 12),
         ("Deck line", "deck_line", "count", 8),
+        ("Parts of the price", "deck_rows", "prose", 60),
     ),
     *_group(
         "By the contract",
@@ -137,6 +139,6 @@ def _price(call: Row) -> str:
         return "Only the attempt fee is due." if call.expected_amount else "No time is billable."
     if call.rate is None:
         return ""
-    if call.expected_amount == call.minimum_charge:
-        return f"The minimum charge is {exact(call.minimum_charge)}."
+    if limit := limit_reached(call):
+        return f"The {limit} charge is {exact(call.unrounded_amount)}."
     return f"{formula(call)} rounds to {exact(call.expected_amount)}."

@@ -10,6 +10,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from reconciler.errors import UsageError
+from reconciler.outputs.arithmetic import deck_place, deck_rows
 from reconciler.outputs.disputes.pack.privacy import Privacy, only_numbers
 from reconciler.outputs.marts import Row, rows
 from reconciler.settings.file import Settings
@@ -52,8 +53,14 @@ REASONS = """
 """
 CALLS = """
     create temporary table calls as
-    from fct_call_reconciliation
-    where vendor = ? and call_date between ? and ? and row_key in (select row_key from claims)
+    select calls.*, code
+    from fct_call_reconciliation as calls
+    left join (
+        select deck_file, deck_line, prefix as rate_prefix,
+            max({file: code_file, sheet: code_sheet, line: code_line}) as code
+        from fct_rates where vendor = $1 and code_file is not null group by all
+    ) using (deck_file, deck_line, rate_prefix)
+    where vendor = $1 and call_date between $2 and $3 and row_key in (select row_key from claims)
 """
 # The reconciled row fills in from our log whatever the CDR lacks, such as a caller that was withheld.
 THEIR_CDRS = """
@@ -85,7 +92,7 @@ CALL_DETAIL = """
         if(own_call_id in (theirs.call_id, theirs.record_id), own_call_id, null) as own_call_id,
         own_initiated_at, coalesce(own_outcome, 'no matching call') as own_outcome, own_duration_seconds,
         own_file, own_line, rate_prefix, rate_destination, jurisdiction, rate, first_rate, connect_fee, increments,
-        minimum_charge, split_after_seconds, split_rate, deck_file, deck_line, expected_seconds,
+        price_parts, timed_seconds, unrounded_amount, deck_file, deck_sheet, deck_line, code, expected_seconds,
         coalesce(expected_amount, if(expected_seconds = 0, 0, null)) as expected_amount
     from claims join findings using (finding_id, cause) join calls using (row_key) left join theirs using (row_key)
     left join (select batch_id, timezone as cdr_timezone from fct_load_batches) on vendor_batch_id = batch_id
@@ -109,10 +116,12 @@ INVOICED_NUMBERS = "select distinct number from fct_invoice_lines where vendor =
 FILES = """
     select
         file, kind, min(batch_id) as batch_id, list(distinct sha256) as hashes,
-        kind in ('vendor_cdr', 'rate_deck', 'invoice') and bool_and(vendor is not distinct from $vendor) as is_theirs,
+        kind in ('vendor_cdr', 'rate_deck', 'destination_codes', 'invoice')
+            and bool_and(vendor is not distinct from $vendor) as is_theirs,
         bool_or(coalesce(vendor = $vendor, true)) as may_be_theirs,
         file in (
-            select unnest([own_file, vendor_file, deck_file]) from calls union select file from claims
+            select unnest([own_file, vendor_file, deck_file, code.file]) from calls union select file from claims
+            union select unnest(part.steps).deck_file from (select unnest(price_parts) as part from calls)
         ) as is_cited
     from fct_load_batches
     where status = 'loaded' and (is_cited or kind not in ('call_log', 'vendor_cdr'))
@@ -191,6 +200,10 @@ class Contents:
         for call in rows(self.marts, CALL_DETAIL):
             # A routing number is public, and the price rests on it.
             self._present(call, {call.caller, call.callee, call.lrn, call.their_lrn})
+            parts = [f"{label}: {text}." for label, text in deck_rows(call, self.labels.get)]
+            if code := call.code:
+                parts.append(f"Code list: {deck_place(self.labels.get(code['file']), code['sheet'], code['line'])}.")
+            call.deck_rows = " ".join(parts)
             call.vendor_file, call.own_file, call.deck_file = (
                 self.labels.get(file) for file in (call.vendor_file, call.own_file, call.deck_file)
             )

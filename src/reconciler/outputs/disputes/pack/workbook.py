@@ -55,6 +55,7 @@ SOURCE_KINDS = {
     "call_log": "Our call log",
     "vendor_cdr": "Your CDRs",
     "rate_deck": "Your rate deck",
+    "destination_codes": "Your code list",
     "inventory": "Our list of numbers",
     "usage_log": "Our usage log",
 }
