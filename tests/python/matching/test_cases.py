@@ -613,6 +613,25 @@ def the_last_twilio_page_is_missing(vendor):
     return lambda found: incomplete(found) == [1]
 
 
+@case
+def us_territories_are_states(vendor):
+    vendor.company.files[f"{vendor.name}/rate_deck.csv"] = [
+        {"prefix": 1, "interstate_rate": 0.06, "intrastate_rate": 0.12}
+    ]
+    vendor.ordinary_calls()
+    for name, at, callee, charge in (("a", 600, "+19395550111", "0.12"), ("b", 1200, "+16715550111", "0.06")):
+        vendor.call(name, at, 60, callee, caller="+17875550100")
+        vendor.record(name, at + 3, 60, charge, callee, caller="+17875550100")
+    return lambda found: (
+        found.errors() == []
+        and found.rows("jurisdiction", "own_call_id in ('a', 'b')")
+        == [
+            ("interstate",),
+            ("intrastate",),
+        ]
+    )
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     company = Company(tmp_path_factory.mktemp("cases") / "it's a [work]space")

@@ -89,6 +89,11 @@ def test_settings_of_any_shape_keep_what_they_have(folder, settings):
     assert [feed.vendor for feed in read_settings(folder.workspace).feeds.values()][:2] == ["no: #1"] * 2
 
 
+def test_files_in_another_currency_than_the_vendor_s_are_a_question(folder, capsys):
+    folder.workspace.settings_file.write_text("vendors: {elbe tel: {}}")
+    assert (inspect(folder), "These files show EUR" in capsys.readouterr().out) == (3, True)
+
+
 def test_nothing_is_written_that_would_not_be_valid(folder):
     before = folder.workspace.settings_file.read_text()
     assert (inspect(folder, "--write", "--vendor", "a/b"), folder.workspace.settings_file.read_text()) == (2, before)

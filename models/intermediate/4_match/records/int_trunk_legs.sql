@@ -30,7 +30,8 @@ opened as (
         *,
         -- Asterisk's id starts with the second at which the caller's channel began.
         try_cast(regexp_extract(call_id, '(\d{10})\.\d+$', 1) as bigint) as channel_began_s,
-        coalesce(abs(epoch(initiated_at) - channel_began_s) % 900 <= 1, callee_e164 is not null and direction = 'inbound')
+        abs(epoch(initiated_at) - channel_began_s) % 900 <= 1 as is_channel_new,  -- in any time zone
+        coalesce(is_channel_new, callee_e164 is not null and direction = 'inbound')
         or callee_e164 is not null and coalesce(talk_began_at > initiated_at, true) as starts_a_call,
         coalesce(
             initiated_at > max(row_ended_at) over earlier_rows

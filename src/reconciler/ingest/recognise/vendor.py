@@ -122,6 +122,9 @@ def _addition(groups: list[Group], left_over: dict[str, str], given: str | None,
         )
     terms = terms_shown([row for each in proposals if each.keys["kind"] == "vendor_cdr" for row in each.trial.rows])
     currencies = {each.currency for each in proposals} - {None}
+    if known and currencies and known.currency not in currencies:
+        shown = listed(sorted(map(str, currencies)), "and")
+        asked.append(f"Does {vendor} bill in {known.currency}, as its `currency` says? These files show {shown}.")
     vendors = ""
     if is_named and not known:
         vendors = printing.vendor_entry(vendor, currencies.pop() if len(currencies) == 1 else None, terms, hours)
