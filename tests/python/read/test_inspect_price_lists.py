@@ -143,7 +143,7 @@ def test_one_workbook_of_rates_codes_surcharges_and_origins(inspect):
 
 
 def test_a_name_that_no_code_list_has_is_a_question_with_its_row(inspect):
-    found = inspect({"az.xlsx": workbook(**EUROPEAN | {"Codes": EUROPEAN["Codes"][:-1]})})
+    found = inspect({"az.xlsx": workbook(**EUROPEAN | {"Codes": [*EUROPEAN["Codes"][:-1], ["FR - Fixed", 33]]})})
     assert "'FR Fixed' stand for, on line 4 of az.xlsx (sheet Rates)" in found.asked
     assert "rate_deck" not in found.feeds
 

@@ -208,3 +208,9 @@ def test_a_list_of_fees_is_summed(read):
     found = read(text, columns={"fees": ["a", "b"]})
     assert found["fees"] == ["1200.51", "0.02", "0"]
     assert found.reasons[5].startswith("fees '0,01 + free' is not an amount")
+
+
+def test_a_charge_in_several_columns_is_their_sum(read):
+    rows = "".join(f"2026-10-30 10:00:00,2125550100,{cells}\n" for cells in ("2.5,0.03", ",0.01"))
+    text = "connected_at,callee,Toll,Channel\n" + rows
+    assert read(text, columns={"charge": ["Toll", "Channel"]})["charge"] == ["2.53", "0.01"]

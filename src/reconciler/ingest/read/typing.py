@@ -166,7 +166,7 @@ class _Select:
             empty = _NOTHING if self.reading.kind in ("rate_deck", "inventory") else _BLANK
             return f"if({field} < '0' or {field} > ':', {_unless(field, empty)}, {field})"
         if field in ("description", "destination"):  # they are matched by their words, however those are spaced
-            return rf"regexp_replace({_unless(field, empty)}, '[\s\pZ]+', ' ', 'g')"
+            return rf"regexp_replace(nfc_normalize({_unless(field, empty)}), '[\s\pZ]+', ' ', 'g')"
         return _unless(field, empty)
 
     def _refuse(self, field: str, failure: str, cause: str) -> None:
@@ -222,7 +222,9 @@ class _Select:
 
     def _money(self, field: str) -> str:
         reading, sql_type = self.reading, RAW_COLUMNS[self.reading.kind][field]
-        if field == "fees" or (field == "charge" and reading.format in PRESET_FORMATS):
+        if field == "fees" or (
+            field == "charge" and (reading.format in PRESET_FORMATS or "charge 2" in reading.places())
+        ):
             is_given = f"{_unless('term', _BLANK)} is not null"
             terms = f"list_filter(string_split({field}, {_BETWEEN_TERMS}), lambda term: {is_given})"
             values = f"list_transform({terms}, lambda term: {money_sql('term', sql_type, reading.money_scale)})"

@@ -29,12 +29,17 @@ def fit_together(proposals: list[Proposal], vendor: str, settings: Settings) -> 
     linked = {link for deck, draft in decks.items() if (link := _link(deck, draft, "destination", lists))}
     for deck, draft in decks.items():
         _link(deck, draft, "origin", {each: its for each, its in lists.items() if each not in linked})
-    names = {simplified(row["destination"] or "") for each in lists for row in _rows(each)} if decks else set()
+    names = {_as_compared(row["destination"] or "") for each in lists for row in _rows(each)} if decks else set()
     has_other_list = any(feed.kind == "destination_codes" and feed.vendor == vendor for feed in settings.feeds.values())
     for deck, draft in decks.items():
         _translate_origins(deck, draft, names)
         if not has_other_list:
             _check_names(deck, names)
+
+
+def _as_compared(name: str) -> str:
+    """As the macro `plain_name` compares names in a run."""
+    return "".join(name.lower().split())
 
 
 def _rows(proposal: Proposal) -> list[dict[str, Any]]:
@@ -97,7 +102,7 @@ def _translate_origins(deck: Proposal, draft: Draft, names: set[str]) -> None:
         words = {
             text: "invalid" if meaning == "invalid" else ""
             for text, meaning in meanings.items()
-            if meaning in ("other", "invalid") and simplified(text) not in names and text != "invalid"
+            if meaning in ("other", "invalid") and _as_compared(text) not in names and text != "invalid"
         }
         if words:
             deck.keys.setdefault("columns", {})["origin"] = {"column": column.place, "words": words}
@@ -110,7 +115,7 @@ def _check_names(deck: Proposal, names: set[str]) -> None:
     lines: dict[str, int] = {}
     for row in _rows(deck):
         for name in (row["origin"], None if row["prefix"] else row["destination"]):
-            if name and name.lower() != "invalid" and simplified(name) not in names:
+            if name and name.lower() != "invalid" and _as_compared(name) not in names:
                 lines.setdefault(name, row["line"])
     if lines:
         first, line = next(iter(lines.items()))
