@@ -9,7 +9,7 @@ unit_tests:
           from (values (1, 'a', 'sms', 1), (1, 'a', 'sms', 3), (1, 'b', 'sms', 1), (1, null, 'mms', 1),
               (1, null, 'mms', 1), (2, null, 'mms', 1)) as events (batch_id, event_id, unit, quantity)
       - input: ref('stg_call_batches')
-        rows: [{batch_id: 1, feed: texts, timezone: UTC}, {batch_id: 2, feed: texts, timezone: UTC}]
+        rows: [{batch_id: 1, feed: texts, timezone: UTC, file_order: "1"}, {batch_id: 2, feed: texts, timezone: UTC, file_order: "2"}]
     expect:
       format: csv
       rows: |

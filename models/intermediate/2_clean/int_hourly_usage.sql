@@ -43,7 +43,7 @@ repeats as (
     inner join {{ ref('stg_call_batches') }} as batches on deliveries.batch_id = batches.batch_id
     window earlier as (
         partition by deliveries.vendor, event_id, unit, occurred_at, stated_quantity, if(event_id is null, feed, null)
-        order by largest desc, deliveries.batch_id asc rows between unbounded preceding and 1 preceding
+        order by largest desc, batches.file_order asc rows between unbounded preceding and 1 preceding
     )
 ),
 

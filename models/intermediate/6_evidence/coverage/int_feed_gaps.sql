@@ -6,7 +6,7 @@ with files as (
         first_value(if(has_calls, if(every_s is null, covers_until, period_at), null) ignore nulls) over after_by_name
             as next_at,
         min(period_at) over later as next_period_at,
-        lag(last_at) over (partition by feed order by period_at, batch_id) as previous_last_at,
+        lag(last_at) over (partition by feed order by period_at, file, batch_id) as previous_last_at,
         batch_id in (select batch_id from {{ ref('stg_batches') }} where lacks_next_page) as lacks_next_page
     from {{ ref('int_file_spans') }}
     window
@@ -16,7 +16,9 @@ with files as (
         after_by_name as (
             partition by feed order by file, batch_id, run rows between 1 following and unbounded following
         ),
-        later as (partition by feed order by period_at, batch_id rows between 1 following and unbounded following)
+        later as (
+            partition by feed order by period_at, file, batch_id rows between 1 following and unbounded following
+        )
 ),
 
 -- Nothing says what time an unreadable file covers, except its neighbours by name.

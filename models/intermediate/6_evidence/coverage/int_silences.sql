@@ -12,11 +12,11 @@ with spans as (
         arg_max(records_read >= 100, last_at) over earlier as previous_is_busy,
         median(epoch(last_at - period_at)) over (partition by feed) as usual_span_s,
         epoch(last_at - period_at) / records_read as spacing_s,
-        row_number() over (partition by feed order by last_at desc, batch_id asc) = 1 as is_last
+        row_number() over (partition by feed order by last_at desc, file asc, batch_id asc) = 1 as is_last
     from {{ ref('int_file_spans') }}
     where has_calls
     window earlier as (
-        partition by feed order by period_at, batch_id rows between unbounded preceding and 1 preceding
+        partition by feed order by period_at, file, batch_id rows between unbounded preceding and 1 preceding
     )
 ),
 
