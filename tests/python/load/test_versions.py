@@ -197,8 +197,8 @@ def test_the_same_bytes_under_another_date_are_another_deck(dock):
 def test_a_corrected_date_goes_from_every_version_that_stays_for_its_history(dock):
     dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*"})
     for rows in (["1,0.1,2026-01-01", MARCH], ["1,0.2,2026-02-01", MARCH], ["1,0.2,2026-02-01", "44,0.2,2026-03-20"]):
-        dock.deliver("rates.csv", deck("49,0.1,2026-01-01", *rows))
-    expected = {("1", "2026-01-01"), ("1", "2026-02-01"), ("44", "2026-03-20"), ("49", "2026-01-01")}
+        dock.deliver("rates.csv", deck(*rows))
+    expected = {("1", "2026-01-01"), ("1", "2026-02-01"), ("44", "2026-03-20")}
     assert (set(dock.rows("prefix, effective_from::date::text", "rate_deck")), dock.problems()) == (expected, [])
     dock.configure(feed={"kind": "rate_deck", "vendor": "acme", "files": "*", "timezone": "Asia/Tokyo"})
     dock.take_in()

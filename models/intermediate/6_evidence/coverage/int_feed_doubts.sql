@@ -46,6 +46,22 @@ unread_decks as (
     where kind in ('rate_deck', 'destination_codes') and (status = 'failed' or status = 'loaded' and incomplete_reason is not null)
 ),
 
+-- The latest version of a deck lacks rows of the version that counts. It may be cut short, or the rows were removed.
+shortened_decks as (
+    select
+        shorter.vendor,
+        'unread_deck' as doubt_type,
+        shorter.file as trait,
+        'The latest version of the deck ' || shorter.file || ' has lost some rows' as seen,
+        whole.first_at - interval 1 day as from_at
+    from {{ ref('stg_batches') }} as shorter
+    left join {{ ref('stg_batches') }} as whole on shorter.repeats_batch_id = whole.batch_id
+    where shorter.kind in ('rate_deck', 'destination_codes')
+    qualify
+        shorter.batch_id = max(shorter.batch_id) over (partition by shorter.feed, shorter.file)
+        and shorter.status = 'duplicate' and shorter.sha256 <> whole.sha256 and shorter.records_read < whole.records_read
+),
+
 -- A row whose prefix cannot be read at all, or that lists several, could be any call's.
 refused_rates as (
     select
@@ -94,6 +110,8 @@ doubts as (
     select * from unread_decks
     union all by name
     select * from refused_prefixes
+    union all by name
+    select * from shortened_decks
     union all by name
     select * from missing_decks
 )

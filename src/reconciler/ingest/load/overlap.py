@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.placing import MAIN_TIME
 from reconciler.ingest.load.replacing import PRICED, Replaced, replaced_rows
+from reconciler.ledger.batches import IN_A_DATABASE
 from reconciler.records import ORIGIN, RAW_COLUMNS
 from reconciler.sql import no_rows, read_parquet
 from reconciler.workspace import Workspace
@@ -99,8 +100,10 @@ class Overlap:
 def overlap(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row, new: sqlite3.Row) -> Iterator[Overlap]:
     kind = new["kind"]
     previous = ledger.execute(
-        """select * from batches where feed = :feed and batch_id < :batch_id
-        and status in ('loaded', 'superseded') and load_id is not null order by batch_id desc limit 1""",
+        f"""select * from batches
+        where feed = :feed and (file = :file or {IN_A_DATABASE}) and batch_id < :batch_id
+        and status in ('loaded', 'superseded') and load_id is not null and records_read > records_rejected
+        order by batch_id desc limit 1""",
         dict(new),
     ).fetchone()
     with engine(workspace) as database:

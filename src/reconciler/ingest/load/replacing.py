@@ -19,7 +19,7 @@ _NOT_OF_THE_PRICE = {*ORIGIN, "effective_from", "effective_to", "notified_on", "
 
 _DECK_FATES = """
     with
-        old as (select position, {facts} from old_rows),
+        old as (select position, {facts} from {old}_rows),
         new as (select {facts} from new_rows),
         previous as (select {facts} from previous_rows),
         earliest as (select priced, min(since) as since, arg_min(price, since) as price from new group by priced)
@@ -33,7 +33,7 @@ _DECK_FATES = """
         when earliest.since < old.since then 'covered'
         when earliest.since > old.since and earliest.price <> old.price then 'repriced'
         when earliest.since > old.since and (old.priced, earliest.since) not in (select (priced, since) from old)
-            then 'redated'
+            and (old.priced, old.since) in (select (priced, since) from previous) then 'redated'
         -- A code that leaves a table along with a new deck was retired. One that leaves alone was a mistake.
         when earliest.priced is null and {is_table} and old.effective_to is null
             and old.priced in (select priced from previous)
@@ -61,24 +61,32 @@ _INVOICE_SINCE = "min(coalesce(period_start, issued_on)) over (partition by invo
 class Replaced(NamedTuple):
     positions: list[int]  # of the old rows that no longer count
     leaves_no_history: bool  # every other old row is in the new version too
-    deletes_codes: bool
     is_a_guess: bool  # a deck with no row under its old date may be another deck, and no correction
 
 
-def replaced_rows(database: DuckDBPyConnection, kind: str, *, is_table: bool) -> Replaced:
+def _fates(database: DuckDBPyConnection, query: str) -> dict[str, list[int]]:
+    return dict(database.execute(f"select fate, list(position) from ({query}) group by fate").fetchall())
+
+
+def _deck_fates(database: DuckDBPyConnection, kind: str, is_table: bool) -> dict[str, list[int]]:
     price = ", ".join(name for name in RAW_COLUMNS[kind] if name not in _NOT_OF_THE_PRICE)
+    facts = f"hash({PRICED[kind]}) as priced, hash({price}) as price, effective_from as since, effective_to"
+    fates = _fates(database, _DECK_FATES.format(old="old", facts=facts, is_table=is_table))
+    if "redated" in fates:
+        # The next deck may give a new date to every row, also where the price stays.
+        change = _fates(database, _DECK_FATES.format(old="previous", facts=facts, is_table=is_table))
+        if "repriced" in change and len(change.get("redated", [])) > len(change.get("repeated", [])):
+            fates["history"] = fates.pop("redated")
+    return fates
+
+
+def replaced_rows(database: DuckDBPyConnection, kind: str, *, is_table: bool) -> Replaced:
     if kind == "invoice":
-        query = _INVOICE_FATES.format(since=_INVOICE_SINCE, is_table=is_table)
+        fates = _fates(database, _INVOICE_FATES.format(since=_INVOICE_SINCE, is_table=is_table))
     else:
-        facts = f"hash({PRICED[kind]}) as priced, hash({price}) as price, effective_from as since, effective_to"
-        query = _DECK_FATES.format(facts=facts, is_table=is_table)
-    fates = dict(database.execute(f"select fate, list(position) from ({query}) group by fate").fetchall())
-    # The next deck may give a new date to every row, also where the price stays.
-    if "repriced" in fates and len(fates.get("redated", [])) > len(fates.get("repeated", [])):
-        fates["history"] = fates.pop("redated")
+        fates = _deck_fates(database, kind, is_table)
     return Replaced(
         positions=[position for fate in ("covered", "redated", "deleted") for position in fates.get(fate, [])],
         leaves_no_history=fates.keys().isdisjoint(("repriced", "history")),
-        deletes_codes=kind != "invoice" and "deleted" in fates,
         is_a_guess=kind != "invoice" and "repeated" not in fates,
     )

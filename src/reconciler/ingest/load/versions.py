@@ -69,8 +69,9 @@ def _replace_rows(ledger: sqlite3.Connection, rows: "Overlap", old: sqlite3.Row,
     is_table = _is_snapshot(ledger, new)
     replaced = rows.replaced(is_table=is_table)
     with ledger:
-        # Only this snapshot shows that a code of the snapshots before it was deleted, so it must stay to be read again.
-        if replaced.leaves_no_history and not (replaced.deletes_codes and _rivals(ledger, old)):
+        # Rows of still earlier decks are judged by what this version said, so it must stay to be read again.
+        is_needed = new["kind"] != "invoice" and replaced.positions and not replaced.is_a_guess and _rivals(ledger, old)
+        if replaced.leaves_no_history and not is_needed:
             if replaced.is_a_guess:
                 is_urgent = new["first_at"] < old["first_at"] or not _has_an_earlier_deck(ledger, old)
                 ask(ledger, Question(old["batch_id"], _MAY_BE_ANOTHER_DECK, is_urgent, "superseded"))
