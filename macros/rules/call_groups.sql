@@ -1,44 +1,58 @@
 {#
     Every group that a row of int_call_attributes belongs to, as a list of (kind, phrase, value). A null value is no
-    group. To look for patterns by one more attribute, add it here, to that model, to a grouping set in int_group_days,
-    and to the seed group_kinds. `areas` is the row of int_destination_prefixes for the called area.
+    group. `areas` is the row of int_destination_prefixes for the called area. A grouping set of int_group_days
+    has only some attributes, and each `when` spares it the work for the others.
+
+    To look for patterns by one more attribute, add it here, to those two models, and to the seed group_kinds.
 #}
 {% macro call_groups() -%}
-    [
-        ('all', 'calls', if(hour_start is null, null, '')),
-        ('day', 'calls on {}', strftime(hour_start, '%-d %B')),
-        ('hour', 'calls in the hour from {} UTC', strftime(hour_start, '%H:00 on %-d %B')),
-        ('time_of_day', 'calls in the hour from {} UTC', strftime(hour_start, '%H:00')),
-        ('weekend', '{} calls', case when isodow(hour_start) > 5 then 'weekend' when isodow(hour_start) > 0 then 'weekday' end),
-        ('direction', '{} calls', direction),
-        ('jurisdiction', '{} calls', jurisdiction),
-        ('origin', 'calls from {}', origin),
-        ('destination', 'calls to {}', areas.destination),
-        ('area', 'calls to {}', '+' || called_area),
-        ('deck_row', 'calls on deck row {}', prefix),
-        ('similar', 'calls to {}', '+' || called_area || ' (deck row ' || prefix || ' ' || coalesce(jurisdiction || ' ', '')
-            || direction || ') from ' || origin),
-        ('callee', 'calls to {}', coalesce('+' || callee_e164, callee_text)),
-        ('caller', 'calls from {}', '+' || caller_e164),
-        ('status', 'calls with the status {} in our log', own_status),
-        ('trunk', 'calls on the trunk {}', trunk),
-        ('log', 'calls in our log {}', own_feed),
-        ('cdr_feed', 'CDRs of the feed {}', vendor_feed)
-        {%- for seconds in var('pattern_lengths_s') %},
-        (
-            'length', if(length_s < {{ seconds }}, 'calls of up to', 'calls of over') || ' {{ seconds }} s',
-            if(length_s is null, null, '')
-        )
-        {%- endfor %}
-    ]::struct(kind varchar, phrase varchar, value varchar)[]
-    || {{ carried_groups('own_extra', 'our log') }} || {{ carried_groups('vendor_extra', 'the CDR') }}
+    {% set groups = '::struct(kind varchar, phrase varchar, value varchar)[]' %}
+    list_concat(
+        case when hour_start is not null then [
+            ('all', 'calls', ''),
+            ('day', 'calls on {}', strftime(hour_start, '%-d %B')),
+            ('hour', 'calls in the hour from {} UTC', strftime(hour_start, '%H:00 on %-d %B')),
+            ('time_of_day', 'calls in the hour from {} UTC', strftime(hour_start, '%H:00')),
+            ('weekend', '{} calls', if(isodow(hour_start) > 5, 'weekend', 'weekday'))
+        ]{{ groups }} end,
+        case when length_s is not null then [
+            {% for seconds in var('pattern_lengths_s') -%}
+            ('length', if(length_s < {{ seconds }}, 'calls of up to {{ seconds }} s', 'calls of over {{ seconds }} s'), ''),
+            {% endfor -%}
+        ]{{ groups }} end,
+        case when coalesce(own_feed, vendor_feed) is not null then [
+            ('status', 'calls with the status {} in our log', own_status),
+            ('trunk', 'calls on the trunk {}', trunk),
+            ('log', 'calls in our log {}', own_feed),
+            ('cdr_feed', 'CDRs of the feed {}', vendor_feed)
+        ]{{ groups }} end,
+        case when direction is not null then [
+            ('direction', '{} calls', direction),
+            ('jurisdiction', '{} calls', jurisdiction),
+            ('origin', 'calls from {}', origin),
+            ('destination', 'calls to {}', areas.destination),
+            ('area', 'calls to {}', '+' || called_area),
+            ('deck_row', 'calls on deck row {}', prefix),
+            (
+                'similar', 'calls to {}',
+                '+' || called_area || ' (deck row ' || prefix || ' ' || concat_ws(' ', jurisdiction, direction) || ') from '
+                || origin
+            )
+        ]{{ groups }} end,
+        case when callee_e164 is not null or callee_text is not null
+            then [('callee', 'calls to {}', coalesce('+' || callee_e164, callee_text))]{{ groups }}
+        end,
+        case when caller_e164 is not null then [('caller', 'calls from {}', '+' || caller_e164)]{{ groups }} end,
+        {{ carried_groups('own_extra', 'our log') }},
+        {{ carried_groups('vendor_extra', 'the CDR') }}
+    )
 {%- endmacro %}
 
 
 {% macro carried_groups(extra, side) -%}
-    coalesce(list_transform(json_keys({{ extra }}), lambda name: {
+    list_transform(json_keys({{ extra }}), lambda name: {
         'kind': 'column', 'phrase': 'calls with ' || name || ' {} in {{ side }}', 'value': {{ extra }} ->> name
-    }), [])
+    })
 {%- endmacro %}
 
 

@@ -98,6 +98,7 @@ select
         dialled_repeat_s = 0 or ended_at is not null and (ended_repeat_s = 0 or ended_at_utc > ended_utc),
         0, dialled_repeat_s
     ) as repeat_s,
+    status,
     outcome,
     -- Switches log ringing time against calls that nobody answered.
     case when outcome <> 'answered' then 0 when timed_ms >= 0 then timed_ms end as talk_ms,

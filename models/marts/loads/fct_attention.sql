@@ -6,12 +6,12 @@ with files as (
         file as subject,
         file || ' could not be read: ' || coalesce(replace(reason, file || ': ', ''), 'no reason was recorded')
             as problem,
-        'Mend the file or its feed and run again, or drop it: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
+        'Fix the file or its feed, and run again. To drop the file: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
             as advice
     from {{ ref('fct_load_batches') }}
     where status = 'failed' and batch_id not in (select batch_id from {{ source('ledger', 'waiting_batches') }})
 
-    union all
+    union all by name
 
     select
         1 as urgency,
@@ -25,11 +25,10 @@ with files as (
     inner join {{ source('ledger', 'waiting_batches') }} as waiting on batches.batch_id = waiting.batch_id
     where batches.status = 'failed'
 
-    union all
+    union all by name
 
     select
         2 as urgency,
-        false as needs_a_person,
         'outdated_archive' as topic,
         cycle as subject,
         'The archived cycle ' || cycle || ' keeps its old results, '
@@ -38,7 +37,7 @@ with files as (
     from {{ source('build', 'archived_cycles') }}
     where has_other_inputs
 
-    union all
+    union all by name
 
     select
         2 as urgency,
@@ -46,11 +45,11 @@ with files as (
         'incomplete_file' as topic,
         file as subject,
         file || ' is incomplete: ' || incomplete_reason as problem,
-        'Its rows are loaded. Ask for the file again, and put it in the inbox under the same name.' as advice
+        'The rows that arrived are loaded. Ask for the whole file, and put it in the inbox under the same name.' as advice
     from {{ ref('fct_load_batches') }}
     where is_incomplete
 
-    union all
+    union all by name
 
     select 2 as urgency, true as needs_a_person, 'unordered_files' as topic, file as subject, problem, advice
     from {{ ref('int_unordered_files') }}
@@ -62,9 +61,9 @@ rejected_rows as (
         true as needs_a_person,
         'rejected_rows' as topic,
         file as subject,
-        file || ': ' || {{ counted('count(*)', 'row') }} || ' refused. Line ' || min(line) || ': '
+        file || ': ' || {{ counted('count(*)', 'row') }} || ' rejected. Line ' || min(line) || ': '
         || arg_min(reason, row_key) as problem,
-        'See fct_rejected_records. Put a mended file in the inbox under the same name.' as advice
+        'See fct_rejected_records. Put a corrected file in the inbox under the same name.' as advice
     from {{ ref('fct_rejected_records') }}
     where not is_harmless
     group by file
@@ -81,50 +80,95 @@ collection as (
     from {{ source('ledger', 'collection_problems') }}
 ),
 
+-- A question about one of our logs can hold claims of several vendors, and is asked once.
+questions as (
+    select
+        doubt_id,
+        doubt_type,
+        arg_max(doubts, (amount, vendor, currency)) as largest,
+        sum(claims) as claims,
+        string_agg(distinct vendor, ', ' order by vendor) as vendors,
+        list({ 'currency': currency, 'amount': amount }) as amounts,
+        sum(amount) < 0.01 as is_under_a_cent
+    from {{ ref('fct_doubts') }} as doubts
+    where step is not null
+    group by doubt_id, doubt_type
+),
+
+held_amounts as (
+    select doubt_id, string_agg(round(amount, 2) || ' ' || currency, ' and ' order by amount desc, currency asc) as money
+    from (select doubt_id, currency, sum(amount) as amount from {{ ref('fct_doubts') }} group by all) as by_currency
+    group by doubt_id
+),
+
+asked as (
+    select
+        3 as urgency,
+        largest.hold_reason as topic,
+        largest.vendor as subject,
+        questions.vendors || ': ' || {{ counted('questions.claims', 'claim') }} || ' held, ' || held_amounts.money || '. '
+        || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
+        || coalesce(' For example: ' || largest.examples || '.', '') as problem,
+        largest.step || if(
+            questions.doubt_type = 'toll_fraud', '',
+            ' To decide: reconciler release (or dismiss) DIR --doubt ' || questions.doubt_id || ' --reason WHY'
+        ) as advice,
+        list_sum(list_transform(questions.amounts, lambda held: if(held.currency = largest.currency, held.amount, 0)))
+            as amount,
+        largest.currency
+    from questions
+    inner join held_amounts on questions.doubt_id = held_amounts.doubt_id
+    inner join {{ ref('doubt_types') }} as types on questions.doubt_type = types.doubt_type
+    where not questions.is_under_a_cent
+),
+
+too_small_to_ask as (
+    select
+        5 as urgency,
+        'small_amounts' as topic,
+        largest.vendor as subject,
+        largest.vendor || ': some differences of less than a cent are held.' as problem,
+        'You need not do anything. fct_doubts lists them.' as advice
+    from questions
+    group by largest.vendor
+    having bool_and(is_under_a_cent)
+),
+
 gaps as (
     select
         3 as urgency,
-        false as needs_a_person,
         'feed_gap' as topic,
         feed as subject,
         feed || ' has ' || {{ counted('count(*)', 'gap') }} || '. The first is from '
         || strftime(min(gap_from), '%Y-%m-%d %H:%M') || ' to '
         || strftime(arg_min(gap_until, (gap_from, reason)), '%Y-%m-%d %H:%M') || ' UTC: '
         || arg_min(reason, (gap_from, reason)) || '.' as problem,
-        'Deliver what is missing to settle the claims that it holds. See fct_feed_gaps.' as advice
+        'Deliver the files that are missing. See fct_feed_gaps.' as advice
     from {{ ref('fct_feed_gaps') }}
-    where not is_edge and gap_from is not null and gap_until is not null
+    where
+        not is_edge and gap_from is not null and gap_until is not null
+        and {{ doubt_id('null', "'log_gap'", 'feed') }} not in (
+            select doubt_id from questions
+            where not is_under_a_cent
+        )
     group by feed
 ),
 
-doubts as (
+-- A deck that is far too high hides every overcharge on price, so no claim asks about it.
+high_decks as (
     select
         3 as urgency,
-        false as needs_a_person,
-        hold_reason as topic,
-        vendor as subject,
-        vendor || ': ' || {{ counted('claims', 'claim') }} || ' held, '
-        || if(amount < 0.005, 'under 0.01', round(amount, 2)::varchar) || ' ' || currency || '. ' || seen || '. '
-        || innocent_reason as problem,
-        step || ' To decide: reconciler release (or dismiss) DIR --doubt ' || doubt_id || ' --reason WHY' as advice,
-        amount as waiting_amount
-    from {{ ref('fct_doubts') }}
-    where step is not null
-),
-
--- A deck that is far too dear hides every overcharge on price, so no claim asks about it.
-dear_decks as (
-    select
-        3 as urgency,
-        false as needs_a_person,
         'deck_in_doubt' as topic,
         vendor as subject,
-        vendor || ': from ' || min(day) || ' many destinations are charged about ' || printf('%.3g', median(ratio))
-        || ' times the deck''s rate, so a wrong rate may go unseen.' as problem,
-        'Load the deck in force, or set its feed''s money_scale or rate_per_seconds.' as advice
-    from {{ ref('int_rate_shifts') }}
-    where ratio < 1
+        format(
+            '{}: {:,} of {:,} calls are billed below our deck, so we could miss a wrong rate.',
+            vendor, sum(prices_lower)::bigint, sum(prices)::bigint
+        ) as problem,
+        'Load the deck in force, or state the discount. If the deck is in cents, set money_scale on its feed.' as advice
+    from {{ ref('int_group_days') }}
+    where kind = 'all'
     group by vendor
+    having sum(prices_lower) >= greatest({{ var('control_least_calls') }}, {{ var('pattern_named_share') }} * sum(prices))
 ),
 
 vendors as (
@@ -142,10 +186,10 @@ vendors as (
 set_up as (
     select
         3 as urgency,
-        false as needs_a_person,
         'no_rate' as topic,
         vendor as subject,
-        vendor || ': no rate for ' || {{ counted('unrated_records', 'billed call') }} || ', whose price goes unchecked.'
+        vendor || ': the decks have no rate for ' || {{ counted('unrated_records', 'billed call') }}
+        || ', so the price is not checked.'
             as problem,
         'Add the deck that covers those numbers and dates.' as advice
     from vendors
@@ -155,10 +199,9 @@ set_up as (
 
     select
         3 as urgency,
-        false as needs_a_person,
         'no_increments' as topic,
         vendor as subject,
-        vendor || ' has no increments, so its calls are priced by the second.' as problem,
+        vendor || ': no increments are stated, so its calls are priced by the second.' as problem,
         'State increments in reconciler.yml, such as 6/6.' as advice
     from vendors
     where records_without_increments > 0
@@ -167,10 +210,9 @@ set_up as (
 
     select
         3 as urgency,
-        false as needs_a_person,
         'few_matches' as topic,
         vendor as subject,
-        vendor || ': only ' || pairs || ' of ' || vendor_records || ' records pair with a call of ours.' as problem,
+        vendor || ': only ' || pairs || ' of ' || vendor_records || ' CDRs match a call in our logs.' as problem,
         'Check that our logs cover the same days, and the feeds'' timezone, country and strip_prefixes.' as advice
     from vendors
     where pairs * 10 < vendor_records * if(vendor_records >= 20, 8, 5)
@@ -179,11 +221,10 @@ set_up as (
 
     select
         4 as urgency,
-        false as needs_a_person,
         'no_vendor' as topic,
         null as subject,
-        {{ counted('answered_calls', 'answered call') }} || ' went over no known vendor.' as problem,
-        'Internal calls do. For others, list the trunk under its vendor''s trunks.' as advice
+        {{ counted('answered_calls', 'answered call') }} || ' did not use the trunk of any known vendor.' as problem,
+        'That is normal for internal calls. For other calls, list the trunk under its vendor''s trunks.' as advice
     from vendors
     where vendor is null and answered_calls > 0
 ),
@@ -191,7 +232,6 @@ set_up as (
 unconverted as (
     select
         3 as urgency,
-        false as needs_a_person,
         'no_exchange_rate' as topic,
         vendor as subject,
         vendor || ': ' || {{ counted('count(*)', 'invoice') }} || ' cannot be checked in full, such as '
@@ -206,65 +246,56 @@ unconverted as (
 unchecked as (
     select
         4 as urgency,
-        false as needs_a_person,
         'unchecked' as topic,
         vendor as subject,
         vendor || ': ' || {{ counted('count(*)', 'invoice line') }} || ' not checked'
         || if(bool_and(check_status = 'unchecked'), '', ' in full') || ', for '
-        || round(sum(if(unchecked_amount > 0, unchecked_amount, amount)), 2) || ' ' || currency || '. The largest is "'
-        || arg_max(coalesce(description, line_type) || '" on ' || invoice_id, (amount, invoice_id, description)) || '.'
+        || round(sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)), 2) || ' ' || currency || '. The largest is "'
+        || arg_max(coalesce(description, line_type) || '" on ' || invoice_id, (lines.amount, invoice_id, description)) || '.'
             as problem,
         advice || ' See fct_invoice_lines.' as advice,
-        sum(unchecked_amount) as waiting_amount
+        sum(unchecked_amount) as amount,
+        currency
     from {{ ref('fct_invoice_lines') }} as lines
     where lines.advice is not null
     group by vendor, currency, lines.advice
 ),
 
+-- One attack often raises several signals, so only the most expensive kind comes before the questions.
 fraud as (
     select
-        3 as urgency,
-        false as needs_a_person,
+        if(row_number() over (order by sum(exposed_amount) desc nulls last, signal asc) = 1, 3, 4) as urgency,
         'fraud' as topic,
         signal as subject,
-        {{ counted('count(*)', 'signal') }} || ' of ' || replace(signal, '_', ' ') || '. The latest began on '
-        || max(window_start)::date || ', for ' || arg_max(subject, (window_start, subject)) || '.' as problem,
-        'See fct_fraud_signals.' as advice
-    from {{ ref('fct_fraud_signals') }}
+        'Possible fraud (' || replace(signal, '_', ' ') || ', ' || {{ counted('count(*)', 'signal') }} || '). On '
+        || max(window_start)::date || ', '
+        || arg_max(signals.subject || ': ' || explanation, (window_start, signal_id)) as problem,
+        arg_max(signals.advice, (window_start, signal_id)) || ' See fct_fraud_signals.' as advice,
+        if(count(distinct signals.currency) = 1, sum(exposed_amount), null) as amount,
+        if(count(distinct signals.currency) = 1, min(signals.currency), null) as currency
+    from {{ ref('fct_fraud_signals') }} as signals
     group by signal
 ),
 
 items as (
-    select * from fraud
-    union all
-    select * from unconverted
-    union all
-    select * from files
-    union all
-    select * from rejected_rows
-    union all
-    select * from collection
-    union all
-    select * from gaps
-    union all
-    select * from dear_decks
-    union all
-    select * from set_up
-    union all
+    {% for items in [
+        'files', 'rejected_rows', 'collection', 'asked', 'too_small_to_ask', 'gaps', 'high_decks', 'set_up',
+        'unconverted', 'unchecked', 'fraud'
+    ] -%}
+        select * from {{ items }}
+        union all by name
+    {% endfor -%}
     select * from {{ ref('int_deck_notices') }}
-    union all by name
-    select * from doubts
-    union all by name
-    select * from unchecked
 )
 
 select
-    row_number()
-        over (order by urgency asc, waiting_amount desc nulls first, topic asc, subject asc, problem asc)
-    ::integer as position,
-    needs_a_person,
+    row_number() over (order by urgency asc, amount desc nulls last, topic asc, subject asc, problem asc)::integer
+        as position,
+    coalesce(needs_a_person, false) as needs_a_person,
     topic,
     subject,
     problem,
-    advice
+    advice,
+    amount,
+    currency
 from items

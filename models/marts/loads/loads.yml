@@ -254,6 +254,12 @@ models:
       - name: advice
         data_type: varchar
         description: What to do about it.
+      - name: amount
+        data_type: decimal(38, 8)
+        description: The money that is held, unchecked or exposed to fraud. Null where no amount is known.
+      - name: currency
+        data_type: varchar
+        description: The currency of the amount.
 
   - name: fct_builds
     description: One row, about the build that made these marts.

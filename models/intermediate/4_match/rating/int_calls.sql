@@ -71,6 +71,7 @@ ours as (
         calls.line as own_line,
         calls.initiated_at + calls.later as own_initiated_at,
         calls.answered_at + calls.later as own_answered_at,
+        calls.status as own_status,
         calls.outcome as own_outcome,
         calls.talk_ms as own_talk_ms,
         calls.extra as own_extra,

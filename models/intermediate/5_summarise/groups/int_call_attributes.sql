@@ -49,7 +49,7 @@ select
     calls.callee_e164,
     calls.callee_text,
     calls.caller_e164,
-    calls.own_outcome as own_status,
+    calls.own_status,
     calls.trunk,
     calls.own_feed,
     if(calls.shows_cdr, batches.feed, null) as vendor_feed,

@@ -39,7 +39,8 @@ counted as (
         vendor, day, is_busy, our_call, is_overcharged, seconds_difference, price,
         grouping sets (
             (direction, jurisdiction, origin, called_area, prefix),
-            (hour_start, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
+            (hour_start),
+            (length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
             (callee_e164, callee_text),
             (caller_e164)
         )

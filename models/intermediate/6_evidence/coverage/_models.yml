@@ -33,6 +33,3 @@ models:
 
   - name: int_pools
     description: One row per vendor and UTC day, with the pool of days that are each other's evidence.
-
-  - name: int_rate_shifts
-    description: One row per vendor and day on which many destinations are not charged by our deck.

@@ -32,6 +32,8 @@ in_silences as (
         || ', but the vendor''s CDRs continue at the usual rate' as seen
     from suspects
     inner join {{ ref('int_log_silences') }} as silences on suspects.record_key = silences.record_key
+    -- Another log's missing file explains these CDRs better.
+    anti join in_gaps on suspects.claim_key = in_gaps.claim_key
 ),
 
 in_rejected_rows as (
