@@ -109,7 +109,7 @@ def test_with_charges_on_one_side_the_steps_are_valued_at_its_rates(case):
     result = compare(unpriced, case.files[1])
     assert result["ours"]["charge"] is None and "price" not in result["steps"]
     assert figures(result["steps"]["only_theirs"]) == totals(case.extra)
-    assert result["steps"]["increments"]["charge"] == pytest.approx(case.steps["increments"]["charge"], abs=0.01)
+    assert abs(result["steps"]["increments"]["charge"] - case.steps["increments"]["charge"]) < Decimal("0.01")
 
 
 def test_a_connect_fee_is_no_price_difference_and_a_higher_rate_behind_increments_is(tmp_path):
