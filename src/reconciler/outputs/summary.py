@@ -82,6 +82,9 @@ DEADLINES = """
     order by dispute_by, unclaimed_amount desc, vendor, invoice_id, currency
 """
 ATTENTION = "select topic, subject, problem, advice, needs_a_person from fct_attention order by position"
+UNSURE_ACCRUALS = """
+    select vendor, warning from fct_accruals where warning is not null order by billing_cycle desc, vendor limit 2
+"""
 ADJUSTED = "select count(distinct (vendor, billing_cycle)) from fct_cycle_adjustments where not is_frozen"
 
 
@@ -126,6 +129,8 @@ def _print_money(marts: duckdb.DuckDBPyConnection) -> None:
     for row in totals:
         if row["converted_at"] and len(vendors) > len(totals):
             print(f"The total is converted at {row['converted_at']}.")
+    for vendor, warning in marts.sql(UNSURE_ACCRUALS).fetchall():
+        print(printable(f"Warning about the accrual of {vendor}: {warning}"))
     if len(totals) > 1:
         print("For a total in one currency, state `currency` and `exchange_rates` in reconciler.yml.")
 

@@ -33,13 +33,19 @@ def test_the_first_page_gives_the_money_in_one_currency_and_the_largest_step_fir
     assert f"{vendor} {number}" in text_of(page, "#largest-signals tbody")
 
 
-def test_a_currency_with_no_rate_is_not_added_and_an_accrual_is_part_of_the_cost(demo, page, tmp_path):
+def test_the_cost_includes_the_accrual_adds_no_currency_without_a_rate_and_warns_if_short(demo, page, tmp_path):
     changes = {
         "dim_currencies": "from demo.dim_currencies where currency = 'USD'",
-        "fct_accruals": "select * replace (100 as accrued_amount) from demo.fct_accruals where vendor = 'osprey'",
+        "fct_accruals": """select * replace (100 as accrued_amount, 'Some calls have no rate.' as warning)
+            from demo.fct_accruals where vendor = 'osprey'""",
+        "fct_invoice_reconciliation": """select * replace (vendor = 'wren' as may_lack_lines)
+            from demo.fct_invoice_reconciliation""",
     }
     workspace = altered(demo, tmp_path / "workspace", lambda mart, _: changes.get(mart, f"from demo.{mart}"))
-    page.goto((write(workspace, date(2026, 12, 10)) / "index.html").as_uri())
+    page.goto((write(workspace, date(2026, 12, 10)) / ONE_FILE).as_uri())
+    assert re.search("missing from 1 invoice.* uncertain for 2 billing cycles", text_of(page, "#overview .warning"))
+    assert "Some calls have no rate." in text_of(page, "#accruals")
+    assert re.match("wren.* These totals may be too low", text_of(page, ".invoice:has(.warning)"))
     invoiced = "select currency, sum(round(invoiced_amount, 2)) from fct_invoice_reconciliation group by all"
     assert amounts(page, "#total-accrued b") == {"EUR": 200}
     assert amounts(page, "#total-cost b") == Counter(dict(demo.query(invoiced))) + Counter(EUR=200)
@@ -54,6 +60,8 @@ def test_every_invoice_lists_all_its_lines(demo, report, page):
         lines = page.locator(f"section:has(h2:text-matches('invoice {invoice_id}$')) .lines")
         assert sorted(lines.locator("td small").all_inner_texts()) == sorted(f"line {n}" for n in numbers)
         assert amounts(lines, "td:nth-child(4)").total() == amount
+        summaries = demo.query("select distinct check_summary from fct_invoice_lines where invoice_id = ?", invoice_id)
+        assert all(summary.rstrip(".") in lines.inner_text() for (summary,) in summaries)
     assert re.search("Network access .* 12.00 . Not checked", text_of(page, ".lines tr:has-text('Network access')"))
     assert "Invoiced as 4.65 EUR" in text_of(page, "section:has(h2:has-text('QUAIL-2026-12-04'))")
     assert [(len(listed(report / "invoice-lines.csv")),)] == demo.query("select count(*) from fct_invoice_lines")

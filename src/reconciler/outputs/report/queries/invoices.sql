@@ -1,7 +1,7 @@
 select
     vendor, invoice_id, invoices.period_start, invoices.period_end, invoices.dispute_by, balances.currency,
     invoiced, unchecked, to_claim, too_late, not_invoiced, too_small, sent_since, held, dismissed, awaited, recovered,
-    claimed, denied,
+    claimed, denied, invoices.may_lack_lines,
     shown.place as page_place,
     unsent as page_unsent,
     unsent + sent_since + held > 0 as page_is_open,
