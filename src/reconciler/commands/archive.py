@@ -1,4 +1,9 @@
-"""Move a finished billing cycle's calls to an archive. Its totals and errors stay."""
+"""Move a finished billing cycle's calls to an archive.
+
+The cycle's totals and errors stay in the marts. `reconciler restore` brings its calls back.
+
+Example: reconciler archive my-company 2026-03
+"""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,9 @@
-"""Make a dbt project of your own, with Reconciler as a package and one mart to start from."""
+"""Start your own dbt project on top of the marts.
+
+The project has Reconciler as a package, and one example mart.
+
+Example: reconciler extend my-project
+"""
 
 import argparse
 import json

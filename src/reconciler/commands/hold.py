@@ -1,4 +1,9 @@
-"""Place, list or release legal holds, which stop a period's calls from being removed."""
+"""Place, list or release a legal hold on a period's calls.
+
+Calls under a legal hold cannot be removed. This has nothing to do with held claims: for those, see `release`.
+
+Example: reconciler hold place my-company --from 2026-03-01 --reason "Court order"
+"""
 
 import argparse
 from datetime import date

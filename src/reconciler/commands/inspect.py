@@ -1,4 +1,9 @@
-"""Say what a file or a vendor's folder seems to hold, show how it would be read, and print or write its feeds."""
+"""Propose the settings for a file or a vendor's folder.
+
+Shows what each file seems to contain and how it would be read. With --write, the feeds are added to reconciler.yml.
+
+Example: reconciler inspect my-company/inbox/acme --write
+"""
 
 import argparse
 import shlex

@@ -1,4 +1,10 @@
-"""Recover a lost or damaged ledger from its spare copy and the kept originals, and run."""
+"""Rebuild a lost or damaged ledger, and run.
+
+The ledger is the workspace's record of files, decisions and disputes. It is rebuilt from its spare copy, the audit log
+and the kept originals.
+
+Example: reconciler recover my-company
+"""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Bring an archived billing cycle back, and run."""
+"""Bring an archived billing cycle back, and run.
+
+Example: reconciler restore my-company 2026-03
+"""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,9 @@
-"""Load a batch again from its original, or bring back a withdrawn or superseded one."""
+"""Load a file again, or undo its withdrawal.
+
+A batch is one delivered file. It is read again from its kept original, even if it was withdrawn or superseded.
+
+Example: reconciler retry my-company 17 --reason "The feed is fixed"
+"""
 
 import argparse
 import sys

@@ -1,4 +1,9 @@
-"""Check the kept originals, sent packs, decisions and the audit log against their hashes."""
+"""Check that no kept file or decision has been altered.
+
+Checks the originals, sent packs, decisions and the audit log against their hashes.
+
+Example: reconciler verify my-company
+"""
 
 import argparse
 
@@ -15,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NUMBER:HASH",
-        help="a head that verify or a look-up printed earlier, which the log must still contain; may be repeated",
+        help="an audit log hash that verify or lookup printed earlier. The log must still contain it. You can repeat this",
     )
 
 

@@ -1,4 +1,9 @@
-"""Run again and again, collecting new files as they come. Ctrl-C stops it."""
+"""Run repeatedly, loading new files as they arrive.
+
+Ctrl-C stops it.
+
+Example: reconciler watch my-company --every 5m
+"""
 
 import argparse
 import signal

@@ -1,4 +1,9 @@
-"""Stop a wrong file from counting. Its original is kept, and `retry` brings it back."""
+"""Stop a wrong file from counting.
+
+Its original is kept, and `reconciler retry` brings it back.
+
+Example: reconciler withdraw my-company 17 --reason "Sent to us by mistake"
+"""
 
 import argparse
 import sqlite3
