@@ -4,7 +4,7 @@ with differences as (
         differences.*,
         patterns.place,
         patterns.kind as pattern_kind,
-        patterns.share_of_group,
+        patterns.share_overcharged,
         terms.record_key is not null and differences.difference = 'price' as has_open_term
     from {{ ref('int_differences') }} as differences
     left join {{ ref('int_difference_patterns') }} as patterns on differences.claim_key = patterns.claim_key
@@ -24,11 +24,11 @@ explained as (
                 then 'the charge is exactly what another rate in the vendor''s own decks gives'
             when error_subtype = 'repeated' then 'the charge has the deck''s connect fee twice'
             when
-                error_type = 'wrong_increment' and pattern_kind = 'all' and share_of_group >= {{ var('pattern_named_share') }}
+                error_type = 'wrong_increment' and pattern_kind = 'all' and share_overcharged >= {{ var('pattern_named_share') }}
                 -- A CDR can show rounded seconds beside a charge for the exact ones.
                 and amount * expected_seconds >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
                 then 'the charge follows other increments than the contract states'
-            when pattern_kind is distinct from 'all' or share_of_group < {{ var('cause_share') }} then null
+            when pattern_kind is distinct from 'all' or share_overcharged < {{ var('cause_share') }} then null
             when error_subtype = 'uncontracted' and is_fee_stated then 'the charge has a fee beyond the stated connect fee'
             when error_type = 'wrong_rounding' then 'the charge follows another rounding than the contract states'
         end as breach

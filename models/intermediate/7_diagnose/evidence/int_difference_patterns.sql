@@ -48,9 +48,11 @@ select
     describing.value,
     describing.is_lasting,
     describing.differing / describing.calls as share_of_group,
+    described.claims / describing.calls as share_overcharged,
     names.pattern,
     names.has_own_question
 from best
+inner join described on best.topic = described.topic and best.place = described.place
 left join describing on best.topic = describing.topic and best.place = describing.place
 left join names
     on
