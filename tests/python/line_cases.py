@@ -982,6 +982,17 @@ def bundle_with_no_cdrs(month):
 
 
 @case
+def bundle_by_a_name_in_a_code_list(month):
+    month.feed("destination_codes")
+    for prefix, name in (("1", "North America"), ("1305", "Miami")):
+        month.vendor.add("destination_codes", prefix=prefix, destination=name)
+    total, _ = bundled(month, minutes=10_000, prefixes=["North America"])
+    miami = minutes(month.calls(month.times(1), "1305555", rate="0.02")) * D("0.02")
+    net_line(month, total + miami, 0)
+    return to_the_cent(total)
+
+
+@case
 def bundle_not_invoiced_yet(month):
     bundled(month, minutes=50, per="channel", channels=4)
 

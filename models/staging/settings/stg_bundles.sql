@@ -6,9 +6,8 @@ select
     vendor,
     starts_on,
     ends_before,
-    (bundle ->> '$.prefixes[*]') as prefixes,
-    (bundle ->> '$.destinations[*]') as destinations,
-    array_to_string(list_sort(prefixes || destinations), ', ') as bundle_name,
+    list_sort((bundle ->> '$.prefixes[*]') || (bundle ->> '$.destinations[*]')) as targets,
+    array_to_string(targets, ', ') as bundle_name,
     (bundle ->> 'minutes')::bigint * (bundle ->> 'channels')::bigint * 60 as seconds,
     (bundle ->> 'per') is not distinct from 'number' as is_per_number
 from bundles

@@ -71,9 +71,10 @@ class Bundle(Section):
     @field_validator("prefixes")
     @classmethod
     def _as_digits(cls, prefixes: list[str]) -> list[str]:
+        """A destination's name may stand among the prefixes."""
         for prefix in prefixes:
-            if not re.fullmatch(r"\+?[1-9][0-9]{0,14}", prefix):
-                raise ValueError(f"{prefix!r} is not a prefix with its country code; list a name under destinations")
+            if not re.fullmatch(r"\+?[1-9][0-9]{0,14}|[^\W\d_].*", prefix):
+                raise ValueError(f"{prefix!r} is neither a prefix with its country code, such as 4420, nor a name")
         return [prefix.removeprefix("+") for prefix in prefixes]
 
     @model_validator(mode="after")
@@ -127,7 +128,8 @@ class InvoiceTerms(Section):
     @field_validator("bundles")
     @classmethod
     def _for_different_calls(cls, bundles: list[Bundle] | None) -> list[Bundle] | None:
-        targets = Counter(target.lower() for each in bundles or () for target in [*each.prefixes, *each.destinations])
+        listed = [target for bundle in bundles or () for target in [*bundle.prefixes, *bundle.destinations]]
+        targets = Counter(target.lower().replace(" ", "") for target in listed)
         if repeated := [target for target, count in targets.items() if count > 1]:
             raise ValueError(
                 f"{repeated[0]} is listed twice; if it has two bundles, state one with the minutes of both"
