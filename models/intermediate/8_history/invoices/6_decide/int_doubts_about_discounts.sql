@@ -8,11 +8,14 @@ with claims as (
     where claims.error_type = 'discount_withheld'
 ),
 
+-- The vendor may give the discount on the cycle's last invoice.
 uninvoiced as (
-    select vendor, billing_cycle, min(vendor_date) as first_date
-    from ({{ with_invoice(ref('int_daily_totals')) }}) as days
-    where invoice_id is null
-    group by all
+    select claims.claim_key, min(days.vendor_date) as first_date
+    from claims
+    inner join ({{ with_invoice(ref('int_daily_totals')) }}) as days
+        on claims.vendor = days.vendor and claims.billing_cycle = days.billing_cycle
+    where days.invoice_id is null and days.vendor_date > claims.period_end and days.answered_calls > 0
+    group by claims.claim_key
 ),
 
 -- Without CDRs, calls that our log lost would look like a discount that was not given.
@@ -44,7 +47,7 @@ doubts as (
         ]::struct(doubt_type varchar, seen varchar)[], recursive := true)
     from claims
     left join log_gaps on claims.claim_key = log_gaps.claim_key
-    left join uninvoiced on claims.vendor = uninvoiced.vendor and claims.billing_cycle = uninvoiced.billing_cycle
+    left join uninvoiced on claims.claim_key = uninvoiced.claim_key
 )
 
 select * from doubts
