@@ -17,6 +17,7 @@ SAMPLES = {
     "call_log": "callee,initiated_at\n+14155550100,2026-03-01 10:00:00\n",
     "vendor_cdr": cdrs([1, 2000]) + "r3,1,2,never,60,0.01\n",
     "rate_deck": "prefix,rate\n44,0.01\n",
+    "destination_codes": "prefix,destination\n44,United Kingdom\n",
     "invoice": "invoice_id,period_start,period_end,line_type,amount\nA,2026-03-01,2026-03-31,usage,5\n",
     "inventory": "number\n+12125550100\n",
     "usage_log": "occurred_at,unit\n2026-03-01 10:00:00,sms\n",
