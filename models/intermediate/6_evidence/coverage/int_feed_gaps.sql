@@ -7,7 +7,10 @@ with files as (
             as next_at,
         min(period_at) over later as next_period_at,
         lag(last_at) over (partition by feed order by period_at, file, batch_id) as previous_last_at,
-        batch_id in (select batch_id from {{ ref('stg_batches') }} where lacks_next_page) as lacks_next_page
+        batch_id in (
+            select batch_id from {{ ref('stg_batches') }}
+            where lacks_next_page
+        ) as lacks_next_page
     from {{ ref('int_file_spans') }}
     window
         before_by_name as (
