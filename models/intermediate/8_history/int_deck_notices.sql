@@ -17,7 +17,6 @@ costs as (
 -- A deck is news while it is the vendor's latest, or while calls have not yet reached its changes.
 reviews as (
     select
-        if(decks.short_notices > 0, 2, 3) as urgency,
         'rate_changes' as topic,
         decks.vendor,
         decks.deck_file || ' changes rates from ' || {{ to_wall_time('decks.first_change_at', 'vendors.timezone') }}::date
@@ -32,6 +31,8 @@ reviews as (
             || if(costs.amount < 0, ' less.', ' more.'),
             ''
         ) as problem,
+        costs.amount,
+        vendors.currency,
         'See fct_rate_changes.'
         || if(short_notices > 0, ' The old prices apply until the notice has run, so tell the vendor.', '') as advice
     from decks
@@ -49,8 +50,11 @@ unchecked_notice as (
     select
         'notice_days' as topic,
         vendor,
-        'notice_days is stated, but notice was not checked for ' || {{ counted('count(*)', 'deck') }} || ', such as '
-        || max(deck_file) || ', whose rows have no date of notice.' as problem,
+        'notice_days is stated, but ' || coalesce(
+            'the notice was not checked for ' || {{ counted('nullif(sum(increases_without_notice_date), 0)', 'increase') }}
+            || ' with no date of notice, such as those in ' || max(deck_file),
+            'notice was not checked, since no deck has a date of notice'
+        ) || '.' as problem,
         'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table or part of the file name.'
             as advice
     from decks
@@ -159,5 +163,7 @@ select
     topic,
     vendor as subject,
     vendor || ': ' || problem as problem,
-    advice
+    advice,
+    amount,
+    currency
 from notices

@@ -49,5 +49,6 @@ select
             'direction': if((item ->> 'per') = 'inbound_call', 'inbound', 'outbound'),
             'fee_units': {{ rate_units("(item ->> 'price')") }}
         }
-    ) as marked_fees
+    ) as marked_fees,
+    settings
 from terms

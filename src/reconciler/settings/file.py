@@ -67,6 +67,15 @@ class Settings(Section):
         return self
 
     @model_validator(mode="after")
+    def _decks_test_carried_columns(self) -> Self:
+        carried = ["trunk", *(column for feed in self.feeds.values() for column in feed.extra_columns)]
+        for name, feed in self.feeds.items():
+            if unknown := [column for column in feed.when if column not in carried]:
+                hint = suggestion(unknown[0], carried)
+                raise mistake(f"feeds.{name}.when", f"no feed has {unknown[0]} under extra_columns; {hint}")
+        return self
+
+    @model_validator(mode="after")
     def _decks_know_of_code_lists(self) -> Self:
         listed = {feed.vendor for feed in self.feeds.values() if feed.kind == "destination_codes"}
         for name, feed in self.feeds.items():

@@ -90,8 +90,8 @@ def story(tmp_path_factory):
         shutil.copytree(INSTALLED / name, checkout / name)
     for name in ("dbt_project.yml", "profiles.yml"):
         shutil.copy(INSTALLED / name, checkout)
-    rates = checkout / "models/staging/files/stg_rates.sql"
-    rates.write_text(rates.read_text().replace("coalesce(connect_fee, 0)", "coalesce(connect_fee, 0.01)"))
+    rates = checkout / "models/intermediate/1_tariffs/stg_rates.sql"
+    rates.write_text(rates.read_text().replace("('connect_fee')", "('coalesce(connect_fee, 0.01)')"))
     company.settings["project"] = "../checkout"
     company.write()
     with days_built() as seen.built_for_a_price:

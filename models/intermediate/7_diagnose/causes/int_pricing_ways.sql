@@ -102,7 +102,7 @@ other_jurisdictions as (
     inner join rates as listed on coalesce(own.awaited_rate_key, own.rate_key) = listed.rate_key
     cross join (select unnest(['interstate', 'intrastate', 'indeterminate']) as jurisdiction) as other
     where
-        own.layer = '' and {{ rate_for('other.jurisdiction', 'listed') }} > mispriced.rate_units
+        own.layer = '' and {{ rate_for('other.jurisdiction', 'listed') }} > {{ rate_for('mispriced.jurisdiction', 'own') }}
         and {{ rate_for('other.jurisdiction', 'listed') }} <> {{ rate_for('mispriced.jurisdiction', 'listed') }}
 ),
 
@@ -232,7 +232,7 @@ ignored_terms as (
     inner join mispriced on own.record_key = mispriced.record_key
     cross join (select unnest(['first_increment', 'discount', 'maximum_charge']) as ignored) as terms
     where case terms.ignored
-        when 'first_increment' then own.first_rate_units < mispriced.rate_units
+        when 'first_increment' then own.first_rate_units < {{ rate_for('mispriced.jurisdiction', 'own') }}
         when 'discount' then own.percent < 0
         else coalesce(own.maximum_units, mispriced.maximum_units) is not null
     end
