@@ -43,11 +43,15 @@
 
     -- The base rate at the start of a call settles what the layers have in common.
     starts as (
-        select class_key, arg_min(priced_rows, (band_from_ms, from_s)) as start, count(*) as base_rows
+        select priced_rows.*, counted.row_count
         from priced_rows
-        where layer = ''
-        group by class_key
-        having min(band_from_ms) = 0
+        inner join (
+            select class_key, arg_min(rate_key, if(layer = '' and band_from_ms = 0, from_s, null)) as rate_key, count(*) as row_count
+            from priced_rows
+            group by class_key
+        ) as counted
+            on priced_rows.class_key = counted.class_key and priced_rows.rate_key = counted.rate_key
+        where priced_rows.band_from_ms = 0
     ),
 
     -- Missing terms default to 1/1 and 8 decimals. Claims that rest on them are held later.
@@ -62,7 +66,7 @@
             start.deck_line,
             start.rate_units,
             start.first_rate_units,
-            if(start is null, terms.agreed_fee_units, coalesce(start.fee_units, terms.agreed_fee_units, 0))
+            if(start.rate_key is null, terms.agreed_fee_units, coalesce(start.fee_units, terms.agreed_fee_units, 0))
             + coalesce(terms.marked_fee_units, 0) as fee_units,
             coalesce(start.fee_units, terms.agreed_fee_units) is not null as is_fee_stated,
             terms.marked_fee_units,
@@ -82,11 +86,10 @@
             terms.rounding is not null as has_rounding,
             coalesce(terms.decimals, 8) as decimals,
             coalesce(terms.rounding, if(terms.decimals is null, 'up', 'half_up')) as rounding,
-            starts.base_rows > 1 or next_s = 0 or start.percent <> 0
-            or coalesce(start.first_rate_units, start.minimum_units, start.maximum_units) is not null
-            or start is not null and terms.class_key in (select class_key from priced_rows where layer <> '') as has_parts
+            start.row_count > 1 or next_s = 0 or start.percent <> 0
+            or coalesce(start.first_rate_units, start.minimum_units, start.maximum_units) is not null as has_parts
         from classes_with_terms as terms
-        left join starts on terms.class_key = starts.class_key
+        left join starts as start on terms.class_key = start.class_key
     ),
 
     -- A deck that adds has its own increments, or else those of the base. A price per call has none to lend.
@@ -172,7 +175,7 @@
 {# One row for each class of `calls`, which come from with_rate_class(), with its price by these rows of int_rates. #}
 {% macro class_prices(calls, rates) %}
     with classes as materialized (
-        select class_key, unnest(any_value(class)) from {{ calls }}
+        select any_value(columns(*)) from (select class_key, unnest(class) from {{ calls }})
         group by class_key
     ),
 

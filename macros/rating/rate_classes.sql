@@ -91,7 +91,7 @@
             terms_from, splits_at_bands, needs_rate, rates_as_at, band_ends_at, short_code, rated_e164, rating_prefix,
             origin, fee_marks, deck_marks, marked_fee_units
         ),
-        array_to_string(fee_marks, chr(10)) as marks,
+        case when fee_marks is not null then array_to_string(fee_marks, chr(10)) end as marks,
         {
             'tariff': tariff,
             'terms_from': terms_from,
@@ -102,7 +102,7 @@
             'origin': origin,
             'time_band': time_band,
             'later_bands': if(splits_at_bands, later_bands, null),
-            'deck_marks': deck_marks,
+            'deck_marks': case when deck_marks is not null then array_to_string(deck_marks, chr(10)) end,
             'marked_fee_units': marked_fee_units
         } as class,
         hash(class) as class_key

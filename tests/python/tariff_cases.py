@@ -156,6 +156,14 @@ def short_codes(c):
     return [("listed", "wrong_rate", "0.30")]
 
 
+@case
+def a_fixed_number_at_the_mobile_rate(c):
+    c.sign(rate(44, "0.06"), rate(447, "0.30"), rate(33, "0.18"))
+    c.pair("as_a_mobile", 60, 60, "0.30", UK)
+    c.pair("as_another_country", 60, 60, "0.18", UK)
+    return [("as_a_mobile", "wrong_rate/wrong_destination", "0.24"), ("as_another_country", "wrong_rate", "0.12")]
+
+
 def whole_decks(c, **terms):
     c.vendor = c.company.vendor(c.name, [], **terms)
     c.vendor.feed("rate_deck")["deck_update"] = "replace"

@@ -4,6 +4,11 @@ models:
     data_tests:
       - unique_key: {arguments: {column: record_key}}
 
+  - name: int_country_rates
+    description: One row per rate of a country with few rates, on a day when a call to it is priced too high.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, day, rate_key]}}
+
   - name: int_pricing_ways
     description: One row per record priced too high and other way of pricing it, with the charge that would give.
     data_tests:

@@ -102,6 +102,7 @@ unit_tests:
               (8, '1628', 'outbound', '', '', 0, date '2026-01-01', date '2027-01-01', 10),
               (9, '1415', 'outbound', '', '', -1, date '2026-01-01', date '2027-01-01', 11)
           ) as given (rate_key, prefix, direction, origin_prefix, time_band, priority, effective_from, effective_to, cents)
+      - {input: ref('int_country_rates'), rows: []}
       - input: ref('common_increments')
         format: csv
         rows: |

@@ -1,3 +1,5 @@
+{% set finest_share_of_charge = 0.02 %}
+
 -- A way is the contract's price with one thing changed: `other_rows` take the place of one `layer`, or a term is
 -- `ignored`, or the jurisdiction or the increments differ. The lowest precedence is tried first.
 with mispriced as materialized (
@@ -34,7 +36,7 @@ rates as materialized (
         rates.from_s = min(rates.from_s) over version as is_first_step,
         'the rate for ' || rates.prefix || ' on ' || {{ deck_place('deck_file', 'deck_sheet', 'deck_line') }} as source
     from {{ ref('int_rates', days='all') }} as rates
-    semi join (select distinct vendor, prefix from numbers) as wanted
+    semi join (select vendor, prefix from numbers union select vendor, prefix from {{ ref('int_country_rates') }}) as wanted
         on rates.vendor = wanted.vendor and rates.prefix = wanted.prefix
     window version as (
         partition by
@@ -202,6 +204,28 @@ other_deck_rows as (
     where difference is not null
 ),
 
+-- A charge of only a few of the last decimal's units fits many rates.
+other_destinations as (
+    select
+        mispriced.record_key,
+        10 as precedence,
+        'wrong_rate' as error_type,
+        'wrong_destination' as error_subtype,
+        'billed at the rate of another destination' as practice,
+        rates.source || ', which is for other numbers' as rate_explanation,
+        '' as layer,
+        rates.all_steps as other_rows
+    from mispriced
+    inner join {{ ref('int_country_rates') }} as country
+        on
+            mispriced.vendor = country.vendor and mispriced.day = country.day and mispriced.direction = country.direction
+            and starts_with(mispriced.prefix, country.code)
+    inner join rates on country.rate_key = rates.rate_key
+    where
+        not starts_with(mispriced.rated_e164::varchar, rates.prefix)
+        and 10 ** -mispriced.kind_decimals <= {{ finest_share_of_charge }} * mispriced.net_amount::double
+),
+
 one_step_throughout as (
     select
         own_rows.record_key,
@@ -313,6 +337,8 @@ ways as materialized (
         select * from other_numbers
         union by name
         select * from other_deck_rows
+        union by name
+        select * from other_destinations
         union by name
         select * from one_step_throughout
         union by name
