@@ -33,6 +33,7 @@ vars:
   lower_price_ratio: 0.99 # a charge under so much of the contract's differs from it
   control_share: 0.75 # so many of the similar calls must agree
   control_least_calls: 20 # and so many of the vendor's calls in all
+  control_most_explained: 0.25 # nothing has a control once so many differences lie in patterns or have another match
   control_most_ratio: 10 # a charge of more times the contract's has no control
   timer_noise_ms: 2000 # seconds that pass the tolerance by no more have no control
   cause_share: 0.75 # a cause is the true one if it explains so many of the differences

@@ -266,7 +266,7 @@ def mexico_in_whole_minutes(case):
     case.finish(calls, records)
 
 
-@situation("honest")
+@situation("doubtful")
 def caller_withheld_on_the_trunk(case):
     """Two desks send no caller id, so the vendor rightly charges the indeterminate rate, though our log names them."""
     calls, records = office(case), []
@@ -325,7 +325,7 @@ def free_conference_line_passed_through(case):
 # Clocks and calendars
 
 
-@situation("honest")
+@situation("doubtful")
 def vendor_switches_in_two_zones(case):
     """A third of calls cross the vendor's Los Angeles switch, which stamps its own local time in a New York file."""
     case.zone = case.terms["timezone"] = "America/New_York"

@@ -6,7 +6,14 @@ with unproved as (
         patterns.* exclude (claim_key),
         kinds.is_only_time,
         if(differences.difference = 'price', kinds.reason_if_price, kinds.reason_if_unlogged) as reason,
-        terms.hint,
+        coalesce(
+            terms.hint,
+            case
+                when differences.error_subtype = 'ring_time' then 'The extra seconds equal the time that the calls rang.'
+                when differences.error_type = 'wrong_increment'
+                    then 'The talk times agree, but the calls are billed in other increments.'
+            end
+        ) as hint,
         differences.net_amount * 60 / nullif(differences.billed_seconds, 0) as billed_rate,
         (differences.net_amount - differences.amount) * 60 / nullif(differences.billed_seconds, 0) as contract_rate
     from {{ ref('int_differences') }} as differences
@@ -40,7 +47,7 @@ worded as (
         alike.hint,
         case unproved.difference
             when 'unlogged' then 'Our logs lack '
-            when 'unanswered' then 'Of the calls that our log shows as unanswered, the vendor bills '
+            when 'unanswered' then 'Our log shows these calls as unanswered. Among our unanswered calls, the vendor bills '
             when 'seconds' then 'The vendor bills ' || {{ range_text('seconds') }} || ' s more than our log shows, on '
             else 'These calls ' || case
                 when {{ is_narrow('rates') }}

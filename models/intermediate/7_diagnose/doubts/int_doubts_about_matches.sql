@@ -1,6 +1,6 @@
 {% set timer_s = var('timer_noise_ms') // 1000 %}
-{% set step_s = 6 %}
-{% set handover_s = 30 %}
+{% set step_s = 6 %} {# lengths are compared in steps of this #}
+{% set handover_s = 60 %} {# a transferred or parked call is picked up within this time #}
 
 -- Facts that show another way to match a CDR: a call or a CDR beside it that could account for its seconds.
 with suspects as (
@@ -118,7 +118,7 @@ facts as (
             ),
             if(
                 fits_other_number or suspects.claim_key in (select claim_key from with_same_time_and_length),
-                ('other_number', null, 'An unbilled call of ours, to another number, is very like this CDR'), null
+                ('other_number', null, 'An unbilled call of ours is very like this CDR, but has another number or time'), null
             ),
             if(
                 is_during_our_call and seconds_cause in ('phantom_call', 'unanswered_billed'),

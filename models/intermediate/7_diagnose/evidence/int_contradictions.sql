@@ -18,6 +18,10 @@ explained as (
         *,
         case
             when has_open_term then null
+            -- The vendor may know something about these callers or routes that we do not.
+            when pattern_kind in ('caller', 'trunk', 'log', 'cdr_feed', 'status', 'column') then null
+            -- Time bands that are wrong at some hours may go by another clock.
+            when error_subtype = 'time_band' and pattern_kind in ('time_of_day', 'hour') then null
             when
                 error_type in ('wrong_deck', 'wrong_jurisdiction', 'wrong_surcharge')
                 or error_type = 'wrong_rate' and error_subtype is not null

@@ -1,22 +1,30 @@
 -- A control shows that we understand this kind of call: similar calls were billed as we expect.
-with candidates as (
-    select differences.*
+with differences as (
+    select
+        differences.*,
+        differences.claim_key in (select claim_key from {{ ref('int_difference_patterns') }}) as is_in_pattern,
+        differences.claim_key in (select claim_key from {{ ref('int_doubts_about_matches') }}) as has_other_match,
+        differences.difference = 'price'
+        and differences.record_key in (select record_key from {{ ref('int_open_terms') }}) as has_open_term
     from {{ ref('int_differences') }} as differences
-    anti join {{ ref('int_difference_patterns') }} as patterns on differences.claim_key = patterns.claim_key
-    anti join {{ ref('int_open_terms') }} as terms
-        on differences.record_key = terms.record_key and differences.difference = 'price'
-    -- Where some numbers always differ, a number that was used only once may be one of them.
-    anti join {{ ref('int_patterns') }} as numbers
-        on
-            differences.topic = numbers.topic and numbers.kind in ('caller', 'callee') and numbers.place = 1
-    where case differences.difference
-        -- Two honest timers can be a few seconds apart.
-        when 'seconds' then differences.least_excess_ms > {{ var('timer_noise_ms') }}
-        -- A charge of many times the contract's is more likely for another service.
-        when 'price' then differences.net_amount <= differences.fair_amount * {{ var('control_most_ratio') }}
-        -- A call that our log lacks, or shows as unanswered, has no control. Absence proves nothing.
-        else false
-    end
+    where differences.layer in ('seconds', 'price')
+),
+
+-- Where many of the differences have an innocent look, the few that show no sign probably have the same cause.
+candidates as (
+    select * from differences
+    qualify
+        avg((is_in_pattern or has_other_match)::integer) over (partition by topic) < {{ var('control_most_explained') }}
+        and not is_in_pattern and not has_open_term
+        and case difference
+            -- Two honest timers can be a few seconds apart.
+            when 'seconds' then least_excess_ms > {{ var('timer_noise_ms') }}
+            -- An extra fee, or a charge of many times the contract's, is more likely for another service.
+            when 'price'
+                then net_amount <= fair_amount * {{ var('control_most_ratio') }} and error_type <> 'wrong_connect_fee'
+            -- A call that our log lacks, or shows as unanswered, has no control. Absence proves nothing.
+            else false
+        end
 ),
 
 totals as (

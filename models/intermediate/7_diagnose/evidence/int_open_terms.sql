@@ -62,7 +62,7 @@ terms as (
                 and (error_subtype in ('lrn', 'wrong_destination') or record_key in (select record_key from at_another_rate))
                 then 'The charges fit the rates of other prefixes, as ported numbers do. State rate_on for the vendor.'
             when error_subtype = 'uncontracted' and not is_fee_stated
-                then 'The charges have the same fee for each call. State connect_fee for the vendor, as 0 if there is none.'
+                then 'The contract may have a connect fee, or a surcharge on some calls. State it in reconciler.yml.'
         end as hint
     from mispriced
 )
