@@ -123,6 +123,8 @@ AMOUNTS = {
         "0.01, 0.01, 0.01, surcharge 0.01",
     ),
     "a note after the total": (f"{HEADER}{CALLS}Total|||10.00\nCredit limit|500.00", "10"),
+    "a row of units": (f"{HEADER}|(min)|(EUR/min)|(EUR)\n{CALLS}Total|||10.00", "10"),
+    "the amounts first": ("Amount|Description\n10.00|Calls\n2.00|VAT\n12.00|Total", "10, tax 2"),
     "decimal commas": (f"{HEADER}Calls|1.000|1,25|1.250,00 €\nTotal|||1.250,00 €", "1250"),
     "French": (
         "Désignation|Qté|PU HT|Total HT\nAppels|2|5,00|10,00\nTotal HT|||10,00\nTVA 20 %|||2,00\nNet à payer|||12,00",
@@ -419,7 +421,7 @@ def packed():
 
 
 UNREADABLE = {
-    "probably a scan": lambda: drawn(1),
+    "empty or a scan": lambda: drawn(1),
     "needs a password": lambda: as_pdf(7, 1, encrypt="secret"),
     "limit of 300 pages": lambda: drawn(301),
     "limit of 100,000 letters": packed,

@@ -11,13 +11,14 @@ from reconciler.ingest.read.invoice_words import folded, pattern, says
 from reconciler.ingest.read.invoices.headers import header_in
 from reconciler.ingest.read.invoices.heading import labelled
 from reconciler.ingest.read.invoices.invoice import Invoice
-from reconciler.ingest.read.invoices.reader import read_invoice
+from reconciler.ingest.read.invoices.pdf import is_pdf
+from reconciler.ingest.read.invoices.reader import is_xml_invoice, read_invoice
 from reconciler.ingest.read.invoices.roles import TOTALS, role_of
 from reconciler.ingest.read.invoices.rows import row_of
 from reconciler.ingest.read.invoices.sheets import sheet_rows
 from reconciler.ingest.recognise.tables import Table
 from reconciler.ingest.recognise.trial import reading_of
-from reconciler.settings.corrections import corrections_for
+from reconciler.settings.corrections import Correction, corrections_for, hash_of
 from reconciler.settings.reading import INVOICE_FORMATS, Reading
 from reconciler.text import counted, exact
 
@@ -35,13 +36,25 @@ class Printed(NamedTuple):
     tables: int = 0  # with different headers, in a workbook or text
 
 
-def read_as(path: Path, reading: Reading = _ANY) -> Invoice:
-    """With the file's corrected table, if it is in a workspace that has one."""
-    name = path.name
+def _in_inbox(path: Path) -> tuple[str, dict[str, Correction]]:
+    """The file's name, and the tables that correct a file of that name, if it is in a workspace."""
     if inbox := next((folder for folder in path.absolute().parents if folder.name == "inbox"), None):
         name = path.absolute().relative_to(inbox).as_posix()
-        reading = reading.model_copy(update={"corrections": corrections_for(inbox.parent, glob.escape(name))})
-    return read_invoice(path, name, reading)
+        return name, corrections_for(inbox.parent, glob.escape(name))
+    return path.name, {}
+
+
+def read_as(path: Path, reading: Reading = _ANY) -> Invoice:
+    name, corrections = _in_inbox(path)
+    return read_invoice(path, name, reading.model_copy(update={"corrections": corrections}))
+
+
+def whole_document(path: Path) -> Printed | None:
+    """A PDF, an XML invoice, or any file for which a person has filled in a table, such as a photo."""
+    is_xml, corrections = is_xml_invoice(path), _in_inbox(path)[1]
+    if is_xml or is_pdf(path) or (corrections and hash_of(path) in corrections):
+        return Printed(path, "xml" if is_xml else "pdf", read_as(path))
+    return None
 
 
 def printed_sheet(path: Path, tables: list[Table], form: str) -> Printed | None:

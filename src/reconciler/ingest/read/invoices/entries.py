@@ -53,7 +53,8 @@ def entries_in(rows: list[Row], reading: Reading, figures: Figures) -> list[Entr
     for _, sheet in groupby(with_whole_headers(rows, reading), lambda row: "" if row.height else row.page):
         tables.append((None, []))
         for row in sheet:
-            if header := header_in(row, reading):
+            is_next_to_header = tables[-1][0] and len(tables[-1][1]) == 1  # where a row may give the units
+            if (header := header_in(row, reading)) and (header.lists_items or not is_next_to_header):
                 tables.append((header, []))
             tables[-1][1].append(row)
     walk = _Walk(figures)
@@ -127,7 +128,9 @@ class _Walk:
         choices = in_column or [cell for cell in figures[:-3:-1] if is_money(cell.text)] or figures[-1:]
         if not (cell := max(choices, key=lambda each: bool(self._figures.amount(each.text)), default=None)):
             return None
-        before = [each for each in cells if each.left < cell.left]
+        before = [
+            each for each in cells if each.left < cell.left or (in_column and not row.height and each is not cell)
+        ]
         words = [each for each in before if is_wordy(each.text)]
         entry = Entry(row, "", cell, self._figures.amount(cell.text), None, (words or [cell])[0].left)
         if header and in_column:

@@ -63,9 +63,11 @@ def header_in(row: Row, reading: Reading) -> Header | None:
     if len(row.cells) < 2 or any(is_figure(c.text) or re.fullmatch(f"(?i).*:|{DATE}", c.text) for c in row.cells):
         return None
     columns = [_column(cell, at if row.height else int(cell.left) + 1, reading) for at, cell in enumerate(row.cells, 1)]
-    if amounts := [column for column in columns[1:] if column.role == "amount"]:
+    roles = [column.role for column in columns]
+    # Without a description, a first column named Charges has the names of the charges.
+    if amounts := [column for column in columns["description" not in roles :] if column.role == "amount"]:
         return Header(row, columns, ([column for column in amounts if column.is_chosen] or amounts)[-1])
     # The amounts of a table of items may be called Price, or have a name that is not known.
-    roles, amount = [column.role for column in columns], Column(columns[-1].cell, "amount")
+    amount = Column(columns[-1].cell, "amount")
     header = Header(row, [*columns[:-1], amount], amount)
     return header if header.lists_items and "unit_price" in roles and roles[-1] in (None, "unit_price") else None

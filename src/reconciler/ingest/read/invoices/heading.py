@@ -63,7 +63,11 @@ def _texts_after(label: re.Match[str], row: Row, at: int, later: list[Row], is_a
     cell, beside = row.cells[at], [each for each in row.cells[at + 1 :] if each.text.strip(":#. ")]
     rest = cell.text[label.end() :]
     lower = [each for each in later[: 2 if row.height else 1] if row.gap_to(each) <= 2.2 * row.height]
-    under = [] if rest or " " in cell.text[: label.start()].strip() else [each.text for each in filter(None, (r.under(cell) for r in lower))][:1]
+    under = (
+        []
+        if rest or " " in cell.text[: label.start()].strip()
+        else [each.text for each in filter(None, (r.under(cell) for r in lower))][:1]
+    )
     if is_a_number:
         # What stands under a bare title may be an address. So may a cell that starts with digits and goes on.
         is_title, is_in_boxes = says(label[1], "title"), len(row.cells) > 2 and not re.search(r"\d", row.text)

@@ -33,7 +33,7 @@ _REASONS = dict.fromkeys((*SUMS, "carried"), "it is a total or a subtotal") | {
 
 def read_printed(rows: list[Row], name: str, reading: Reading) -> Invoice:
     if not any(re.search(r"\d", row.text) for row in rows):
-        return Invoice(questions=["it has no text, so it is probably a scan. Ask the vendor for the original file."])
+        return Invoice(questions=["it has no text, so it is empty or a scan. Ask the vendor for the original file."])
     skipped = _skipped(rows, reading)
     rows = [with_whole_figures(row) for row in rows if row not in skipped]
     figures = Figures((cell.text for row in rows for cell in row.cells), reading.decimal_mark)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 MAX_CELLS = 60
 MAX_CELL_LENGTH = 500
 
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width letters and digits
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -61,6 +63,6 @@ class Row:
 
 
 def row_of(line: int, sheet: str, texts: list[str]) -> Row | None:
-    spaced = (" ".join(text[:MAX_CELL_LENGTH].split()) for text in texts[:MAX_CELLS])
+    spaced = (" ".join(text[:MAX_CELL_LENGTH].translate(_NARROW).split()) for text in texts[:MAX_CELLS])
     cells = [Cell(text, at, at + 1) for at, text in enumerate(spaced) if text]
     return Row(line, sheet, cells) if cells else None
