@@ -52,7 +52,9 @@ def check_originals(workspace: Workspace) -> Originals:
         was_logged = batch is not None and batch["batch_id"] in noted
         problems += [f"{name} {problem}." for problem in _problems(found, logged.get(path), batch, was_logged)]
     unlogged = sum(path not in logged and batch["batch_id"] not in noted for path, batch in batches.items())
-    notes = [f"Batches not yet in the audit log, and so checked only against the ledger: {unlogged:,}."] if unlogged else []
+    notes = (
+        [f"Batches not yet in the audit log, and so checked only against the ledger: {unlogged:,}."] if unlogged else []
+    )
     return Originals(len(paths), problems, notes)
 
 

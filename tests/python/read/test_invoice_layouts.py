@@ -32,6 +32,13 @@ def printed(text):
     return data.getvalue()
 
 
+def test_letters_that_are_spaced_out_stay_one_word():
+    canvas = Canvas(data := io.BytesIO())
+    canvas.drawString(50, 800, "INVOICE No 20417", charSpace=2.5)
+    canvas.save()
+    assert pdf_in(data.getvalue()).rows[0].text.split() == ["INVOICE", "No", "20417"]
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.partition(" | ")[0])
 def test_an_invoice_is_read_with_no_question_and_so_is_the_next(case):
     title, _, text = case.partition("\n")

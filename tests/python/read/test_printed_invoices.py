@@ -391,6 +391,19 @@ def test_a_scan_loads_from_a_table_that_a_person_fills_in(dock, capsys):
     ]
 
 
+def test_a_photo_gets_a_feed_once_its_table_is_filled_in(dock, capsys):
+    path = str(dock.put("acme/photo.jpg", b"\xff\xd8\xff\xe0" + bytes(range(256))))
+    assert main(["inspect", path, "--table"]) == 3
+    [table] = (dock.workspace.root / "corrections").rglob("*.csv")
+    heading = "Checked by,Billing\nInvoice number,7\nInvoice date,3 Dec 2026\nTotal,5.00\n"
+    table.write_text(f"{heading}description,amount\nCalls,5.00\n")
+    capsys.readouterr()
+    assert main(["inspect", path]) == 0
+    dock.configure(**yaml.safe_load(capsys.readouterr().out)["feeds"])
+    dock.take_in()
+    assert dock.rows("invoice_id, amount", "invoice") == [("7", 5)]
+
+
 def test_the_table_holds_all_that_was_read(tmp_path):
     (path := tmp_path / "bill").write_text(
         f"{HEADING}{HEADER}Usage\n=Cuba|1250|0.125|156.25\nVAT|||1.00\nTotal|||157.25"

@@ -9,15 +9,13 @@ from pathlib import Path
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.containers import sources
-from reconciler.ingest.read.invoices.pdf import is_pdf
-from reconciler.ingest.read.invoices.reader import is_xml_invoice
 from reconciler.ingest.recognise.calls import draft_calls, is_plainly_calls
 from reconciler.ingest.recognise.columns import read_values
 from reconciler.ingest.recognise.decks import draft_codes, draft_deck, is_plainly_codes
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.lists import draft_inventory, draft_invoice
 from reconciler.ingest.recognise.parts import importance, other_parts
-from reconciler.ingest.recognise.printed import Printed, printed_keys, printed_sheet, read_as, shown, tried
+from reconciler.ingest.recognise.printed import Printed, printed_keys, printed_sheet, shown, tried, whole_document
 from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.signatures import preset_of, usual_kind
 from reconciler.ingest.recognise.tables import Table, tables_in
@@ -54,8 +52,8 @@ class Sample:
 
 
 def sample(path: Path, vocabulary: Vocabulary) -> Sample:
-    if is_pdf(path) or is_xml_invoice(path):
-        return Sample(path, None, [], Printed(path, "pdf" if is_pdf(path) else "xml", read_as(path)))
+    if invoice := whole_document(path):
+        return Sample(path, None, [], invoice)
     preset, tables = None, []
     for source in islice(sources(path, Reading(kind="call_log")), MOST_PARTS):
         if source.opening():

@@ -69,12 +69,13 @@ def _words(page: Any) -> list[_Word]:
         raise UnreadableFileError(f"a page has more than the limit of {MAX_PAGE_LETTERS:,} letters. {_SHORTER}")
     found: dict[int, list[_Word]] = {}
     box, matrix, x, y, name = raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double(), create_string_buffer(200)
-    word, last_left = None, None
+    word, last_left, widest = None, None, 0.4
     for at in range(page.count_chars()):
         code = raw.FPDFText_GetUnicode(page, at)
         letter = "-" if code in (0x02, 0xAD, 0xFFFE) else chr(min(code, 0x10FFFF))  # the codes of a soft hyphen
         if letter.isspace() or not letter.isprintable() or letter in "■□•":
-            word = word if raw.FPDFText_IsGenerated(page, at) else None
+            # Letters may be spaced out. Where the parser only supposes a space, they must nearly touch.
+            word, widest = word if raw.FPDFText_IsGenerated(page, at) else None, 0.15
             continue
         raw.FPDFText_GetMatrix(page, at, matrix)
         raw.FPDFText_GetLooseCharBox(page, at, box)
@@ -86,13 +87,15 @@ def _words(page: Any) -> list[_Word]:
             270: (-box.top, -box.bottom, -x.value),
         }.get(angle, (box.left, box.right, -y.value))
         is_ligature, last_left = left == last_left, left
-        if word and abs(base - word.base) < 1 and (is_ligature or -0.5 < (left - word.right) / word.size < 0.15):
+        if word and abs(base - word.base) < 1 and (is_ligature or -0.5 < (left - word.right) / word.size < widest):
             word.text, word.right = word.text + letter, max(right, word.right)
         else:
             raw.FPDFText_GetFontInfo(page, at, name, len(name), None)
             size = abs(raw.FPDFText_GetFontSize(page, at)) * hypot(matrix.c, matrix.d)
+            size = size if size > 2 else box.top - box.bottom  # a font of drawings has a scale of its own
             word = _Word(letter, left, right, base, max(size, 1), name.value.decode("latin-1").lower())
             found.setdefault(angle, []).append(word)
+        widest = 0.4
     main = max((words for angle, words in found.items() if angle % 90 == 0), key=len, default=[])
     return [word for word in main if not re.search("dings|dingbat", word.font)]
 
