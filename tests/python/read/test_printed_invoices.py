@@ -280,6 +280,11 @@ def test_a_line_has_its_section_and_no_type_from_words_nearby(printed):
     assert found["section", "line_type"] == [(None, None), ("Recurring charges", None)]
 
 
+def test_a_summary_for_each_number_is_neither_usage_nor_rent(printed):
+    found = printed("Number|Line type|Plans|Equipment|Total\n202-555-0100|Voice|30.00|20.00|50.00\nTotal||||50.00")
+    assert found["line_type", "number", "amount"] == [(None, None, "50")]
+
+
 def test_an_invoice_with_no_period_loads_and_the_feed_may_give_one(printed):
     heading, body = "Invoice No:|A-17\nDate:|3 Jan 2027\n", f"{HEADER}{CALLS}Total|||10.00"
     assert printed(body, heading)["period_start", "period_end"] == [(None, None)]

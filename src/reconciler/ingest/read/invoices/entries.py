@@ -42,6 +42,12 @@ class Entry:
     def __str__(self) -> str:
         return f"{self.label or 'the sum'!r} ({self.cell.text}, {self.row.place})"
 
+    @property
+    def is_mixed(self) -> bool:
+        """It adds up several kinds of charge that have columns of their own, as in a summary for each number."""
+        columns = self.header.having(None) if self.header and not self.is_priced else []
+        return any(is_money(self.texts.get(column, "")) for column in columns)
+
     def text_under(self, *roles: str) -> str:
         columns = self.header.having(*roles) if self.header else []
         return " ".join(self.texts[column] for column in columns if column in self.texts)

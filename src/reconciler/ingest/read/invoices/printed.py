@@ -119,7 +119,7 @@ def _confirmed(
 
 
 def _stated_type(entry: Entry, reading: Reading) -> str | None:
-    fill, written = reading.fills().get("line_type"), entry.text_under("line_type")
+    fill, written = reading.fills().get("line_type"), "" if entry.is_mixed else entry.text_under("line_type")
     own = {word.lower(): ours for word, ours in fill.words.items()} if fill else {}
     written = own.get(written.lower()) or own.get("*") or written or (fill and fill.value) or ""
     return reading.type_of(entry.label, entry.section) or meaning("types", plain(written))
@@ -141,7 +141,7 @@ def _line(entry: Entry, priced: Priced, dates: Dates, invoice: Invoice) -> Line:
         line,
         line_type="credit" if entry.stated_type and entry.amount < 0 else entry.stated_type,
         destination=entry.text_under("destination") or None,
-        number=number[1] if number else None,
+        number=number[1] if number and not entry.is_mixed else None,
         period=period if period and period[0] <= period[1] else None,
         reference=entry.text_under("reference") or None if entry.amount < 0 else None,
         **priced._asdict(),
