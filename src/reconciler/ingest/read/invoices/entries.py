@@ -205,4 +205,6 @@ def _description(entry: Entry, words: list[Cell]) -> str:
     others = [each.text for each in words if each.text not in entry.text_under("line_type", "unit", "tax", *QUANTITIES)]
     others = others or [each.text for each in words]
     longest = max(others if entry.header or entry.is_priced else others[-2:], key=len, default="").strip(": ")
+    if entry.is_mixed and len(first := entry.row.cells[0].text) > 3:
+        longest = first  # whose charges they are
     return described or entry.text_under("number") or longest or entry.text_under("line_type")
