@@ -17,11 +17,11 @@
         select distinct vendor, starts_on, unnest(stated_bands) as time_band from {{ ref('stg_terms') }}
     ),
 
-    prefixes as materialized (
-        select distinct
+    prefixes as (
+        select
             tariff,
             rating_prefix,
-            left(rating_prefix::varchar, unnest(range(1, length(rating_prefix::varchar) + 1))) as prefix
+            left(rating_prefix::varchar, unnest(range(1, strlen(rating_prefix::varchar) + 1))) as prefix
         from (select distinct tariff, rating_prefix from {{ classes }})
     ),
 
@@ -29,9 +29,6 @@
         select rates.*, prefixes.rating_prefix
         from {{ rates }} as rates
         inner join prefixes on rates.vendor = prefixes.tariff and rates.prefix = prefixes.prefix
-        where
-            rates.effective_to > (select min(rates_as_at) from {{ classes }})
-            and rates.effective_from <= (select max(rates_as_at) from {{ classes }})
     ),
 
     -- A deck with `when` is for the calls that pass each of its tests.

@@ -179,15 +179,22 @@
         group by class_key
     ),
 
+    -- The dates come first, so that the rates of old decks are never read.
+    current_rates as not materialized (
+        select rates.*
+        from {{ rates }} as rates
+        inner join (select tariff, min(rates_as_at) as first_at, max(rates_as_at) as last_at from classes group by tariff) as span
+            on rates.vendor = span.tariff and rates.effective_to > span.first_at and rates.effective_from <= span.last_at
+    ),
+
     choices as materialized (
-        {{ chosen_rates('classes', rates) }}
+        {{ chosen_rates('classes', 'current_rates') }}
     ),
 
     chosen as (
         select rates.* exclude (layer), choices.* exclude (rate_key)
-        from {{ rates }} as rates
+        from current_rates as rates
         inner join choices on rates.rate_key = choices.rate_key
-        where rates.effective_to > (select min(rates_as_at) from classes)
     ),
 
     priced as (

@@ -89,7 +89,7 @@
     select
         * exclude (
             terms_from, splits_at_bands, needs_rate, rates_as_at, band_ends_at, short_code, rated_e164, rating_prefix,
-            origin, fee_marks, deck_marks, marked_fee_units
+            origin, time_band, fee_marks, deck_marks, marked_fee_units
         ),
         case when fee_marks is not null then array_to_string(fee_marks, chr(10)) end as marks,
         {

@@ -164,6 +164,17 @@ def a_fixed_number_at_the_mobile_rate(c):
     return [("as_a_mobile", "wrong_rate/wrong_destination", "0.24"), ("as_another_country", "wrong_rate", "0.12")]
 
 
+@case
+def a_charge_of_minus_one(c):
+    """It marks a call that failed rating, so the invoice is right."""
+    c.sign()
+    c.pair("priced", 600, 600)
+    c.vendor.call("failed", 1200, 1200, "+12065550123")
+    c.vendor.record("failed", 1203, 1200, "-1", "+12065550123")
+    c.vendor.invoice("March", "1.80")
+    return []
+
+
 def whole_decks(c, **terms):
     c.vendor = c.company.vendor(c.name, [], **terms)
     c.vendor.feed("rate_deck")["deck_update"] = "replace"

@@ -43,7 +43,8 @@ select
     records.time_step_s,
     records.duration_ms,
     records.billed_seconds,
-    records.charge,
+    -- A rating engine writes -1 for a call that it failed to price. A real reversal has a charge to reverse.
+    if(records.charge = -1 and reversible.connected_at is null, null, records.charge) as charge,
     records.fees,
     records.extra,
     records.tags,
@@ -52,3 +53,7 @@ select
 from numbered as records
 left join {{ ref('int_utc_offsets') }} as offsets
     on records.timezone = offsets.timezone and {{ quarter_hour('records.connected_at') }} = offsets.wall_quarter
+left join (
+    select distinct vendor, connected_at from {{ source('raw', 'vendor_cdr') }}
+    where charge >= 1
+) as reversible on records.connected_at = reversible.connected_at and records.vendor = reversible.vendor

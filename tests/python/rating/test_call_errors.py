@@ -156,7 +156,7 @@ def test_a_time_band_without_hours_needs_attention(company):
 @pytest.mark.parametrize("name", [name for name, build in CASES.items() if build.__module__ == tariff_cases.__name__])
 def test_an_honest_charge_is_exactly_what_the_tariff_gives(company, name):
     query = """select vendor_record_id from fct_call_reconciliation
-        where vendor = ? and expected_amount is distinct from billed_amount"""
+        where vendor = ? and billed_amount <> coalesce(expected_amount, -1)"""
     assert sorted(company.query(query, name)) == sorted((record,) for record, *_ in company.errors[name])
 
 

@@ -8,7 +8,7 @@ overcharged as (
         * exclude (
             expected_seconds, row_key, is_ambiguous, caller_text, other_caller, trunk, own_extra, vendor_extra,
             own_batch_id, own_file, own_line, destination, billed_amount, own_outcome, own_talk_ms, implied_amount,
-            marks, own_status, unrounded_units, time_band, shown_parts, next_band
+            marks, own_status, unrounded_units, shown_parts, next_band
         ),
         other_caller is not null as callers_differ,
         implied_amount is not null as is_charge_implied,

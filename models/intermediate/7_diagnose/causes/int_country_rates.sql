@@ -6,13 +6,12 @@ with countries as (
     select distinct overcharges.vendor, overcharges.day, overcharges.direction, codes.dialling_code::varchar as code
     from (
         select vendor, day, direction, left(prefix, unnest([1, 2, 3])) as leading_digits
-        from {{ ref('int_overcharges_to_diagnose') }}
-        where pricing_amount > 0
+        from {{ ref('int_mispriced_calls') }}
     ) as overcharges
     inner join {{ ref('dialling_codes') }} as codes on overcharges.leading_digits = codes.dialling_code::varchar
 )
 
-select countries.*, unnest(min({ 'prefix': rates.prefix, 'rate_key': rates.rate_key }))
+select countries.*, min(rates.prefix) as prefix
 from {{ ref('int_rates') }} as rates
 inner join countries
     on

@@ -3,8 +3,7 @@ with used as (
     select
         record_key,
         unnest(coalesce(list_transform(chosen_rates, lambda chosen: chosen.rate_key), [rate_key])) as rate_key
-    from {{ ref('int_overcharges_to_diagnose') }}
-    where pricing_amount > 0
+    from {{ ref('int_mispriced_calls') }}
 )
 
 select
