@@ -209,7 +209,7 @@ def on_lrn(c):
     c.pair("dearer", 60, 60, "0.09", theirs={"lrn": "+16285550000"})
     c.pair("cheaper", 60, 60, "0.09", "+16285550123", ours={"lrn": "+14155550000"})
     c.pair("unknown", 60, 60, "0.09", at=DAY)
-    return [("cheaper", "wrong_rate/lrn", "0.03"), ("unknown", "wrong_rate", "0.03", "deck_in_doubt")]
+    return [("cheaper", "wrong_rate/lrn", "0.03"), ("unknown", "wrong_rate/wrong_destination", "0.03", "deck_in_doubt")]
 
 
 @case
