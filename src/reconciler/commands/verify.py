@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NUMBER:HASH",
-        help="an audit log hash that verify or lookup printed earlier. The log must still contain it. You can repeat this",
+        help="an audit log hash from an earlier verify or lookup, which the log must still contain. May be repeated",
     )
 
 
