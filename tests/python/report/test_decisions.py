@@ -45,10 +45,8 @@ def story(demo, first_deadline, tmp_path_factory):
     def do(command, *words):
         assert main([command, str(folder), *map(str, words)]) == 0
 
-    doubts = dict(demo.query("select vendor, doubt_id from fct_doubts where doubt_type = 'log_gap'"))
-    story.dismissed, story.released = doubts["kestrel"], doubts["plover"]
-    do("dismiss", "--doubt", story.dismissed, "--reason", "Too small to pursue", "--by", "Ada")
-    do("release", "--doubt", story.released, "--reason", "Checked on the switch", "--by", "Ada")
+    do("dismiss", "--vendor", "kestrel", "--reason", "Too small to pursue", "--by", "Ada")
+    do("release", "--vendor", "plover", "--reason", "Checked on the switch", "--by", "Ada")
     story.decided = write(folder, first_deadline, "decided")
     do("run")
     story.built_at = datetime.now(UTC)
@@ -99,7 +97,7 @@ def test_a_dismissed_claim_is_neither_held_nor_claimed_nor_asked_about(story, pa
     held_before = amounts(page, "#total-held b")["USD"]
     page.goto((story.run / "index.html").as_uri())
     assert amounts(page, "#total-held b")["USD"] == held_before - round(amount, 2) - round(released, 2)
-    assert story.dismissed not in page.content()
+    assert "heron" in text_of(page, "#questions") and "kestrel" not in text_of(page, "#questions")
 
     page.goto((story.run / "invoices.html").as_uri())
     page.locator(f"details:has(#finding-{finding}) summary").click()

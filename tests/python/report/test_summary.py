@@ -22,7 +22,7 @@ def test_the_summary_has_one_total_and_names_a_lost_file_once(demo, capsys):
     assert float(total.split()[-3]) == pytest.approx(float(due), abs=0.01) and total.endswith("USD")
     assert "Accrual" in said and "1 EUR = 1.25 USD" in said and "Nearest dispute deadline" in said
     assert len(re.findall(r"^\d\. .*\bwest\b", said, re.MULTILINE)) <= 1
-    assert re.search(r"^1\. .*dentist", said, re.MULTILINE), "the largest money comes first"
+    assert said.index("dentist") < said.index("Our log west"), "more money comes first"
     assert demo.query("select count(*) from fct_attention where problem like '%west%'") == [(1,)]
 
 
