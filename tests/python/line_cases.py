@@ -918,6 +918,25 @@ def a_guessed_rent(month):
 
 
 @case
+def usage_that_includes_its_tax(month):
+    month.terms["tax"] = {"percent": 20}
+    total = month.listed_calls()[1]
+    return 0, month.line("Calls", amount=cents(total * D("1.2")), line_type="usage") - total, "line_unclear"
+
+
+@case
+def padded_by_a_second_on_every_call(month):
+    month.terms |= {"increments": "1/1", "duration_rounding": "down"}
+    month.vendor.add("rate_deck", prefix=1, rate="0.06")
+    month.feed("vendor_cdr")
+    month.calls(month.times(2), talk=(59, 59))
+    for n, call in enumerate(month.company.files["switch.csv"][-62:]):
+        month.vendor.record(n, call["initiated_at"], 60, callee=call["callee"])
+    month.line("Calls", amount="3.72", line_type="usage")
+    return 0, "0.062", "within_tolerance"
+
+
+@case
 def no_period(month):
     month.line("Calls", amount=cents(month.listed_calls()[1] + 5), line_type="usage", start=None, end=None)
 

@@ -24,7 +24,7 @@ days as (
         invoices.invoice_id is not null as is_invoiced,
         -- An invoice that came without all its CDRs is taken to bill the calls that we cannot see on it.
         detail.shortfall is not null as awaits_records,
-        -- The vendor will invoice what its CDRs charge, right or wrong. The contract stands in where they give no charge.
+        -- The vendor will invoice what its CDRs charge, right or wrong. With no charge, the contract decides.
         coalesce(totals.billed_amount, totals.expected_amount, 0) as charged_amount
     from ({{ with_invoice('totals') }}) as totals
     left join {{ ref('int_invoices') }} as invoices
@@ -81,7 +81,8 @@ select
         ' ',
         if(
             unrated_seconds > 0,
-            'The accrual leaves out ' || {{ as_figure('unrated_minutes') }} || ' minutes of calls that have no rate.', null
+            'The accrual leaves out ' || {{ as_figure('unrated_minutes') }} || ' minutes of calls that have no rate.',
+            null
         ),
         if(is_all_invoiced, null, problem)
     ), '') as warning,

@@ -21,12 +21,18 @@ codes as (
 
 prefix_lengths as (
     select distinct vendor, length(prefix) as digits
-    from (select vendor, prefix from {{ ref('stg_bundle_targets') }} union all select vendor, prefix from codes) as known
+    from (
+        select vendor, prefix from {{ ref('stg_bundle_targets') }}
+        union all
+        select vendor, prefix from codes
+    ) as known
     where prefix is not null
 ),
 
 prefixes as (
-    select calls.row_key, calls.vendor, calls.vendor_date, calls.connected_at, left(calls.callee_e164::varchar, lengths.digits) as prefix
+    select
+        calls.row_key, calls.vendor, calls.vendor_date, calls.connected_at,
+        left(calls.callee_e164::varchar, lengths.digits) as prefix
     from calls
     inner join prefix_lengths as lengths on calls.vendor = lengths.vendor
 ),
@@ -46,7 +52,9 @@ names as (
 
 -- A name wins over a prefix, and a longer prefix over a shorter one.
 bundles as (
-    select found.row_key, arg_max(targets.bundle_name, (found.is_name, found.closeness, targets.bundle_name)) as bundle_name
+    select
+        found.row_key,
+        arg_max(targets.bundle_name, (found.is_name, found.closeness, targets.bundle_name)) as bundle_name
     from (
         select row_key, vendor, vendor_date, name as target, true as is_name, closeness from names
         union all

@@ -8,7 +8,9 @@ with days as (
         on
             days.vendor = bundles.vendor and days.billing_cycle = bundles.billing_cycle
             and days.bundle_name = bundles.bundle_name
-    window so_far as (partition by days.vendor, days.billing_cycle, days.bundle_name order by days.day, days.vendor_date)
+    window so_far as (
+        partition by days.vendor, days.billing_cycle, days.bundle_name order by days.day, days.vendor_date
+    )
 ),
 
 -- Only that day's calls are read. The call that ends the bundle pays for the rest of its seconds.

@@ -14,7 +14,7 @@ exchange_rates as (
     group by lines.line_key
 ),
 
--- Messages, look-ups and commitments are usage that is in no CDR. With no period, nothing says which calls a line bills.
+-- Messages, look-ups and commitments are usage that is in no CDR. A line with no period may bill any calls.
 described as (
     select
         lines.*,

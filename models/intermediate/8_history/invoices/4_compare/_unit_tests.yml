@@ -164,3 +164,54 @@ unit_tests:
         vendor,withheld_amount
         half,10
         none,20
+
+  - name: traffic_is_unbilled_if_it_is_on_no_line_or_its_line_is_short
+    model: int_unbilled_traffic
+    given:
+      - input: ref('int_line_charges')
+        format: csv
+        rows: |
+          vendor,basis,period_start,period_end
+          v,deck,2026-03-01,2026-03-31
+      - {input: ref('int_charge_classes'), rows: []}
+      - input: ref('int_hourly_traffic')
+        format: csv
+        rows: |
+          vendor,vendor_date,direction,destination,amount,seconds
+          v,2026-03-10,outbound,Cuba,3,120
+          v,2026-03-10,outbound,,9,60
+          v,2026-04-01,outbound,Cuba,9,60
+      - input: ref('int_underbilled_charges')
+        format: csv
+        rows: |
+          vendor,basis,amount,quantity,period_start,period_end
+          v,deck,1,5,2026-03-01,2026-03-31
+    expect:
+      format: csv
+      rows: |
+        amount,minutes
+        4,7
+
+  - name: padding_within_the_tolerance_shows_only_on_nearly_every_call
+    model: int_tolerated_padding
+    given:
+      - input: ref('int_daily_billing')
+        format: csv
+        rows: |
+          vendor,stated_invoice_id,timed_records,tolerated_records,tolerated_seconds,tolerated_ticks
+          v,padded,100,90,90,600000000000
+          v,noisy,100,40,40,600000000000
+          v,under a cent,100,90,90,600000000
+      - {input: ref('int_invoice_days'), rows: []}
+      - input: ref('int_invoices')
+        format: csv
+        rows: |
+          vendor,invoice_id,is_comparable
+          v,padded,true
+          v,noisy,true
+          v,under a cent,true
+    expect:
+      format: csv
+      rows: |
+        invoice_id,amount
+        padded,1

@@ -1,5 +1,5 @@
--- A discount may be in the CDRs, in the usage lines or on a credit line. Wherever it is, the cycle's calls should come to
--- their list price less the discount, once their other errors are taken off.
+-- A discount may be in the CDRs, in the usage lines or on a credit line. Wherever it is, the cycle's calls should come
+-- to their list price less the discount, once their other errors are taken off.
 with invoices as (
     select
         cycles.billing_cycle,
@@ -8,7 +8,8 @@ with invoices as (
         detail.expected_amount + detail.unbilled_amount as list_amount,
         invoices.has_no_records or detail.uncharged_records > 0 as lacks_charges,
         if(invoices.has_no_records, null, detail.shortfall) as records_shortfall,
-        if(invoices.has_no_records, {{ percent_of('list_amount', 'terms.count_tolerance_percent') }}, 0) as leeway_amount,
+        if(invoices.has_no_records, {{ percent_of('list_amount', 'terms.count_tolerance_percent') }}, 0)
+            as leeway_amount,
         coalesce(usage.excess_amount + usage.fees_amount + usage.top_up_amount + usage.moved_amount, 0) as other_amount
     from {{ ref('int_invoices') }} as invoices
     inner join {{ ref('int_cycles') }} as cycles
@@ -38,12 +39,16 @@ call_lines as (
     qualify
         lines.bills_records or lines.amount < 0
         or checks.counted_amount is not null
-        and (lines.basis = 'deck' or lines.tiers <> [] or count(*) over (partition by lines.vendor, lines.invoice_id) = 1)
+        and (
+            lines.basis = 'deck' or lines.tiers <> []
+            or count(*) over (partition by lines.vendor, lines.invoice_id) = 1
+        )
 ),
 
 billed as (
     select
-        vendor, invoice_id, sum(amount) as amount, bool_or(is_unclear) as is_unclear, bool_or(is_unpriced) as is_unpriced
+        vendor, invoice_id, sum(amount) as amount,
+        bool_or(is_unclear) as is_unclear, bool_or(is_unpriced) as is_unpriced
     from (
         select * from call_lines
         union all by name

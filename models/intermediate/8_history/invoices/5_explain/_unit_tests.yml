@@ -86,3 +86,48 @@ unit_tests:
         later count,
         unlisted price,confirmed
         both,
+
+  - name: an_invoice_above_complete_cdrs_rests_on_nothing_of_ours
+    model: int_usage_errors
+    given:
+      - input: ref('int_invoices')
+        format: csv
+        rows: |
+          vendor,invoice_id,usage_amount,currency
+          v,plain,21.37,USD
+          v,sparse,21.37,USD
+          v,round,25,USD
+          v,chargeless,21.37,USD
+      - input: ref('int_invoice_detail')
+        format: csv
+        rows: |
+          vendor,invoice_id,vendor_records,uncharged_records,empty_days
+          v,plain,90,0,4
+          v,sparse,90,0,5
+          v,round,90,0,0
+          v,chargeless,90,90,0
+      - input: ref('int_invoice_usage')
+        format: csv
+        rows: |
+          vendor,invoice_id,excess_amount,tolerance
+          v,plain,2,0.01
+          v,sparse,2,0.01
+          v,round,2,0.01
+          v,chargeless,2,0.01
+      - input: ref('int_invoice_lines')
+        format: csv
+        rows: |
+          vendor,invoice_id,bills_calls,amount
+          v,plain,true,1
+          v,sparse,true,1
+          v,round,true,1
+          v,chargeless,true,1
+      - {input: ref('int_tolerated_padding'), rows: []}
+    expect:
+      format: csv
+      rows: |
+        invoice_id,rests_on_logs,rests_on_prices
+        plain,false,false
+        sparse,true,false
+        round,false,true
+        chargeless,false,true

@@ -89,8 +89,9 @@ select
     holding not in ('held', 'unchecked') as rests_on_logs,
     period_end as rests_until,
     'Rent for ' || number || ' from ' || period_start || ' to ' || period_end || '. ' || reason || '.' as explanation,
-    {{ joined_sentences("'The invoice bills ' || " ~ as_text('errors.amount') ~ " || ' of rent for ' || number", 'reason') }}
-        as evidence,
+    {{ joined_sentences(
+        "'The invoice bills ' || " ~ as_text('errors.amount') ~ " || ' of rent for ' || number", 'reason'
+    ) }} as evidence,
     file,
     line,
     concat_ws(' ', invoice_id, number, period_start, period_end) as subject

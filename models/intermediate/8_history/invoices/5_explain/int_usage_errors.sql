@@ -31,7 +31,7 @@ excesses as (
             || {{ as_text('invoices.usage_exchange_rate') }}, ''
         ) as what_is_billed,
         'The vendor''s ' || {{ counted('detail.vendor_records', 'CDR') }} || ' for it '
-        || if(detail.uncharged_records > 0, 'are worth, at the contract''s prices where they give no charge, ', 'add up to ')
+        || if(detail.uncharged_records > 0, 'are worth, at our prices where they give no charge, ', 'add up to ')
         || {{ as_text('detail.records_amount') }} as what_is_due
     from {{ ref('int_invoices') }} as invoices
     inner join {{ ref('int_invoice_detail') }} as detail
@@ -59,6 +59,11 @@ select
     empty_days > {{ long_weekend_days }} and not is_arithmetic as rests_on_logs,
     uncharged_records > 0 or is_round as rests_on_prices,
     period_end as rests_until,
+    concat_ws(
+        '. ',
+        if(rests_on_logs, 'Neither side has a call for ' || empty_days || ' days in a row', null),
+        if(is_round, 'The amount is round, as a flat price is, or a commitment that the settings do not state', null)
+    ) as caveat,
     {{ joined_sentences('what_is_billed', 'what_is_due') }} as evidence,
     concat_ws(
         ' ',

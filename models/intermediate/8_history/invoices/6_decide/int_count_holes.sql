@@ -75,7 +75,8 @@ days as (
     left join {{ ref('int_logged_days') }} as logged
         on
             calendar.source = logged.source and calendar.day = logged.vendor_date
-            and logged.kind = {{ logged_kind('calendar') }} and calendar.vendor = coalesce(logged.vendor, calendar.vendor)
+            and logged.kind = {{ logged_kind('calendar') }}
+            and calendar.vendor = coalesce(logged.vendor, calendar.vendor)
     group by calendar.count_key, calendar.day
 ),
 
@@ -104,7 +105,8 @@ unknown_units as (
     from counts
     inner join {{ ref('int_hourly_rows') }} as hours
         on
-            counts.source = 'usage_log' and hours.unit is not null and counts.vendor = coalesce(hours.vendor, counts.vendor)
+            counts.source = 'usage_log' and hours.unit is not null
+            and counts.vendor = coalesce(hours.vendor, counts.vendor)
             and hours.hour_start >= counts.begins_at and hours.hour_start < counts.ends_at
     where {{ unit_name('hours.unit') }} not in (
         select {{ unit_name('price.per') }}
@@ -128,7 +130,8 @@ unlogged as (
         count_key,
         case
             when population is null then 'Our logs have nothing to count as ' || per || ' in the period'
-            when marks is not null and not has_marks then 'No call has the column that the price ' || price_name || ' needs'
+            when marks is not null and not has_marks
+                then 'No call has the column that the price ' || price_name || ' needs'
             when (per like '%attempt' or allowed_percent is not null) and population = calls
                 then 'Our logs have no unanswered calls'
         end as seen

@@ -1,4 +1,4 @@
-{% set most_lines_share = 0.6 %}  {# If this many lines do not multiply out, we more likely misread a column, #}
+{% set most_lines_share = 0.6 %}  {# If this many lines do not multiply out, we more likely misread a column. #}
 {% set several_lines = 3 %}
 {% set round_cents = 500 %}
 {% set per_thousand_price_ratio = 500 %}
@@ -29,7 +29,7 @@ claims as (
     inner join lines on claims.line_key = lines.line_key and claims.charge_key = lines.charge_key
 ),
 
--- Each is a fact which shows that the line may not be what we took it for. The first that applies is the one asked about.
+-- Each is a fact which shows that the line may not be what we took it for. The question names the first.
 unclear_lines as (
     select
         claim_key,
@@ -47,7 +47,8 @@ unclear_lines as (
             -- What time it covers.
             when
                 list_has_any(meanings, ['part_charge', 'several_months']) and basis is distinct from 'deck'
-                and per is distinct from 'shortfall' and lower(description) is distinct from lower(trim(price_name, '*'))
+                and per is distinct from 'shortfall'
+                and lower(description) is distinct from lower(trim(price_name, '*'))
                 then name || ' says that it is not for one plain month or unit'
             when not is_on_price then null
             when cause = 'wrong_unit_price' and not has_period then name || ' is for a period that is not stated'
@@ -58,13 +59,17 @@ unclear_lines as (
                 and price_excess <= contract_price
                 then name || ' is the first rent for ' || number || ', which we took on ' || held_since
             -- What its figures are.
-            when cause = 'wrong_arithmetic' and lines_off >= greatest({{ several_lines }}, {{ most_lines_share }} * lines_with_factors)
-                then lines_off || ' of its ' || lines_with_factors || ' lines are more than their quantity times their price'
+            when
+                cause = 'wrong_arithmetic'
+                and lines_off >= greatest({{ several_lines }}, {{ most_lines_share }} * lines_with_factors)
+                then lines_off || ' of its ' || lines_with_factors || ' lines do not multiply out'
             when
                 cause = 'wrong_arithmetic' and amount >= 2 * product and amount % ({{ round_cents }} * coin) = 0
                 and product % (100 * coin) <> 0
                 then name || ' is a round amount, as a minimum charge is'
-            when cause = 'wrong_arithmetic' and usual_price is null and over_product < {{ times('quantity', 'price_step') }}
+            when
+                cause = 'wrong_arithmetic' and usual_price is null
+                and over_product < {{ times('quantity', 'price_step') }}
                 then name || ' multiplies out if its price is shown rounded'
             when cause = 'wrong_arithmetic' and usual_price is null and abs(amount - 1000 * product) < amount * 0.01
                 then name || ' multiplies out if its quantity is in thousands'

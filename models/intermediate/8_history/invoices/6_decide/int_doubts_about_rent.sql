@@ -18,7 +18,11 @@ rejected_numbers as (
 ),
 
 last_rents as (
-    select vendor, number, max(period_end) as billed_until, max(max(period_end)) over (partition by vendor) as vendor_until
+    select
+        vendor,
+        number,
+        max(period_end) as billed_until,
+        max(max(period_end)) over (partition by vendor) as vendor_until
     from {{ ref('int_rentals') }}
     group by vendor, number
 )

@@ -8,6 +8,7 @@ with excesses as (
         claims.claim_key,
         usage.*,
         invoices.period_start,
+        invoices.period_end,
         invoices.begins_at,
         invoices.ends_at,
         detail.* exclude (vendor, invoice_id)
@@ -61,7 +62,8 @@ usage_lines as (
         abs(lines.amount - excesses.records_amount) < excesses.tolerance as equals_records,
         bool_or(equals_records) over invoice as one_equals_records,
         -- A line that repeats another is no other service, and nor are calls of a period that is already invoiced.
-        count(*) over invoice > 1 and count(*) over (partition by excesses.claim_key, lines.description, lines.amount) = 1
+        count(*) over invoice > 1
+        and count(*) over (partition by excesses.claim_key, lines.description, lines.amount) = 1
         and (excesses.overlaps_invoice_id is null or 'calls' not in lines.meanings) as may_be_another_service,
         if(
             'inbound_calls' in lines.meanings,
@@ -92,6 +94,27 @@ unclear_lines as (
         amount + tolerance as doubted_amount
     from usage_lines
     where amount > 0
+),
+
+-- With a stated tax and no line for it, the usage may include the tax.
+included_taxes as (
+    select
+        excesses.claim_key,
+        'line_unclear' as doubt_type,
+        'It has no tax line, and its usage equals the CDRs with the stated tax' as seen,
+        max({{ percent_of('excesses.records_amount', 'terms.tax_percent') }}) as tax_amount
+    from excesses
+    inner join (
+        select *, list_sum(list_transform(taxes, lambda tax: tax.percent)) as tax_percent
+        from {{ ref('stg_invoice_terms') }}
+    ) as terms on {{ terms_during('excesses') }}
+    where
+        terms.tax_percent > 0 and (excesses.vendor, excesses.invoice_id) not in (
+            select (vendor, invoice_id) from {{ ref('int_invoice_lines') }}
+            where tax_name is not null
+        )
+    group by excesses.claim_key
+    having abs(tax_amount - any_value(excesses.excess_amount)) < any_value(excesses.tolerance)
 ),
 
 hours as (
@@ -183,6 +206,8 @@ period_edges as (
 
 doubts as (
     select * from unclear_lines
+    union all by name
+    select * exclude (tax_amount) from included_taxes
     union all by name
     select * from missing_records
     union all by name

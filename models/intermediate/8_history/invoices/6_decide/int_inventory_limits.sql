@@ -8,7 +8,10 @@ with numbers as (
 ),
 
 unread as (
-    select vendors.vendor, batches.file, batches.status = 'failed' or batches.incomplete_reason is not null as is_whole_file
+    select
+        vendors.vendor,
+        batches.file,
+        batches.status = 'failed' or batches.incomplete_reason is not null as is_whole_file
     from {{ ref('stg_batches') }} as batches
     cross join {{ ref('stg_vendors') }} as vendors
     where

@@ -1,5 +1,5 @@
 with claims as (
-    select * exclude (cause, charge_key, rests_on_logs, rests_on_prices, rests_until, lacks_logs, lacks_prices)
+    select * exclude (cause, charge_key, rests_on_logs, rests_on_prices, rests_until, caveat, lacks_logs, lacks_prices)
     from {{ ref('int_invoice_claims') }}
 ),
 
@@ -12,7 +12,7 @@ unproved as (
             if(lacks_prices, 'invoice_price_not_confirmed', null),
             if(error_subtype = 'within_tolerance', 'within_tolerance', null)
         ]) as doubt_type,
-        rtrim(evidence, '.') || coalesce('. The period ends on ' || rests_until, '') as seen
+        concat_ws('. ', rtrim(evidence, '.'), nullif(caveat, ''), 'The period ends on ' || rests_until) as seen
     from {{ ref('int_invoice_claims') }}
 ),
 
@@ -33,7 +33,7 @@ raised as (
     where doubt_type is not null
 ),
 
--- One cause is one question, whichever lines and invoices it reaches. What an invoice charges is asked for each invoice.
+-- One cause is one question, whichever lines and invoices it reaches. A credit or a commitment is about one invoice.
 doubts as (
     select
         raised.claim_key,
