@@ -28,7 +28,7 @@
         ]{{ groups }} end,
         case when direction is not null then [
             ('direction', '{} calls', direction),
-            ('jurisdiction', '{} calls', jurisdiction),
+            ('jurisdiction', '{} calls', replace(jurisdiction, 'indeterminate', 'indeterminate-jurisdiction')),
             ('origin', 'calls from {}', origin),
             ('destination', 'calls to {}', areas.destination),
             ('area', 'calls to {}', '+' || called_area),

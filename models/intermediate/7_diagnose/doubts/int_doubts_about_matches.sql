@@ -136,6 +136,10 @@ facts as (
                 ('second_record', null, 'The vendor has a second CDR of this call, with another time, charge or direction'),
                 null
             ),
+            if(
+                seconds_cause = 'phantom_call' and billed_seconds = 0,
+                ('second_record', 'no seconds', 'These CDRs have a charge but no seconds, and no call in our logs'), null
+            ),
             if(has_cheaper_pairing, ('other_pairing', null, 'These calls can be matched in another way, which lowers the claim'), null)
         ]::struct(doubt_type varchar, trait varchar, seen varchar)[] as doubts
     from suspects
