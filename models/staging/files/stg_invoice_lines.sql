@@ -59,8 +59,12 @@ sections as (
 ),
 
 ranked as (
-    select * from sections
-    inner join versions using (vendor, invoice_id, batch_id)
+    select sections.*, versions.name_series, versions.newest, versions.precedence
+    from sections
+    inner join versions
+        on
+            sections.vendor = versions.vendor and sections.invoice_id = versions.invoice_id
+            and sections.batch_id = versions.batch_id
 ),
 
 -- A later file that gives an invoice's lines of one type and period again is a copy or a correction, not more to pay.

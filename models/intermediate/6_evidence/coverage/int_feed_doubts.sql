@@ -43,7 +43,9 @@ unread_decks as (
         'The deck ' || file || if(status = 'failed', ' could not be read', ' is incomplete') as seen,
         first_at - interval 1 day as from_at
     from {{ ref('stg_batches') }}
-    where kind in ('rate_deck', 'destination_codes') and (status = 'failed' or status = 'loaded' and incomplete_reason is not null)
+    where
+        kind in ('rate_deck', 'destination_codes')
+        and (status = 'failed' or status = 'loaded' and incomplete_reason is not null)
 ),
 
 -- The latest version of a deck lacks rows of the version that counts. It may be cut short, or the rows were removed.
@@ -59,7 +61,8 @@ shortened_decks as (
     where shorter.kind in ('rate_deck', 'destination_codes')
     qualify
         shorter.batch_id = max(shorter.batch_id) over (partition by shorter.feed, shorter.file)
-        and shorter.status = 'duplicate' and shorter.sha256 <> whole.sha256 and shorter.records_read < whole.records_read
+        and shorter.status = 'duplicate' and shorter.sha256 <> whole.sha256
+        and shorter.records_read < whole.records_read
 ),
 
 -- A row whose prefix cannot be read at all, or that lists several, could be any call's.
