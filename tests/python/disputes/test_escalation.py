@@ -128,7 +128,7 @@ def test_the_answers_give_the_totals_and_the_denials_by_reason(story):
     assert story.answered.denials == {"=Our switch show": amounts("3 0 0"), "Ring time is bil": amounts("2.704 0 0")}
     for words in ("accepted 0.50 and denied 0.70", "Ring time is billable", "rest.xlsx", "--escalate MAR-D1"):
         assert words in story.answered.explained
-    assert "no longer among them" in story.lapsed and "The vendor denied it" in story.lapsed
+    assert "no longer exists" in story.lapsed and "The vendor denied it" in story.lapsed
 
 
 def test_a_draft_that_an_answer_overtook_cannot_be_sent(story):
