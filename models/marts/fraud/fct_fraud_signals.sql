@@ -212,7 +212,7 @@ select
             then format('{} of ten minutes or more, to {}, for {}.', calls_text, numbers_text, minutes_text)
         when 'robocall'
             then format(
-                '{} to {}, {:,} of them unanswered or over in 30 seconds.', calls_text, numbers_text, brief_calls
+                '{} to {}, {:,} of them unanswered or ended within 30 seconds.', calls_text, numbers_text, brief_calls
             )
         when 'concurrency'
             then format('{} to {}, on up to {:,} lines at once.', calls_text, numbers_text, peak_lines::bigint)

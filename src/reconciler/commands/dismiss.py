@@ -1,4 +1,4 @@
-"""Drop claims that you do not want to dispute.
+"""Give up claims that you do not want to dispute.
 
 A dismissed claim goes into no dispute, and raises no more questions. Your name and reason are recorded.
 

@@ -1,6 +1,7 @@
-"""Make held claims claimable, after you have checked them.
+"""Approve held claims, so that they go into a dispute.
 
-A held claim waits for an answer, and goes into no dispute. Your name and reason are recorded.
+A held claim is a possible overcharge that is not proved yet. Release it once you have checked it yourself. Your name
+and reason are recorded. To give a claim up instead, use `reconciler dismiss`.
 
 Example: reconciler release my-company --doubt 7ecdd28b3f10a9c4 --reason "Checked on the switch"
 """

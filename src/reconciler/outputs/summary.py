@@ -1,5 +1,6 @@
 """The closing summary of a run, read from the published marts."""
 
+import shlex
 from datetime import date
 from typing import Any
 
@@ -112,7 +113,7 @@ def print_summary(marts: duckdb.DuckDBPyConnection, workspace: Workspace) -> Non
         print(f"\nNo files are loaded yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}")
     _print_money(marts)
     _print_dates(marts)
-    _print_next_steps(marts)
+    _print_next_steps(marts, workspace)
 
 
 def _print_money(marts: duckdb.DuckDBPyConnection) -> None:
@@ -156,12 +157,13 @@ def deadline_lines(marts: duckdb.DuckDBPyConnection, today: date) -> list[str]:
     return lines
 
 
-def _print_next_steps(marts: duckdb.DuckDBPyConnection) -> None:
+def _print_next_steps(marts: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
     """fct_attention puts first what needs a person, and then the most money."""
     items = all_rows(marts, ATTENTION)
     if items:
         print("\nNeeds attention, most important first:")
     for number, item in enumerate(items[:STEPS_SHOWN], 1):
-        print(f"{number}. {printable(item['problem'])}\n   {printable(item['advice'])}")
+        advice = item["advice"].replace(" DIR ", f" {shlex.quote(str(workspace.root))} ")
+        print(f"{number}. {printable(item['problem'])}\n   {printable(advice)}")
     if rest := items[STEPS_SHOWN:]:
         print(f"For {counted(len(rest), 'more item')}, see the report or fct_attention.")

@@ -141,7 +141,7 @@ def test_a_wangiri_costs_the_calls_back(company):
 def test_every_signal_is_explained(company):
     assert company.query("select subject from fct_fraud_signals where explanation is null") == []
     assert signal(company, "call-centre", "explanation") == (
-        "1,000 calls to 1,000 numbers, 1,000 of them unanswered or over in 30 seconds. "
+        "1,000 calls to 1,000 numbers, 1,000 of them unanswered or ended within 30 seconds. "
         "The peak was 1,000 numbers in 2 hours, against a usual peak of 150.",
     )
 

@@ -354,7 +354,7 @@ def test_archiving_moves_the_bulk_and_keeps_every_total(story):
 
 def test_while_archived_a_late_file_waits_and_the_edge_still_pairs(story):
     status, said = story.late_run
-    assert status == 3 and "reconciler restore DIR 2026-03" in said and "keeps its old results" not in said
+    assert status == 3 and re.search(r"reconciler restore .+ 2026-03", said) and "keeps its old results" not in said
     statuses = {row[4]: row[8] for row in story.late["fct_load_batches"]}
     assert (statuses["acme/vendor_cdr_late.csv"], statuses["acme/vendor_cdr_resent.csv"]) == ("failed", "duplicate")
     assert len(story.late["fct_load_batches"]) == len(story.at_first["fct_load_batches"]) + 4
