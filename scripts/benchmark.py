@@ -37,7 +37,7 @@ from benchmarking.workspaces import (
 )
 from scenario.score import score
 
-LAST_RELEASE = "488d407"
+LAST_RELEASE = "7c2a2c8"
 
 
 def count_calls(workspace: Path) -> int:

@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
 import psutil
+import yaml
 
 ROOT = Path(__file__).parents[2]
 
@@ -49,7 +49,15 @@ def release(commit: str, folder: Path) -> Callable[..., Measured]:
     (tree := folder / f"release_{commit}").mkdir(exist_ok=True)
     archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
     subprocess.run(["tar", "x"], input=archive, cwd=tree, check=True)
-    return partial(reconciler, PYTHONPATH=str(tree / "src"))
+
+    def command(name: str, workspace: Path, *words: object) -> Measured:
+        # That release does not know `confirmed`, and claims as if everything were confirmed.
+        settings = yaml.safe_load((file := workspace / "reconciler.yml").read_text())
+        if settings.pop("confirmed", None):
+            file.write_text(yaml.safe_dump(settings, sort_keys=False))
+        return reconciler(name, workspace, *words, PYTHONPATH=str(tree / "src"))
+
+    return command
 
 
 def phase_seconds(workspace: Path) -> str:

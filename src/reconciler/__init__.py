@@ -1,3 +1,3 @@
 """Checks a phone company's vendor bills against its own call logs."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
