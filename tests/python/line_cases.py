@@ -851,6 +851,36 @@ def invoice_above_complete_cdrs_needs_no_confirmation(month):
 
 
 @case
+def two_equal_rents_with_no_inventory(month):
+    month.unconfirmed("logs")
+    rents = [month.line("PRI access", amount="245.00", number="+16465550196", line_type="rental") for _ in range(2)]
+    return 0, rents[1], "count_not_confirmed"
+
+
+@case
+def the_inventorys_rent_twice(month):
+    month.unconfirmed("logs")
+    [number] = month.numbers(1)
+    return [month.line("DID", amount="0.80", number=number, line_type="rental") for _ in range(2)][1], 0
+
+
+@case
+def a_pro_forma_and_its_invoice(month):
+    month.unconfirmed("logs")
+    total = cents(month.listed_calls()[1])
+    month.line("Calls", amount=total, line_type="usage")
+    again = month.line("Calls", amount=total, line_type="usage", invoice="M3b", issued_on="2026-04-20")
+    return 0, About(again, D("0.01")), "count_not_confirmed"
+
+
+@case
+def calls_of_the_month_before(month):
+    march = month.listed_calls(2)[1]
+    february = minutes(month.calls(month.times(5, range(-28, 0)), rate="0.02")) * D("0.02")
+    return 0, month.line("Calls", amount=cents(february), line_type="usage") - march, "period_edge"
+
+
+@case
 def a_round_total_may_be_a_commitment(month):
     month.unconfirmed("prices")
     return 0, month.line("Calls", amount=25, line_type="usage") - month.listed_calls()[1], "invoice_price_not_confirmed"

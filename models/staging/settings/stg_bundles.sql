@@ -9,5 +9,5 @@ select
     list_sort((bundle ->> '$.prefixes[*]') || (bundle ->> '$.destinations[*]')) as targets,
     array_to_string(targets, ', ') as bundle_name,
     (bundle ->> 'minutes')::bigint * (bundle ->> 'channels')::bigint * 60 as seconds,
-    (bundle ->> 'per') is not distinct from 'number' as is_per_number
+    ((bundle ->> 'per') = 'number') is true as is_per_number
 from bundles

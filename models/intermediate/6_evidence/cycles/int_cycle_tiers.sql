@@ -65,7 +65,7 @@ priced as (
         {{ times('quantity', 'price') }} as base_amount,
         {{ times('leeway', 'price') }} + 0.01 as leeway_amount,
         {{ cost_of('quantity') }} as tiered_amount,
-        count(distinct (price, tiers, fee_on)) over same_calls as tier_lists,
+        count(distinct row(price, tiers, fee_on)) over same_calls as tier_lists,
         min(tiered.starts_on) over same_calls > tiered.period_start as starts_late
     from tiered
     inner join traffic

@@ -35,7 +35,9 @@ unlabelled_subtotals as (
 
 select line_key, vendor, invoice_id, 'subtotal' as kind, amount, currency
 from lines
-where line_key in (select line_key from labelled_subtotals union all select line_key from unlabelled_subtotals)
+where
+    line_key in (select line_key from labelled_subtotals)
+    or line_key in (select line_key from unlabelled_subtotals)
 
 union all
 

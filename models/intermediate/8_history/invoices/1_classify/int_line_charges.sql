@@ -13,7 +13,7 @@ named as (
     select
         lines.*,
         coalesce(known.naming_words, []) as destination_words,
-        lines.basis is not distinct from 'deck' and known.vendor is null
+        (lines.basis = 'deck') is true and known.vendor is null
         and not list_has_all(['toll', 'free', 'tollfree'], lines.naming_words) as is_unknown_name
     from {{ ref('int_line_bases') }} as lines
     left join known_names as known
@@ -68,4 +68,8 @@ select
     -- The same thing in any period.
     hash(vendor, basis, price_name, direction, destination_words) as item_key,
     *
-from (select * from lines union all by name select * from listed_fees) as lines
+from (
+    select * from lines
+    union all by name
+    select * from listed_fees
+) as lines

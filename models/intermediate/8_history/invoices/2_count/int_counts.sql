@@ -53,7 +53,11 @@ select
     coalesce(found.priced_amount, 0) as priced_amount,
     found.* exclude (count_key, quantity, unpriced_quantity, priced_amount)
 from logged
-left join (select * from calls union all by name select * from events) as found on logged.count_key = found.count_key
+left join (
+    select * from calls
+    union all by name
+    select * from events
+) as found on logged.count_key = found.count_key
 
 union all by name
 select * from {{ ref('int_counted_numbers') }}

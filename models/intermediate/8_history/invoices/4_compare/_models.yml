@@ -29,6 +29,11 @@ models:
     data_tests:
       - grain: {arguments: {columns: [vendor, invoice_id]}}
 
+  - name: int_other_periods
+    description: One row per invoice that is above its CDRs, and equals the CDRs of another period.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, invoice_id]}}
+
   - name: int_withheld_discounts
     description: One row per cycle whose invoices do not give all of its bundles and volume tiers.
     data_tests:

@@ -94,34 +94,35 @@ unit_tests:
         format: csv
         rows: |
           vendor,invoice_id,usage_amount,currency
-          v,plain,21.37,USD
-          v,sparse,21.37,USD
-          v,round,25,USD
-          v,chargeless,21.37,USD
+          plain,plain,21.37,USD
+          sparse,sparse,21.37,USD
+          round,round,25,USD
+          chargeless,chargeless,21.37,USD
       - input: ref('int_invoice_detail')
         format: csv
         rows: |
           vendor,invoice_id,vendor_records,uncharged_records,empty_days
-          v,plain,90,0,4
-          v,sparse,90,0,5
-          v,round,90,0,0
-          v,chargeless,90,90,0
+          plain,plain,90,0,4
+          sparse,sparse,90,0,5
+          round,round,90,0,0
+          chargeless,chargeless,90,90,0
       - input: ref('int_invoice_usage')
         format: csv
         rows: |
           vendor,invoice_id,excess_amount,tolerance
-          v,plain,2,0.01
-          v,sparse,2,0.01
-          v,round,2,0.01
-          v,chargeless,2,0.01
+          plain,plain,2,0.01
+          sparse,sparse,2,0.01
+          round,round,2,0.01
+          chargeless,chargeless,2,0.01
       - input: ref('int_invoice_lines')
         format: csv
         rows: |
           vendor,invoice_id,bills_calls,amount
-          v,plain,true,1
-          v,sparse,true,1
-          v,round,true,1
-          v,chargeless,true,1
+          plain,plain,true,1
+          sparse,sparse,true,1
+          round,round,true,1
+          chargeless,chargeless,true,1
+      - {input: ref('int_other_periods'), rows: []}
       - {input: ref('int_tolerated_padding'), rows: []}
     expect:
       format: csv

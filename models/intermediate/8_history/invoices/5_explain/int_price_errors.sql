@@ -76,8 +76,12 @@ select
     error_amount as amount,
     currency,
     -- The right price for calls at several rates also depends on how many calls we had at each rate.
-    if(cause = 'wrong_quantity', per is distinct from 'shortfall', basis = 'deck' and has_mixed_rates) is true
-        as rests_on_logs,
+    case
+        when cause <> 'wrong_quantity' then basis = 'deck' and has_mixed_rates
+        -- A second line for one shortfall may be on an invoice that replaces the first.
+        when per = 'shortfall' then charge_amount > worded.amount
+        else true
+    end is true as rests_on_logs,
     -- A price that is not in our deck may be in a deck that we lack. A lump sum may be too high for its price.
     (basis = 'deck' and (cause = 'wrong_unit_price' or charge_units is null)) is true as rests_on_prices,
     period_end as rests_until,

@@ -86,7 +86,13 @@ select
     error_subtype,
     error_amount as amount,
     currency,
-    holding not in ('held', 'unchecked') as rests_on_logs,
+    -- Two equal lines may be two circuits under one number, unless the other lines already pay the inventory's rent.
+    case
+        when error_type = 'duplicate_charge'
+            then (errors.amount - repeated_amount >= monthly_rent * {{ months_in('errors') }}) is not true
+        else holding not in ('held', 'unchecked')
+    end as rests_on_logs,
+    if(error_type = 'duplicate_charge', 'Our inventory does not show that only one is due', null) as caveat,
     period_end as rests_until,
     'Rent for ' || number || ' from ' || period_start || ' to ' || period_end || '. ' || reason || '.' as explanation,
     {{ joined_sentences(

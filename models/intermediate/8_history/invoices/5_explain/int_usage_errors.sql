@@ -13,6 +13,16 @@ with lines as (
     group by all
 ),
 
+-- If several invoices differ from their CDRs, the vendor may bill by a rule that we do not know.
+differing as (
+    select usage.vendor, count(*) as invoices
+    from {{ ref('int_invoice_usage') }} as usage
+    inner join {{ ref('int_invoice_detail') }} as detail
+        on usage.vendor = detail.vendor and usage.invoice_id = detail.invoice_id
+    where detail.shortfall is null and (usage.excess_amount > 0 or usage.uninvoiced_amount > 0)
+    group by usage.vendor
+),
+
 excesses as (
     select
         invoices.*,
@@ -26,6 +36,16 @@ excesses as (
         error_subtype is null and abs(lines.over_products - usage.excess_amount) < usage.tolerance as is_arithmetic,
         detail.vendor_records >= {{ many_calls }} and invoices.over_commitment is null and lines.has_product is not true
         and invoices.usage_amount % ({{ round_cents }} * {{ smallest_coin('invoices.currency') }}) = 0 as is_round,
+        case
+            when is_arithmetic then null
+            when usage.overlaps_invoice_id is not null
+                then 'Invoice ' || usage.overlaps_invoice_id || ' is for the same days, and one may replace the other'
+            when other.first_day is not null
+                then 'It equals the CDRs from ' || other.first_day || ' to ' || other.last_day
+            when detail.empty_days > {{ long_weekend_days }}
+                then 'Neither side has a call for ' || detail.empty_days || ' days in a row'
+            when differing.invoices > 1 then differing.invoices || ' of this vendor''s invoices differ from their CDRs'
+        end as why_unsure,
         'Usage is invoiced at ' || {{ as_text('invoices.usage_amount') }} || coalesce(
             ' ' || invoices.currency || ', converted at the contract''s '
             || {{ as_text('invoices.usage_exchange_rate') }}, ''
@@ -38,6 +58,9 @@ excesses as (
         on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
     inner join {{ ref('int_invoice_usage') }} as usage
         on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
+    left join {{ ref('int_other_periods') }} as other
+        on invoices.vendor = other.vendor and invoices.invoice_id = other.invoice_id
+    left join differing on invoices.vendor = differing.vendor
     left join lines on invoices.vendor = lines.vendor and invoices.invoice_id = lines.invoice_id
     where usage.excess_amount > 0
 )
@@ -56,12 +79,12 @@ select
     excess_amount as amount,
     currency,
     true as is_over_records,
-    empty_days > {{ long_weekend_days }} and not is_arithmetic as rests_on_logs,
+    why_unsure is not null as rests_on_logs,
     uncharged_records > 0 or is_round as rests_on_prices,
     period_end as rests_until,
     concat_ws(
         '. ',
-        if(rests_on_logs, 'Neither side has a call for ' || empty_days || ' days in a row', null),
+        why_unsure,
         if(is_round, 'The amount is round, as a flat price is, or a commitment that the settings do not state', null)
     ) as caveat,
     {{ joined_sentences('what_is_billed', 'what_is_due') }} as evidence,

@@ -108,11 +108,12 @@ unknown_units as (
             counts.source = 'usage_log' and hours.unit is not null
             and counts.vendor = coalesce(hours.vendor, counts.vendor)
             and hours.hour_start >= counts.begins_at and hours.hour_start < counts.ends_at
-    where {{ unit_name('hours.unit') }} not in (
-        select {{ unit_name('price.per') }}
-        from (select unnest(prices) as price from {{ ref('stg_invoice_terms') }}) as prices
-        where price.per is not null
-    )
+    where
+        {{ unit_name('hours.unit') }} not in (
+            select {{ unit_name('price.per') }}
+            from (select unnest(prices) as price from {{ ref('stg_invoice_terms') }}) as prices
+            where price.per is not null
+        )
     group by counts.count_key
 ),
 

@@ -46,8 +46,8 @@ unclear_lines as (
                 then name || ' fits the pattern ' || price_name || ', and so does another line that has the right price'
             -- What time it covers.
             when
-                list_has_any(meanings, ['part_charge', 'several_months']) and basis is distinct from 'deck'
-                and per is distinct from 'shortfall'
+                list_has_any(meanings, ['part_charge', 'several_months']) and (basis = 'deck') is not true
+                and (per = 'shortfall') is not true
                 and lower(description) is distinct from lower(trim(price_name, '*'))
                 then name || ' says that it is not for one plain month or unit'
             when not is_on_price then null

@@ -26,7 +26,8 @@ missing_records as (
     select
         claim_key,
         'missing_records' as doubt_type,
-        case
+        'Its usage is ' || {{ as_text('round(excess_amount, 2)') }} || ' more than the CDRs and our calls explain. '
+        || case
             when shortfall is not null then shortfall
             when own_calls_amount >= {{ unlisted_ratio }} * excess_amount
                 then 'Our log has calls worth ' || {{ as_text('round(unbilled_amount, 2)') }} || ' that have no CDR'
@@ -160,6 +161,17 @@ other_amounts as (
 ),
 
 period_edges as (
+    select
+        excesses.claim_key,
+        'It equals the CDRs of the period before, from ' || other.first_day || ' to ' || other.last_day as seen,
+        null as doubted_amount
+    from excesses
+    inner join {{ ref('int_other_periods') }} as other
+        on excesses.vendor = other.vendor and excesses.invoice_id = other.invoice_id
+    where other.is_period_before
+
+    union all
+
     select
         claim_key,
         'The CDRs add up to the invoice if its period is moved by ' || shift_h || ' hours' as seen,
