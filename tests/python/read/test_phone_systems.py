@@ -99,6 +99,22 @@ def test_avaya_counts_hold_and_a_transfer_s_ringing_but_not_the_first_ringing(re
     ]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("last_row", ["T9002,Line 2.1,T9001,Line 1.1", "T9001,Line 1.1,E202,Bo", None])
+def test_avaya_gives_no_talk_time_to_outside_calls_that_a_phone_has_joined(read, order, last_row):
+    transfer = [
+        f"2026/10/30 09:00:00,00:00:20,0,201,O,{THEIRS},{THEIRS},,0,7,1,E201,Ann,T9001,Line 1.1,10,0\n",
+        f"2026/10/30 09:00:20,00:00:06,4,201,O,{MOBILE},{MOBILE},,0,8,0,E201,Ann,T9002,Line 2.1,0,0\n",
+    ]
+    text = "".join(transfer[::order])
+    text += f"2026/10/30 09:00:40,00:00:15,4,203,O,{MOBILE},{MOBILE},,0,9,0,E203,Cy,T9002,Line 2.2,0,0\n"
+    text += f"2026/10/30 09:00:00,00:05:00,0,{MOBILE},I,{THEIRS},,,0,7,0,{last_row},0,0\n" if last_row else ""
+    found = read(text, "call_log", format="avaya")
+    timed = {call for call, ms in found["call_id", "duration_ms"] if ms is not None}
+    assert timed == ({"7", "8", "9"} if last_row and "Bo" in last_row else {"9"})
+    assert set(found["status"]) == {"answered"}
+
+
 def test_avaya_s_seconds_as_a_data_frame_saves_them_and_as_nothing_should(read):
     row = f"2026/10/30 09:00:00,00:01:00,8.0,201,O,{MOBILE},{MOBILE},,0,7,0,E201,Ann,T9001,Line 1.1,{{}},0.0\n".format
     found = read(row("12.0") + row("1.2e1"), "call_log", format="avaya")

@@ -113,11 +113,13 @@ select
     if(min(talk_ms) over call = 0, min(if(talk_ms > 0, coalesce(answered_at, began_at), null)) over call, null)
         as answered_at,
     max(ended_at) over call as ended_at,
+    -- If one of the rows that share an id has no talk time, the sum of the others would be too short.
+    bool_or(part = 0 and assigned.talk_ms is null) over call as lacks_talk,
     -- Parts state their own durations, or are the answer and the hang-up.
-    coalesce(
+    if(lacks_talk, null, coalesce(
         nullif(sum(if(is_answered_again, null, talk_ms)) over call, 0),
         epoch_ms(max(ended_at) over call) - epoch_ms(min(assigned.answered_at) over call)
-    )::bigint as talk_ms,
+    ))::bigint as talk_ms,
     (sum(billed_seconds) over call)::integer as billed_seconds,
     (sum(charge) over call)::decimal(18, 8) as charge
 from assigned

@@ -1,6 +1,7 @@
 """The SMDR output of Avaya IP Office. A call that is transferred, parked or picked up has a row for each segment."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -52,10 +53,47 @@ def read_smdr(source: Source, reading: Reading, controls: Controls, known: Known
     needed = {name: places[name][0] for name in ("initiated_at", "first_device", "second_device")}
     legs, above = Legs(reading, known, _LINE), RowsAbove()
     answered_calls: set[str] = set()  # that have more segments to come
-    for table in read_delimited(source, reading, controls, wanted_for(reading, needed, places, not has_header)):
-        table = with_found(table, reading, duration_seconds=_seconds(table, answered_calls))
-        table = with_columns(table, status=status_of(matches(column(table, "duration_seconds"), "[1-9]")))
-        yield _records(above.joined(table, "initiated_at"), reading, legs)
+    wanted = wanted_for(reading, needed, places, not has_header)
+    joined = _joined_calls(read_delimited(source, reading, Controls(), wanted)) if reading.kind == "call_log" else ()
+    untimed = pa.array(joined, pa.string())
+    for table in read_delimited(source, reading, controls, wanted):
+        is_untimed = pc.is_in(column(table, "call_id"), untimed)
+        seconds = pc.if_else(is_untimed, text(""), _seconds(table, answered_calls))
+        table = with_found(table, reading, duration_seconds=seconds)
+        is_answered = pc.or_(is_untimed, matches(column(table, "duration_seconds"), "[1-9]"))
+        yield _records(above.joined(with_columns(table, status=status_of(is_answered)), "initiated_at"), reading, legs)
+
+
+def _joined_calls(tables: Iterable[pa.Table]) -> list[str]:
+    """The Call IDs of outside calls that a phone has joined to each other. The log cannot show their lengths.
+
+    One call goes on, in a row with two lines. The other seems to end at the transfer, so its row is that phone's
+    outside call just before or after the row that goes on. The row with two lines may be in the next file.
+    """
+    joined: set[str] = set()
+    neighbours: dict[str, list[tuple[str, str]]] = {}  # of each call that goes on: their Call IDs and lines
+    latest: dict[str, tuple[str, str]] = {}  # each phone's last outside call, and its line
+    going_on: dict[str, str] = {}  # the phones whose last outside call went on without them
+    for table in tables:
+        for call, has_more, *devices in cells(table, "call_id", "has_more", "first_device", "second_device"):
+            lines = [device for device in devices if re.match(_LINE, device)]
+            goes_on = has_more.startswith("1")
+            if len(lines) == 2 and call in neighbours:
+                joined |= {call, *(other for other, line in neighbours[call] if line in lines)}
+            if goes_on:
+                neighbours.setdefault(call, [])
+            else:
+                neighbours.pop(call, None)
+            if len(lines) == 1 and (phone := next((each for each in devices if each.startswith("E")), None)):
+                if (before := going_on.pop(phone, None)) in neighbours and before != call:
+                    neighbours[before].append((call, lines[0]))
+                if goes_on:
+                    going_on[phone] = call
+                    neighbours[call] += [latest[phone]] if phone in latest else []
+                latest[phone] = call, lines[0]
+    for call, others in neighbours.items():
+        joined |= {each for other, _ in others if other != call for each in (call, other)}
+    return sorted(joined - {""})
 
 
 def _seconds(table: pa.Table, answered_calls: set[str]) -> pa.Array:
