@@ -6,7 +6,7 @@ models:
       - grain: {arguments: {columns: [row_key]}}
 
   - name: int_hourly_rows
-    description: One row per batch, vendor and UTC hour, with the rows staged and the charges not repeated.
+    description: One row per batch, vendor and UTC hour, with the rows staged, the charges not repeated and the extra columns filled.
     data_tests:
       - grain: {arguments: {columns: [batch_id, vendor, day, hour_start]}}
 

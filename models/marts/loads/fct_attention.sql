@@ -229,6 +229,34 @@ set_up as (
     where vendor is null and answered_calls > 0
 ),
 
+filled_columns as (
+    select batches.feed, list_distinct(flatten(list(distinct hours.filled_columns))) as column_names
+    from {{ ref('int_hourly_rows') }} as hours
+    inner join {{ ref('stg_batches') }} as batches on hours.batch_id = batches.batch_id
+    where hours.filled_columns is not null
+    group by batches.feed
+),
+
+-- An older file may lack one of the extra_columns, so a misspelt name shows only in all of the feed's files together.
+empty_columns as (
+    select
+        2 as urgency,
+        'empty_column' as topic,
+        stated.feed as subject,
+        stated.feed || ': no loaded file has a value in the column ' || stated.place::varchar
+        || ', so extra_columns.' || stated.column_name || ' is always empty.' as problem,
+        'Check the column''s name under the feed''s extra_columns in reconciler.yml.' as advice
+    from (
+        select
+            feed,
+            unnest(json_keys(settings, '$.extra_columns')) as column_name,
+            unnest(json_extract(settings, '$.extra_columns.*')) as place
+        from {{ source('settings', 'feeds') }}
+    ) as stated
+    inner join filled_columns on stated.feed = filled_columns.feed
+    where not list_contains(filled_columns.column_names, stated.column_name)
+),
+
 unconverted as (
     select
         3 as urgency,
@@ -280,7 +308,7 @@ fraud as (
 items as (
     {% for items in [
         'files', 'rejected_rows', 'collection', 'asked', 'too_small_to_ask', 'gaps', 'high_decks', 'set_up',
-        'unconverted', 'unchecked', 'fraud'
+        'empty_columns', 'unconverted', 'unchecked', 'fraud'
     ] -%}
         select * from {{ items }}
         union all by name

@@ -563,6 +563,25 @@ def rows_with_one_id_are_one_call_in_any_file_until_the_id_is_used_again(vendor)
 
 
 @case
+def a_call_has_no_talk_time_if_one_of_its_rows_has_none(vendor):
+    header = "call_id,initiated_at,callee,status,duration_seconds\n"
+    rows = (f"{header}7,2026-03-10 12:10:00,{OTHER},answered,{talk}\n" for talk in (24, ""))
+    second_log(vendor, *rows, join_rows=True)
+    vendor.record("a", 604, 300, None, OTHER)
+    return lambda found: (found.rows("match_status", "own_call_id = '7'"), found.errors()) == ([("matched",)], [])
+
+
+@case
+def an_extra_column_that_no_file_has_is_reported(vendor):
+    header, row = "call_id,initiated_at,callee,duration_seconds", f"2026-03-10 12:10:00,{OTHER},0"
+    files = f"{header}\n1,{row}\n", f"{header},Tariff,Route\n2,{row},gold,east\n"
+    second_log(vendor, *files, extra_columns={"plan": "Tariff", "route": "Ruote"})
+    asked = "select split_part(problem, ': ', 2) from fct_attention where topic = 'empty_column'"
+    said = 'no loaded file has a value in the column "Ruote", so extra_columns.route is always empty.'
+    return lambda found: found.company.query(asked) == [(said,)]
+
+
+@case
 def a_re_invite_in_the_next_file_is_no_second_call(vendor):
     def log(*events):
         lines = (f"{method},{call},200,{1773144000 + at},{OTHER}\n" for method, call, at in events)
