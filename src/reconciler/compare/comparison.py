@@ -55,8 +55,9 @@ def _paired(
 ) -> Iterator[tuple[DuckDBPyConnection, list[File]]]:
     matched = loading.load_for_matching(folder / "matching", log, cdrs, country or Settings().country)
     charged = loading.load_for_charges(folder / "charges", log, matched.settings.country)
+    timed = loading.load_for_lengths(folder / "lengths", [log, cdrs], matched.settings.country)
     with in_memory(matched.workspace) as db:
-        _show_inputs(db, log, cdrs, matched, charged)
+        _show_inputs(db, log, cdrs, matched, charged, timed)
         pair_calls(db, matched)
         for name in ("1_calls.sql", "2_pairs.sql"):
             db.execute((SQL / name).read_text("utf-8"))
@@ -113,13 +114,15 @@ def _memory_limited() -> Iterator[None]:
             del os.environ["RECONCILER_MEMORY"]
 
 
-def _show_inputs(db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded, charged: Loaded) -> None:
+def _show_inputs(
+    db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded, charged: Loaded, timed: Loaded
+) -> None:
     """What `sql/` reads beside the models. Rows that were loaded twice go by their batch in the matcher's workspace."""
     db.execute(f"set variable log_side = '{log.name}'; set variable cdr_side = '{cdrs.name}'")
-    second = {(file.side, file.name): file.batch_id for file in charged.files}
-    columns = {"side": "varchar", "file": "varchar", "zone": "varchar", "batch_id": "int", "second_batch_id": "int"}
-    files = [(each.side, each.name, each.zone, each.batch_id, second.get(each[:2])) for each in matched.files]
-    create_table(db, "files", columns, files)
+    again = [{(file.side, file.name): file.batch_id for file in loaded.files} for loaded in (charged, timed)]
+    ids = dict.fromkeys(("batch_id", "second_batch_id", "timed_batch_id"), "int")
+    files = [(*each[:4], *(batches.get(each[:2]) for batches in again)) for each in matched.files]
+    create_table(db, "files", dict.fromkeys(("side", "file", "zone"), "varchar") | ids, files)
     filters = [(side.name, *side.request.only) for side in (log, cdrs) if side.request.only]
     create_table(db, "filters", dict.fromkeys(("side", "name", "wanted"), "varchar"), filters)
     db.execute(f"""
@@ -127,13 +130,31 @@ def _show_inputs(db: DuckDBPyConnection, log: Side, cdrs: Side, matched: Loaded,
         select loaded.* replace (files.batch_id as batch_id), (files.batch_id::bigint << 32) + position as row_key
         from {charged.rows("vendor_cdr")} as loaded join files on loaded.batch_id = files.second_batch_id;
 
+        create view timed_rows as
+        select
+            (files.batch_id::bigint << 32) + position as row_key,
+            epoch_ms(timezone(coalesce(zone, 'UTC'), ended_at))
+            - epoch_ms(timezone(coalesce(zone, 'UTC'), answered_at)) as ms
+        from {timed.rows("call_log")} as loaded join files on loaded.batch_id = files.timed_batch_id;
+
         create table rejected as
-        select side, file, line, reason, is_harmless
-        from {matched.rows("rejected")} as loaded
-        join files on loaded.batch_id = files.batch_id and second_batch_id is null
-        union all
-        select side, file, line, reason, is_harmless
-        from {charged.rows("rejected")} as loaded join files on loaded.batch_id = files.second_batch_id""")
+        with reasons as (
+            select files.batch_id, side, file, position, line, reason, is_harmless
+            from {matched.rows("rejected")} as loaded
+            join files on loaded.batch_id = files.batch_id and second_batch_id is null
+            union all
+            select files.batch_id, side, file, position, line, reason, is_harmless
+            from {charged.rows("rejected")} as loaded join files on loaded.batch_id = files.second_batch_id
+            union all
+            select files.batch_id, side, file, position, line, reason, is_harmless
+            from {timed.rows("rejected")} as loaded join files on loaded.batch_id = files.timed_batch_id
+        )
+        -- A call that nobody answered has no answer time, which a CDR needs.
+        select
+            side, file, line, min(reason) as reason,
+            bool_and(is_harmless or row_key is not null and ms is null) as is_harmless
+        from reasons left join timed_rows on row_key = (batch_id::bigint << 32) + position
+        group by side, file, line, position""")
 
 
 def _totals(db: DuckDBPyConnection, side: Side) -> Totals:

@@ -8,8 +8,10 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from reconciler.errors import UsageError
+from reconciler.ingest.recognise.folder import groups_in
 from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.trial import Trial, reading_of, try_feed
+from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.settings.feeds import Feed
 from reconciler.settings.reading import FIELDS, PRESET_FORMATS, REQUIRED, Reading
 from reconciler.settings.types import suggestion
@@ -30,6 +32,7 @@ class Layout:
     files: dict[str, Path]  # by the names that the user sees
     proposal: Proposal
     keys: dict[str, Any]
+    answers: dict[str, str]  # the user's
 
     @property
     def is_a_log(self) -> bool:
@@ -83,12 +86,25 @@ class Layout:
         columns = self.keys.get("columns", {})
         return self.with_keys(columns=columns | {"answered_at": columns.get("initiated_at", "initiated_at")})
 
+    @cached_property
+    def timed(self) -> "Layout | None":
+        """A CDR has no end time. CDRs that have one, and no duration, are also read as a log to find their lengths."""
+        has_answered = self.answers.keys() & {"duration_seconds", "billed_seconds"}
+        if self.is_a_log or self.is_preset or self.states_lengths or has_answered:
+            return None
+        settled = {key: self.keys[key] for key in ("date_order", "timezone") if key in self.keys}
+        for group in groups_in(self.files, [], "call_log", Vocabulary(None))[0][:1]:
+            log = Layout(self.files, group.proposal, group.proposal.keys | settled, self.answers).answered("")
+            if log.has("ended_at") and (log := log.timed_from_its_start()).has("answered_at"):
+                return log
+        return None
+
     def with_keys(self, **keys: object) -> Self:
         return replace(self, keys=self.keys | keys)
 
-    def answered(self, answers: dict[str, str], option: str) -> Self:
+    def answered(self, option: str) -> Self:
         keys, columns = dict(self.keys), dict(self.keys.get("columns", {}))
-        for key, value in answers.items():
+        for key, value in self.answers.items():
             if key in CALL_FIELDS:
                 field = key if self.is_a_log else _AS_A_CDR.get(key, key)
                 if field in FIELDS[keys["kind"]]:

@@ -54,6 +54,11 @@ def load_for_charges(folder: Path, log: Side, country: str) -> Loaded:
     return _load(folder, [(log, layout, layout.keys) for layout in log.layouts if not layout.is_a_log], country)
 
 
+def load_for_lengths(folder: Path, sides: list[Side], country: str) -> Loaded:
+    timed = [(side, layout.timed, layout.timed.keys) for side in sides for layout in side.layouts if layout.timed]
+    return _load(folder, timed, country)
+
+
 def _load(folder: Path, feeds: list[tuple[Side, Layout, dict[str, Any]]], country: str) -> Loaded:
     workspace, stated, sources = Workspace.at(folder), {}, {}
     workspace.inbox.mkdir(parents=True)

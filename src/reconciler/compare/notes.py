@@ -62,6 +62,8 @@ def _reading(layout: Layout, is_only: bool) -> str:
         f"{_FIELD_WORDS.get(field, field)} from {f'column {column}' if column[:1].isdecimal() else column}"
         for field, column in layout.columns.items()
     ]
+    if layout.timed:
+        columns.append("duration from {answered_at} until {ended_at}".format_map(layout.timed.columns))
     keys = [f"{key}={_as_an_option(layout.keys[key])}" for key in _KEYS_SHOWN if key in layout.keys]
     others = f" and {len(layout.files) - 1:,} more" * (len(layout.files) > 1)
     which = "" if is_only else f"{min(layout.files)}{others}: "

@@ -64,7 +64,7 @@ def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
             cause = layout.trial.questions[0].removeprefix("This feed cannot read it yet. ")
             raise unreadable(side, _label(side, layout), cause)
         elif layout.trial.rows and not (
-            layout.states_lengths or layout.is_preset or layout.has("ended_at") or _has_answered(side, "length")
+            layout.states_lengths or layout.is_preset or layout.has("ended_at") or _is_settled(layout, "length")
         ):
             text = "Which column holds the call's length? To compare without lengths, leave the name empty."
             questions.append(Question(side, layout, text, {"duration_seconds": _UNKNOWN}))
@@ -78,15 +78,15 @@ def ask_if_unconfirmed(request: Request, sides: Collection[Side], confirmed: Col
         # The trial's own questions are about rejected rows, and the result lists those.
         for text in (text for text in layout.proposal.questions if text not in layout.proposal.trial.questions):
             name, topic = next((name, topic) for name, topic in TOPICS.items() if re.search(topic.words, text))
-            if name not in confirmed and not _has_answered(side, name):
+            if name not in confirmed and not _is_settled(layout, name):
                 guess = {key: layout.columns[key] for key in topic.keys if key in layout.columns}
                 units = {key: str(layout.keys.get(key, usual)) for key, usual in _USUAL_VALUES.items() if key in text}
                 questions.append(Question(side, layout, text, (guess or {topic.keys[0]: _UNKNOWN}) | units))
     _ask(request, questions)
 
 
-def _has_answered(side: Side, topic: str) -> bool:
-    return not side.request.answers.keys().isdisjoint(TOPICS[topic].keys)
+def _is_settled(layout: Layout, topic: str) -> bool:
+    return not layout.answers.keys().isdisjoint(TOPICS[topic].keys) or (topic == "length" and bool(layout.timed))
 
 
 def _reworded(question: str) -> str:

@@ -92,8 +92,9 @@ def _recognised(request: SideRequest, kind: Kind | None = None) -> Side:
             skipped += [f"{name} was left out, as it seems to be of the kind {found}." for name in own]
             continue
         for each in groups_in(own, [], kind, vocabulary)[0] if kind and kind != found else [group]:
-            layout = Layout({name: files[name] for name in each.names}, each.proposal, each.proposal.keys)
-            layouts.append(layout.answered(request.answers, f"--{request.name}").timed_from_its_start())
+            named = {name: files[name] for name in each.names}
+            layout = Layout(named, each.proposal, each.proposal.keys, request.answers)
+            layouts.append(layout.answered(f"--{request.name}").timed_from_its_start())
     if not layouts:
         raise ReconcilerError(" ".join([f"{request.path} has no file of calls.", *skipped]))
     return Side(request, layouts, skipped)

@@ -132,6 +132,30 @@ def test_a_log_with_several_trunks_a_technical_prefix_and_no_durations(tmp_path)
     assert "rival" not in (tmp_path / "out/comparison.html").read_text("utf-8")
 
 
+@pytest.mark.parametrize("charges", [{}, {"charge": lambda call: call.charge}])
+def test_two_files_with_answer_and_end_times_and_no_durations(tmp_path, charges):
+    layout = charges | {
+        "start": lambda call: call.at - timedelta(seconds=7),
+        "answer": lambda call: call.at if call.seconds else "",
+        "end": lambda call: call.at + timedelta(seconds=call.seconds) if call.id != "bad" else "soon",
+        "callee": lambda call: call.callee,
+    }
+    calls = [replace(CALLS[0], seconds=0), *CALLS[1:]]
+    longer = [*calls[:50], replace(calls[50], seconds=calls[50].seconds + 60), *calls[51:]]
+    bad = replace(CALLS[9], id="bad", callee="12125550199")
+    ours, theirs = write(tmp_path / "a.csv", [*calls, bad], layout), write(tmp_path / "b.csv", longer, layout)
+    result = compare(ours, theirs, "--country", "GB", status=3)
+    assert result["ours"]["seconds"] == totals(calls)[1]
+    assert {cause: step["seconds"] for cause, step in result["steps"].items() if step["seconds"]} == {"duration": 60}
+    assert [row["line"] for side in ("ours", "theirs") for row in result[side]["rejected_rows"]] == [12]
+
+
+def test_numbers_that_a_spreadsheet_wrote_with_thousands_points(ours, tmp_path):
+    layout = INTERNATIONAL | {"called_number": lambda call: f"{int(call.callee):,}".replace(",", ".")}
+    result = compare(ours, write(tmp_path / "b.csv", CALLS, layout))
+    assert (result["matched_calls"], result["steps"]) == (len(CALLS), {})
+
+
 def test_charges_in_cents_get_a_warning_with_the_option_that_converts_them(ours, tmp_path):
     theirs = write(tmp_path / "b.csv", CALLS, LOCAL | {"Cost": lambda call: 100 * call.charge})
     assert "--theirs money_scale=100" in compare(ours, theirs)["warnings"][0]

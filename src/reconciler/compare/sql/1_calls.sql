@@ -1,7 +1,8 @@
 -- The calls of both sides, in one shape.
 --
 -- The matcher takes one side as a log and the other as CDRs. If the log's files have charges or billed seconds, they
--- were also loaded as CDRs, and `charged_rows` has those figures.
+-- were also loaded as CDRs, and `charged_rows` has those figures. CDRs with an end time and no duration were also
+-- loaded as a log, and `timed_rows` has their lengths.
 
 create macro number_shown(e164, as_written) as coalesce('+' || e164, as_written);
 
@@ -41,10 +42,14 @@ from internal.stg_vendor_records;
 -- The matcher works in UTC. The result shows each time as its file has it.
 create view file_rows as
 select staged_rows.* replace (
-    case when files.zone is null then began_at else timezone(files.zone, timezone('UTC', began_at)) end as began_at
+    case when files.zone is null then began_at else timezone(files.zone, timezone('UTC', began_at)) end as began_at,
+    greatest(staged_rows.ms, timed_rows.ms) as ms,
+    staged_rows.is_answered or coalesce(timed_rows.ms > 0, false) as is_answered
 )
 from staged_rows
-inner join files on staged_rows.batch_id = files.batch_id;
+inner join files on staged_rows.batch_id = files.batch_id
+left join timed_rows on staged_rows.row_key = timed_rows.row_key
+where files.timed_batch_id is null or timed_rows.row_key is not null;
 
 -- A file can say that several rows are one call: by a part number, or by the channel that the rows share.
 create table later_parts as

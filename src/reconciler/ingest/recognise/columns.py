@@ -19,10 +19,11 @@ from reconciler.settings.reading import Place
 _NOTHING = re.compile(r"|-+|null|none|nan|n/?a|\\n|0000-00-00.*", re.IGNORECASE)
 YES = {"true": "false", "yes": "no", "t": "f", "y": "n", "1": "0"}  # each with its no
 _USUAL_INCREMENTS = {"1", "6", "10", "12", "15", "18", "20", "24", "30", "60"}
-_ADDRESS = r"\d{1,3}(\.\d{1,3}){3}(:\d+)?"
+_OCTET = r"(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_ADDRESS = rf"{_OCTET}(\.{_OCTET}){{3}}(:\d+)?"
 _SHAPES = {
     "full number": r"""(=?["'])?(\d+[#*])?\+?\(?\d([\s()/-]{0,2}[\dxX*]){6,19}(\.0)?["#]?|\d{3}\.\d{3}\.\d{4}"""
-    r"|.*\b(sips?|tel):\+?\d{7,}.*|.*<\+?\d{7,}>|\+?\d{7,}@.+|\d{1,3}(,\d{3}){3,}",
+    r"|.*\b(sips?|tel):\+?\d{7,}.*|.*<\+?\d{7,}>|\+?\d{7,}@.+|\d{1,3}([,.]\d{3}){3,}",
     "short number": r"[+*#]?\d[\d*#]{1,5}|.*\b(sips?|tel|client):.+|.*<\d+>",
     "mangled number": r"\d[.,]\d+[eE]\+\d+",
     "clock": r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[APap][Mm])?",
