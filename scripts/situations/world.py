@@ -1,14 +1,16 @@
 """One simulated vendor: the calls that really happened, its billing of them, and the files of both sides."""
 
-import csv
 import itertools
 import math
 import random
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta
-from decimal import ROUND_CEILING, ROUND_HALF_UP
+from decimal import ROUND_HALF_UP
 from decimal import Decimal as D
 from zoneinfo import ZoneInfo
+
+from reconciler.demo import pricing
+from reconciler.demo.layouts import Layout
 
 MONDAY = date(2026, 10, 5)
 AREAS = ["212", "718", "201", "305", "312", "415", "617", "702"]
@@ -26,6 +28,7 @@ RATES = {
 }
 DESKS = [f"+1212555{n:04}" for n in range(100, 140)]
 MAIN_NUMBER, TOLL_FREE = "+12015550100", "+18005550100"
+LAYOUT = Layout(line_end="\r\n", write_number=str)
 SITUATIONS = {}
 
 
@@ -150,13 +153,11 @@ class Case:
         return self.rates[self.prefix(number)]
 
     def price(self, rate, billed):
-        how = ROUND_CEILING if self.terms["rounding"] == "up" else ROUND_HALF_UP
-        return rounded(rate * billed / 60, self.terms["decimals"], how)
+        return pricing.charge(billed, rate, D(0), self.terms["decimals"], self.terms["rounding"])
 
     def record(self, call, extra=0.0, rate=None):
-        first, step = map(int, self.terms["increments"].split("/"))
         duration = math.ceil(call.talk + extra)
-        billed = duration and first + max(math.ceil((duration - first) / step), 0) * step
+        billed = pricing.billable_seconds(duration, tuple(map(int, self.terms["increments"].split("/"))))
         charge = self.price(self.rate(call.callee) if rate is None else rate, billed)
         return Record(self.new_id("R"), call, call.answer, call.caller, call.callee, duration, billed, charge)
 
@@ -185,10 +186,7 @@ class Case:
     def write(self, file, rows, header=None):
         path = self.out / "inbox" / self.name / file
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", newline="") as stream:
-            writer = csv.DictWriter(stream, header or list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
+        path.write_bytes(LAYOUT.write(header or list(rows[0]), rows))
 
     def feed(self, stem, kind, **keys):
         keys = {"kind": kind, "vendor": self.name, "files": f"{self.name}/{stem}_*"} | keys

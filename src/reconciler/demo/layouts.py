@@ -42,6 +42,7 @@ class Layout:
     suffix: str = ".csv"
     headings: dict[str, str] = field(default_factory=dict)
     delimiter: str = ","
+    line_end: str = "\n"
     write_number: Callable[[str], str] = with_plus
     timezone: str = "UTC"
     time_format: str | None = None
@@ -68,7 +69,7 @@ class Layout:
         else:
             if self.title:
                 text.write(f"{self.title}\n\n")
-            csv.writer(text, delimiter=self.delimiter, lineterminator="\n").writerows([headings, *cells])
+            csv.writer(text, delimiter=self.delimiter, lineterminator=self.line_end).writerows([headings, *cells])
         content = text.getvalue().encode()
         return gzip.compress(content, mtime=0) if self.suffix.endswith(".gz") else content
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
+from typing import Any
 
 from reconciler.demo import places, pricing
 from reconciler.demo.answer_key import AnswerKey
@@ -76,22 +77,9 @@ class World:
             status=status or ("answered" if talk_s else "no_answer"),
         )
 
-    def place_call(
-        self,
-        vendor: Vendor,
-        *,
-        talk_s: int,
-        at: datetime | None = None,
-        ring_s: int | None = None,
-        status: str | None = None,
-        account: Account | None = None,
-        caller: str | None = None,
-        callee: str | None = None,
-    ) -> Call:
-        """A call in our own log, not yet billed. With no talk time it is unanswered."""
-        call = self.imagine_call(
-            vendor, talk_s=talk_s, at=at, ring_s=ring_s, status=status, account=account, caller=caller, callee=callee
-        )
+    def place_call(self, vendor: Vendor, **facts: Any) -> Call:
+        """As `imagine_call`, but the call is in our own log, not yet billed. With no talk time it is unanswered."""
+        call = self.imagine_call(vendor, **facts)
         self.calls.append(call)
         return call
 
