@@ -1,18 +1,16 @@
 """Keeps earlier batches in step with the settings, when feeds are edited, renamed or removed."""
 
-import hashlib
-import json
 import shlex
 import sqlite3
 from collections import Counter
 
+from reconciler.checksums import fingerprint
 from reconciler.errors import UsageError
 from reconciler.folding import note_of
 from reconciler.ingest.collect.places import location_of
 from reconciler.ingest.load.placing import cycle_start_day, known_to, time_zone
 from reconciler.ledger import workspace_of
 from reconciler.ledger.batches import make_pending, pinned_batches, set_aside, update_batch
-from reconciler.records import TARIFF_KINDS
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
 from reconciler.settings.file_names import matches
@@ -20,37 +18,21 @@ from reconciler.settings.reading import Reading
 
 # Raise this when a release reads the same file differently, and every original is extracted again.
 READERS_VERSION = 3
-
-
-def _digest(facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
+_READERS = f"+{READERS_VERSION}"
 
 
 def fingerprints(settings: Settings, feed: Feed) -> dict[bool, str]:
-    """All that decides a batch's raw rows, keyed by whether the rows name their own vendors.
-
-    Archived cycles store what precedes the plus sign, so the same settings must give the same digest there in
-    every release. Whatever newer readers also depend on follows it.
-    """
+    """All that decides a batch's raw rows, keyed by whether the rows name their own vendors."""
     keys = feed.model_dump(mode="json", include={*Reading.model_fields, "vendor", "sequence"}, exclude_defaults=True)
-    corrections = keys.pop("corrections", None)  # of single invoices, so they change nothing in an archived cycle
-    zone = settings.vendors[feed.vendor].timezone if feed.vendor and feed.kind in TARIFF_KINDS else feed.timezone
-    own = [1, keys, cycle_start_day(settings, feed), zone]
+    known = known_to(settings, feed)
+    own = [keys, cycle_start_day(settings, feed), time_zone(settings, feed), known.strip_prefixes, known.currency]
     # The order of vendors matters only between those with trunk patterns.
     trunks = [sorted(settings.vendors), [(name, v.trunks) for name, v in settings.vendors.items() if v.trunks]]
-    known = known_to(settings, feed)
-    readers = f"+{READERS_VERSION}.{_digest([time_zone(settings, feed), known.strip_prefixes, known.currency])[:8]}"
-    readers += f".{_digest(corrections)}" if corrections else ""
-    return {False: _digest(own) + readers, True: _digest([*own, trunks]) + readers}
-
-
-def without_readers(reading: str) -> str:
-    """The part of a fingerprint that only a change of settings changes."""
-    return reading.partition("+")[0]
+    return {False: fingerprint(own) + _READERS, True: fingerprint(own, trunks) + _READERS}
 
 
 def is_by_these_readers(reading: str) -> bool:
-    return f"+{READERS_VERSION}." in reading
+    return reading.endswith(_READERS)
 
 
 def _feed_of(batch: sqlite3.Row, settings: Settings, locations: dict[str, str]) -> str | None:

@@ -7,7 +7,6 @@ from decimal import Decimal
 from reconciler.text import cents, counted, printable
 
 NOTHING = "\N{EN DASH}"
-CENT = Decimal("0.01")
 LONGEST_TEXT = 500
 
 
