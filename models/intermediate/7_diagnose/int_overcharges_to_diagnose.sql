@@ -20,7 +20,7 @@ select
 from overcharges
 inner join {{ ref('int_pools') }} as pools on overcharges.vendor = pools.vendor and overcharges.day = pools.day
 left join across_midnight on overcharges.twin_key = across_midnight.twin_key
-left join {{ ref('int_invoice_detail') }} as detail
-    on overcharges.vendor = detail.vendor and overcharges.invoice_id = detail.invoice_id
+left join {{ ref('int_implying_invoices') }} as implying
+    on overcharges.vendor = implying.vendor and overcharges.invoice_id = implying.invoice_id
 -- A record with no charge overcharges only if an invoice comes to more than the calls are worth.
-where overcharges.is_charge_implied is not true or detail.implied_amount > 0
+where overcharges.is_charge_implied is not true or implying.invoice_id is not null

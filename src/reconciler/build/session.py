@@ -174,6 +174,7 @@ def run_test(db: DuckDBPyConnection, test: Node, workspace: Workspace) -> None:
             test.name,
             "this check of the results failed for:\n  " + "\n  ".join(rows) + "\n"
             f"First build every day again: {workspace.run_command} --full-refresh\n"
+            "If the day is within a week of an archived cycle, restore that cycle. "
             "If the check still fails, Reconciler has a fault: please report this message. Until it is fixed, "
             "`reconciler withdraw` can take out the newest file of that vendor and day, so that the rest is published.",
         )

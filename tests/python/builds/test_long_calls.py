@@ -44,7 +44,16 @@ def cut_by_our_switch(vendor, length):
         vendor.call(f"long{at}", at, seconds)
 
 
-WAYS = (stamped_at_hang_up, cut_by_the_vendor, cut_by_our_switch)
+def in_parts_and_cut_by_the_vendor(vendor, length):
+    """Our switch writes a part every hour, from five hours before midnight. Parts are joined for a day at most."""
+    start, length = LATE_EVENING - 4 * HOUR, min(length, 20 * HOUR)
+    for part in range(length // HOUR):
+        vendor.call("long", start - 3 + part * HOUR, HOUR, part=part + 1)
+    for at, seconds in cut_at_midnights(start, length):
+        vendor.record(f"long{at}", at, seconds)
+
+
+WAYS = (stamped_at_hang_up, cut_by_the_vendor, cut_by_our_switch, in_parts_and_cut_by_the_vendor)
 
 
 @pytest.fixture(scope="module")

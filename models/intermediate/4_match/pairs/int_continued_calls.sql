@@ -39,7 +39,8 @@ later_rows as (
     asof inner join heads on answered.route_key = heads.route_key and answered.began_ms >= heads.opens_ms
     -- The row's own day must be able to see the first row, whichever days are matched together: see int_days_to_match.
     where
-        is_inside_record or answered.day_key = heads.day_key
+        answered.began_ms <= heads.call_began_ms + greatest(heads.call_row_ms, heads.record_row_ms) + heads.slack_ms
+        or answered.day_key = heads.day_key
         or abs(answered.began_ms - heads.call_began_ms) <= {{ (var('match_margin_hours') - 1) * 3600000 }}
 ),
 

@@ -1,7 +1,7 @@
 -- A vendor can close a record every so often, or at midnight, and open another. The record that paired is then shorter
 -- than our call, and the others are stamped while it lasted. Each is allowed the talk time that the earlier ones left.
 with whole_calls as (
-    select pairs.* replace (coalesce(continued.talk_ms, pairs.talk_ms) as talk_ms), pairs.talk_ms as first_row_ms
+    select pairs.* replace (coalesce(continued.talk_ms, pairs.talk_ms) as talk_ms)
     from {{ ref('int_uneven_pairs') }} as pairs
     left join {{ ref('int_continued_calls') }} as continued on pairs.call_key = continued.row_key
     where not pairs.is_record_longer or continued.talk_ms > pairs.seconds * 1000 + {{ var('same_length_ms') }}
@@ -29,7 +29,7 @@ followers as (
         records.seconds > 0 and records.stamp_ms <= heads.call_began_ms + heads.talk_ms + heads.slack_ms
         -- The CDR's own day must be able to see the first CDR, whichever days are matched together.
         and (
-            records.stamp_ms <= heads.call_began_ms + heads.first_row_ms + heads.slack_ms
+            records.stamp_ms <= heads.call_began_ms + greatest(heads.call_row_ms, heads.record_row_ms) + heads.slack_ms
             or records.stamp_ms // 86400000 = heads.stamp_ms // 86400000
             or abs(records.stamp_ms - heads.stamp_ms) <= {{ (var('match_margin_hours') - 1) * 3600000 }}
         )

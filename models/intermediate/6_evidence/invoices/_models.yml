@@ -55,6 +55,11 @@ models:
   - name: int_invoice_shortfalls
     description: One row per invoice for whose usage the vendor's CDRs may be incomplete.
 
+  - name: int_implying_invoices
+    description: One row per invoice that charges more than its calls are worth, where their CDRs state no charge.
+    data_tests:
+      - grain: {arguments: {columns: [vendor, invoice_id]}}
+
   - name: int_invoice_detail
     description: One row per comparable invoice, with the totals of the vendor's CDRs behind it.
     data_tests:

@@ -1,5 +1,3 @@
-{{ config(meta={'scope': {'vendor': 'vendor'}}) }}
-
 with days as (
     select
         vendor, vendor_date, stated_invoice_id, vendor_records, billed_amount, expected_amount, unrated_amount,
