@@ -102,6 +102,12 @@ class DbtBuild:
         found = (manifest.nodes.get(key) or manifest.unit_tests.get(key) for key in self.selected)
         return {parent for node in found if node for parent in node.depends_on_nodes if parent in self.project.nodes}
 
+    def _phases(self) -> tuple[str, ...]:
+        """Up to the last one that the selected nodes need, since choosing a phase's days builds earlier phases."""
+        needed = self.project.with_ancestors(self._read() | (self.selected & self.project.nodes.keys()))
+        phases = {self.project.nodes[key].phase for key in needed}
+        return DAILY_PHASES[: max((n for n, phase in enumerate(DAILY_PHASES, 1) if phase in phases), default=0)]
+
     def _compile(self, keys: set[str]) -> None:
         with self._compiling:
             if new := {key for key in keys if not self.project.nodes[key].sql}:
@@ -110,7 +116,7 @@ class DbtBuild:
     def _open_with(self, days_model: str | None) -> None:
         """Chooses the days of the phases that waited for this model, and shows those days to their models."""
         session, plan = self.session, self.plan
-        for phase in (phase for phase in DAILY_PHASES if self.project.days_model(phase) == days_model):
+        for phase in (phase for phase in self._phases() if self.project.days_model(phase) == days_model):
             self._note_what_dbt_made()
             session.choose_days(plan, phase)
             is_big = sum(plan.sizes_in(phase)[day] for day in plan.days(phase)) > records_per_build()

@@ -70,8 +70,8 @@ class Reads:
     """What a daily phase takes from outside itself. Seeds count as its code."""
 
     models: set[str] = field(default_factory=set)  # whose rows are hashed
-    undated: set[str] = field(default_factory=set)  # those of them that it asks for with days='all'
     sources: set[str] = field(default_factory=set)  # likewise
+    undated: set[str] = field(default_factory=set)  # the models that it asks for with days='all'
     own: set[str] = field(default_factory=set)  # earlier phases, of which a day reads that day
     nearby: set[str] = field(default_factory=set)  # and those of which it reads all the days in its window
 

@@ -24,7 +24,7 @@ from reconciler.settings.file import Settings
 from reconciler.sql import identifier, literal
 from reconciler.workspace import Workspace
 
-SCOPES = ("this_run", "nearby")  # macros/build/ref.sql names a schema for each phase and scope
+VIEWS = ("this_run", "nearby")  # macros/build/ref.sql names a schema for each phase and each of these
 
 
 class Session:
@@ -48,7 +48,7 @@ class Session:
             create_sources(db, workspace, settings, ledger, manifest)
             self.partitions = Partitions(workspace, manifest, frozen_files(workspace, ledger))
         describe_build(db, workspace, project, self.started_at)
-        for schema in ["internal", *(f"{phase}_{scope}" for phase in DAILY_PHASES for scope in SCOPES)]:
+        for schema in ["internal", *(f"{phase}_{days}" for phase in DAILY_PHASES for days in VIEWS)]:
             db.execute(f"drop schema if exists {schema} cascade; create schema {schema}")
 
     def open(self, shard: Shard) -> None:
@@ -62,7 +62,7 @@ class Session:
                 with read_ledger(self.workspace) as ledger:
                     create_raw_views(db, self.workspace, ledger, set(map(VendorDay.of, shard.days)))
             for key in self._reads[shard.phase] & self.made:
-                self._create_scopes(db, key, shard)
+                self._show_days(db, key, shard)
 
     def build(self, shard: Shard) -> Built:
         """Its working tables then make room for the next shard's."""
@@ -143,14 +143,14 @@ class Session:
             self._create_view(db, node)
             for reader in self._shards.values():
                 if key in self._reads[reader.phase]:
-                    self._create_scopes(db, key, reader)
+                    self._show_days(db, key, reader)
 
     def _create_view(self, db: DuckDBPyConnection, node: Node) -> None:
         for name in filter(None, [node.name, stored_hashes(node)]):
             rows = self.partitions.select(db, name, str(node.phase))
             db.execute(f"create or replace view internal.{identifier(name)} as {rows}")
 
-    def _create_scopes(self, db: DuckDBPyConnection, key: str, shard: Shard) -> None:
+    def _show_days(self, db: DuckDBPyConnection, key: str, shard: Shard) -> None:
         node = self.project.nodes[key]
         views = {"this_run": self.partitions.select(db, node.name, str(node.phase), shard.days)}
         if self.project.reads_nearby(shard.phase, key):
@@ -158,8 +158,8 @@ class Session:
             if time := node.meta.get("timed_by"):
                 first, last = (literal(str(end)) for end in shard.window)
                 views["nearby"] = f"from ({views['nearby']}) where {time} between {first} and {last}"
-        for scope, rows in views.items():
-            db.execute(f"create or replace view {shard.phase}_{scope}.{identifier(node.name)} as {rows}")
+        for days, rows in views.items():
+            db.execute(f"create or replace view {shard.phase}_{days}.{identifier(node.name)} as {rows}")
 
 
 def run_test(db: DuckDBPyConnection, test: Node, workspace: Workspace) -> None:

@@ -97,7 +97,10 @@ def test_a_failing_data_test_publishes_nothing(company, capsys):
     miscount(1)
     status = company.run()
     miscount(-1)
-    assert (status, "every_loaded_row_is_staged" in capsys.readouterr().err) == (1, True)
+    said = capsys.readouterr().err
+    assert status == 1 and all(
+        words in said for words in ("every_loaded_row_is_staged", "batch_id 1", "--full-refresh")
+    )
     assert facts(company.root) == company.earlier
 
 
