@@ -107,9 +107,9 @@ class Session:
             elif node.materialized != "ephemeral":
                 kind = "view" if node.materialized == "view" else "table"
                 db.execute(f"create or replace {kind} {node.relation} as {node.sql}")
-            if node.materialized == "phase_days":
-                self.on_days_model(key)
             self.made.add(key)
+            if node.materialized == "phase_days":
+                self.on_days_model(key)  # which may build the models that read it
 
     def choose_days(self, plan: Plan, phase: str) -> None:
         """Works out the fingerprints of a phase's days. Its days model, if it has one, is in the database."""

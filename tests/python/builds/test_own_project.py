@@ -94,7 +94,8 @@ def story(tmp_path_factory):
     rates.write_text(rates.read_text().replace("('connect_fee')", "('coalesce(connect_fee, 0.01)')"))
     company.settings["project"] = "../checkout"
     company.write()
-    with days_built() as seen.built_for_a_price:
+    with days_built() as seen.built_for_a_price, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RECONCILER_SLICE_RECORDS", "5")  # too big for dbt to build at once
         seen.dry_run = command(company, "run", "--dry-run")
     return seen
 
