@@ -78,16 +78,18 @@ versions as (
         any_value(price.interstate_units) as units,
         any_value(if(is_code, prefix_key, line_key)) as timeline_key,
         any_value(is_dated) as is_dated,
-        arg_min(rate_key, (deck_number, rate_key)) as rate_key,
+        arg_min(rate_key, (deck_number::bigint << 32) + rate_key % (1::bigint << 32)) as rate_key,
         min(notified_on) as notified_on,
         min(deck_number) = 1 as is_in_first_deck,
         max(deck_number) as deck_number,
         bool_or(is_order_unknown) as is_order_unknown,
-        arg_max(
-            { 'closing': closing, 'maybe_dropped_at': maybe_dropped_at, 'is_unknown': ends_on_unknown_date },
-            (deck_number, closing)
-        ) as ending
-    from ended
+        {{ moment(
+            'arg_max(closing.at, recency)', 'arg_max(closing.batch_id, recency)', 'arg_max_null(closing.notified_on, recency)'
+        ) }} as own_closing,
+        arg_max_null(maybe_dropped_at, recency) as maybe_dropped_at,
+        arg_max_null(ends_on_unknown_date, recency) as ends_on_unknown_date
+    -- Aggregates of plain numbers can spill to disk, which twenty large decks may need.
+    from (select *, (deck_number::bigint << 40) + epoch_ms(closing.at) // 1000 as recency from ended) as ended
     group by line_key, effective_from, price_key
 ),
 
@@ -96,18 +98,18 @@ chosen as (
     select
         *,
         min(units) over same_deck <> max(units) over same_deck as is_contradicted,
-        ending.is_unknown is true
-        or is_order_unknown and count(distinct if(is_order_unknown, price_key, null)) over same_line > 1
+        ends_on_unknown_date is true
+        or is_order_unknown and min(unordered_key) over same_line <> max(unordered_key) over same_line
         -- A deck with no dates may have taken over at any time.
         or not is_dated and min(units) over same_start <> max(units) over same_start and not is_contradicted
         or coalesce(is_dated and max(if(is_dated, null, units)) over same_line > units, false) as is_date_unknown
-    from versions
+    from (select *, if(is_order_unknown, price_key, null) as unordered_key from versions) as versions
     window
         same_line as (partition by line_key),
         same_start as (partition by line_key, effective_from),
         same_deck as (partition by line_key, effective_from, deck_number)
     qualify row_number() over (
-        same_start order by ending.closing.at > effective_from desc, deck_number desc, units desc, rate_key asc
+        same_start order by own_closing.at > effective_from desc, deck_number desc, units desc, rate_key asc
     ) = 1
 ),
 
@@ -116,8 +118,8 @@ cut as (
     select
         *,
         least(
-            ending.closing,
-            min(if(ending.closing.at < '9999-01-01', null, {{ moment('effective_from', 'rate_key >> 32', 'notified_on') }}))
+            own_closing,
+            min(if(own_closing.at < '9999-01-01', null, {{ moment('effective_from', 'rate_key >> 32', 'notified_on') }}))
                 over (
                     partition by timeline_key order by effective_from
                     range between interval 1 second following and unbounded following
@@ -132,7 +134,7 @@ select
     is_in_first_deck,
     {{ moment('effective_from', 'rate_key >> 32', 'notified_on') }} as opening,
     closing,
-    if(ending.maybe_dropped_at < closing.at, ending.maybe_dropped_at, null) as maybe_dropped_at,
+    if(maybe_dropped_at < closing.at, maybe_dropped_at, null) as maybe_dropped_at,
     is_contradicted,
     is_date_unknown
 from cut

@@ -82,4 +82,4 @@ select
 from rates
 inner join {{ ref('stg_tariff_batches') }} as batches on rates.batch_id = batches.batch_id
 -- So that a build can skip the rates of the past without reading them.
-order by rates.vendor, effective_to, effective_from
+order by rates.vendor, effective_to, effective_from, rates.prefix

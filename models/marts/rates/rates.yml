@@ -3,8 +3,10 @@ models:
     description: >
       One row for each rate and the period in which it is in force, as the decks list it. The periods of one rate never
       overlap. A row that prices a destination by name appears once for each code of that name.
+    data_tests:
+      - unique_key: {arguments: {column: rate_key}}
     columns:
-      - {name: rate_key, data_type: bigint, description: Identifies the row., data_tests: [unique, not_null]}
+      - {name: rate_key, data_type: bigint, description: Identifies the row.}
       - {name: vendor, data_type: varchar, description: The vendor's name in the settings.}
       - {name: direction, data_type: varchar, description: "outbound, inbound or short_code."}
       - {name: prefix, data_type: varchar, description: The first digits of the called numbers.}
@@ -41,8 +43,10 @@ models:
     description: >
       One row for each change to a rate of fct_rates. It is worked out from the prices, whatever the deck's status column
       says. The rates of a vendor's first deck are not listed as new.
+    data_tests:
+      - unique_key: {arguments: {column: change_key}}
     columns:
-      - {name: change_key, data_type: bigint, description: Identifies the row., data_tests: [unique, not_null]}
+      - {name: change_key, data_type: bigint, description: Identifies the row.}
       - {name: vendor, data_type: varchar, description: The vendor's name in the settings.}
       - {name: direction, data_type: varchar, description: As in fct_rates.}
       - {name: prefix, data_type: varchar, description: As in fct_rates.}
