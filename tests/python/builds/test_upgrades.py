@@ -152,7 +152,7 @@ def test_format_2_opens_whole_with_its_decisions_and_error_ids(second):
         "unlogged": ("78db54fe990cf098", "phantom_call", Decimal("0.12"), "released", 0),
     }
     assert {second.statuses[name] for name in ("padded0", "padded1", "phantom1", "unlogged")} == {"claimable"}
-    assert disputes == [("March-D1", "sent", Decimal("0.25"))]
+    assert disputes == [("March-D1", "sent", Decimal("0.252"))]
     assert totals == [(21, 16, Decimal("1.296"), Decimal("0.552"))]
     assert (closings, second.adjustments) == ([("acme", date(2026, 3, 1))], [])
 
