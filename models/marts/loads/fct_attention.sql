@@ -324,6 +324,6 @@ select
     subject,
     problem,
     advice,
-    amount,
+    amount::decimal(38, 8) as amount,
     currency
 from items
