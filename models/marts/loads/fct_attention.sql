@@ -108,10 +108,14 @@ asked as (
         largest.vendor as subject,
         questions.vendors || ': ' || {{ counted('questions.claims', 'claim') }} || ' held, ' || held_amounts.money || '. '
         || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
-        || coalesce(' For example: ' || largest.examples || '.', '') as problem,
+        -- A log can have several gaps, and only the largest claim is sure to be in the gap that is named.
+        || coalesce(
+            ' For example: ' || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples) || '.', ''
+        ) as problem,
         largest.step || if(
             questions.doubt_type = 'toll_fraud', '',
-            ' To decide: reconciler release (or dismiss) DIR --doubt ' || questions.doubt_id || ' --reason WHY'
+            ' To claim this money now: reconciler release DIR --doubt ' || questions.doubt_id
+            || ' --reason WHY. If the vendor is right, use dismiss in place of release.'
         ) as advice,
         list_sum(list_transform(questions.amounts, lambda held: if(held.currency = largest.currency, held.amount, 0)))
             as amount,
