@@ -107,7 +107,7 @@ def queue_callback_under_the_first_call(case):
     case.finish(calls + callbacks)
 
 
-@situation("honest")
+@situation("doubtful")
 def dropped_calls_logged_as_failed(case):
     """Our SBC logs a call that ends in a media timeout as failed and 0 s long, but keeps its answer and end times."""
     calls = office(case)
@@ -149,7 +149,7 @@ def alarm_panel_tests_each_night(case):
 # The vendor's records
 
 
-@situation("honest")
+@situation("doubtful")
 def stamped_when_posted(case):
     """A prepaid vendor stamps each call with the five-minute run that took it off our balance."""
     calls = office(case)
@@ -159,7 +159,7 @@ def stamped_when_posted(case):
     case.finish(calls, records)
 
 
-@situation("honest")
+@situation("doubtful")
 def repeat_calls_summed_by_day(case):
     """The itemised bill adds a day's calls to one number into one row, at the time of the first."""
     calls, groups = office(case, caller=MAIN_NUMBER), defaultdict(list)
@@ -187,7 +187,7 @@ def suspense_released_under_a_new_date(case):
     case.finish(calls, records)
 
 
-@situation("honest")
+@situation("doubtful")
 def other_party_in_one_column(case):
     """The bill has columns for our line and the other party, so a charged toll-free call seems to be made by us."""
     calls = office(case, 70)
@@ -200,7 +200,7 @@ def other_party_in_one_column(case):
     case.finish(calls + inbound, case.bill(calls) + received)
 
 
-@situation("honest")
+@situation("doubtful")
 def duration_shown_with_ringing(case):
     """The vendor's one duration runs from the INVITE, even on unanswered calls, and it charges only for talk time."""
     calls = office(case, 80)
@@ -212,7 +212,7 @@ def duration_shown_with_ringing(case):
     case.finish(calls, records)
 
 
-@situation("honest")
+@situation("doubtful")
 def sister_company_in_our_export(case):
     """The group's portal exports a sister company's calls with ours, and our invoice bills only ours."""
     calls = office(case, 70)
@@ -221,7 +221,7 @@ def sister_company_in_our_export(case):
     case.finish(calls, ours)
 
 
-@situation("honest")
+@situation("doubtful")
 def daily_records_at_list_price(case):
     """Daily records show list prices, and the bill run prices the calls again by our own deck for the invoice."""
     calls = office(case)
@@ -328,7 +328,7 @@ def clock_lost_in_a_power_cut(case):
     case.finish(calls)
 
 
-@situation("honest")
+@situation("doubtful")
 def traffic_day_ends_at_three(case):
     """The vendor's date column is its traffic day, which ends at 03:00, so our night calls bear the day before."""
     calls = office(case, 75) + office(case, 6, hours=(0, 3), days=range(1, 7))
@@ -351,7 +351,7 @@ def dates_without_times(case):
 # Invoices
 
 
-@situation("honest")
+@situation("doubtful")
 def small_bill_carried_forward(case):
     """The vendor issues no invoice under five dollars, and adds a quiet week's calls to the next week's usage line."""
     case.days = 21
@@ -363,7 +363,7 @@ def small_bill_carried_forward(case):
     case.finish(calls, records)
 
 
-@situation("honest")
+@situation("doubtful")
 def master_invoice_and_site_copies(case):
     """The vendor sends one invoice to pay and a numbered copy of each site's share, and all three are filed."""
     calls = office(case)

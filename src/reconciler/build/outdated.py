@@ -12,7 +12,7 @@ from reconciler.ledger.archived import Span, archived_cycles
 from reconciler.records import TARIFF_KINDS
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file import Settings
-from reconciler.settings.vendors import Terms, Vendor
+from reconciler.settings.vendors import Change, Terms, Vendor
 
 # These say where and when files arrive, and not what their rows mean.
 DELIVERY_KEYS = {"files", "url", "table", "query", "endpoint", "host_key", "key_file", "ca_file"}
@@ -57,7 +57,8 @@ def _inputs(settings: Settings, ledger: sqlite3.Connection, span: Span) -> str:
 
 def _contract(vendor: Vendor, last_day: date) -> list[object]:
     stated: list[object] = [_stated(vendor, CALENDAR_KEYS)]
-    for terms in [vendor, *(change for change in vendor.changes if change.starts <= last_day + timedelta(1))]:
+    changes = [change for change in vendor.changes if change.starts <= last_day + timedelta(1)]
+    for terms in list[Vendor | Change]([vendor, *changes]):
         fees_by_call = [_stated(price, set(type(price).model_fields)) for price in terms.prices or () if price.when]
         if terms is vendor or fees_by_call or terms.model_fields_set & Terms.model_fields.keys():
             stated += [_stated(terms, {*Terms.model_fields, "starts"}), fees_by_call]

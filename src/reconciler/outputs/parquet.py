@@ -68,7 +68,7 @@ def _export(marts: DuckDBPyConnection, name: str, earlier: dict[str, Record], ou
         for column, kind, *_ in marts.sql(f"describe {identifier(name)}").fetchall()
     ]
     about = {"description": comments.get(None), "columns": columns}
-    described = {"description": about["description"] or "", "columns": json.dumps(columns)}
+    described = {"description": comments.get(None) or "", "columns": json.dumps(columns)}
     metadata = ", ".join(f"{key}: {literal(text)}" for key, text in described.items())
     files = []
     for part in _parts(marts, name):

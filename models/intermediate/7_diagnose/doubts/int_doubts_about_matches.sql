@@ -100,6 +100,19 @@ transferred as (
         and loose.talk_ms <= (cdrs.billed_seconds + {{ step_s }}) * 1000::bigint - cdrs.own_talk_ms
 ),
 
+-- A vendor can add up a day's calls to one number in one CDR. Our other calls to that number then have no CDR.
+summed as (
+    select too_long.claim_key
+    from too_long
+    inner join (
+        select vendor, day, callee_e164, sum(talk_ms) as talk_ms, min(talk_ms) as shortest_ms from unbilled
+        group by all
+    ) as calls on too_long.vendor = calls.vendor and too_long.day = calls.day and too_long.callee_e164 = calls.callee_e164
+    where
+        too_long.billed_seconds * 1000::bigint - too_long.own_talk_ms
+        between calls.shortest_ms - {{ timer_s * 1000 }} and 2 * calls.talk_ms
+),
+
 facts as (
     select
         suspects.claim_key,
@@ -130,6 +143,10 @@ facts as (
                     'part_of_a_call', null,
                     'The CDR is longer than our call, and another call or CDR begins just as our call ends'
                 ), null
+            ),
+            if(
+                suspects.claim_key in (select claim_key from summed),
+                ('part_of_a_call', null, 'The extra seconds fit our other calls to this number, which have no CDR'), null
             ),
             if(
                 is_unlike_first_record,

@@ -3,7 +3,8 @@ with differences as (
     select
         differences.*,
         differences.claim_key in (select claim_key from {{ ref('int_difference_patterns') }}) as is_in_pattern,
-        differences.claim_key in (select claim_key from {{ ref('int_doubts_about_matches') }}) as has_other_match,
+        bool_or(differences.claim_key in (select claim_key from {{ ref('int_doubts_about_matches') }}))
+            over (partition by differences.record_key) as has_other_match,
         differences.difference = 'price'
         and differences.record_key in (select record_key from {{ ref('int_open_terms') }}) as has_open_term
     from {{ ref('int_differences') }} as differences
@@ -15,7 +16,7 @@ candidates as (
     select * from differences
     qualify
         avg((is_in_pattern or has_other_match)::integer) over (partition by topic) < {{ var('control_most_explained') }}
-        and not is_in_pattern and not has_open_term
+        and not is_in_pattern and not has_other_match and not has_open_term
         and case difference
             -- Two honest timers can be a few seconds apart.
             when 'seconds' then least_excess_ms > {{ var('timer_noise_ms') }}

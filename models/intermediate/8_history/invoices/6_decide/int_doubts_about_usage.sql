@@ -1,5 +1,5 @@
 {% set widest_zone_h = 14 %}
-{% set late_days = 2 %}  {# Calls of this many days before a period may have missed the last bill run. #}
+{% set late_days = 62 %}  {# Calls of this many days before a period may have been carried forward to its invoice. #}
 {% set telling_share = 0.5 %}  {# A fact matters if it could explain this much of the excess. #}
 {% set unlisted_ratio = 4 %}  {# If our calls with no CDR are worth this many times the excess, more may be missing. #}
 
@@ -191,7 +191,7 @@ period_edges as (
 
     select
         excesses.claim_key,
-        'CDRs from just before its period are on no invoice that is loaded' as seen,
+        'CDRs from before its period are on no invoice that is loaded' as seen,
         sum(totals.billed_amount) + any_value(excesses.tolerance) as doubted_amount
     from excesses
     inner join {{ ref('int_daily_totals') }} as totals

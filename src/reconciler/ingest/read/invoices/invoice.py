@@ -91,7 +91,8 @@ class Invoice:
         """A row for each amount, which is a line or says why it is not."""
         rows: list[dict[str, Any]] = [self._fields(line) for line in self.lines]
         rows += [{"line": line, "raw_text": text, "left_out": why} for line, text, why in self.left_out]
-        return table_of(sorted(rows, key=lambda row: row["line"]))
+        rows.sort(key=lambda row: row["line"])
+        return table_of(rows)
 
     def _fields(self, line: Line) -> dict[str, Any]:
         start, end = line.period or self.period or (None, None)
