@@ -8,7 +8,6 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
 from reconciler.build.days import (
     DAILY_PHASES,
@@ -46,7 +45,7 @@ class Plan:
         self._fingerprints = archived_fingerprints(ledger)  # phase: day: fingerprint
 
         # The raw rows of a day are known by the files that they came from.
-        self._batches: dict[str, dict[VendorDay, list[Any]]] = {"clean": defaultdict(list)}
+        self._batches: dict[str, dict[VendorDay, list[sqlite3.Row]]] = {"clean": defaultdict(list)}
         self._batches["tariffs"] = tariff_batches(ledger, settings.vendors)
         for day, batch in batch_days(ledger):
             self._batches["clean"][day].append(batch)
