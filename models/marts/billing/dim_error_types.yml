@@ -7,13 +7,13 @@ models:
     columns:
       - name: error_type_id
         data_type: varchar
-        description: The key, which fct_vendor_errors and fct_findings have too.
+        description: The key of this table. Joins to fct_vendor_errors and fct_findings.
       - name: error_type
         data_type: varchar
-        description: The cause, as in fct_vendor_errors.
+        description: The cause of an overcharge, as in fct_vendor_errors.
       - name: error_subtype
         data_type: varchar
-        description: A finer reading of the cause. Null on the row for the type as a whole.
+        description: A more exact cause, such as hung_call. Null on the row that describes the whole error type.
       - name: name
         data_type: varchar
         description: A short name for reports.

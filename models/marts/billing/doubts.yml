@@ -12,19 +12,21 @@ models:
         description: The doubt in a few words.
       - name: premise
         data_type: varchar
-        description: What a claim takes for granted, and this calls into question.
+        description: The assumption behind a claim that this doubt makes uncertain.
       - name: hold_reason
         data_type: varchar
-        description: The broader reason that fct_vendor_errors gives.
+        description: The broad group to which this kind of doubt belongs, as in fct_vendor_errors.hold_reason.
       - name: innocent_reason
         data_type: varchar
-        description: How an honest vendor comes to look so.
+        description: How the vendor's charge could be correct, although it looks like an overcharge.
       - name: step
         data_type: varchar
-        description: What settles it. Null where it follows other claims.
+        description: >-
+          What to do to answer the question. Null if the claim only waits for other claims, as the tax on held claims
+          does.
       - name: answer_lasts
         data_type: boolean
-        description: Releasing or dismissing the doubt decides later claims in it too.
+        description: True if releasing or dismissing the doubt also decides later claims with the same doubt.
 
   - name: fct_doubts
     description: >
@@ -39,7 +41,7 @@ models:
         description: Names the question to `reconciler release` and `dismiss`. Joins to fct_vendor_errors.
       - name: vendor
         data_type: varchar
-        description: Whose claims wait.
+        description: The vendor whose claims are held.
       - name: doubt_type
         data_type: varchar
         description: The kind of doubt, in dim_doubt_types.
@@ -48,34 +50,39 @@ models:
           - relationships: {arguments: {to: ref('dim_doubt_types'), field: doubt_type}}
       - name: currency
         data_type: varchar
-        description: Of the amount.
+        description: The currency of the amount.
       - name: seen
         data_type: varchar
-        description: What in the files raises the question, for the largest of its claims.
+        description: What was found in the files that raises the question. It describes the largest of the held claims.
       - name: examples
         data_type: varchar
         description: Up to three calls to check on the switch, with their lines in the vendor's files.
       - name: first_date
         data_type: date
-        description: The vendor's day of its first claim.
+        description: >-
+          The day of the earliest held claim, in the vendor's time zone. For an invoice line, the first day of the
+          cycle.
       - name: last_date
         data_type: date
-        description: The vendor's day of its last claim.
+        description: >-
+          The day of the latest held claim, in the vendor's time zone. For an invoice line, the first day of the cycle.
       - name: claims
         data_type: bigint
-        description: How many claims wait.
+        description: The number of claims that are held until the question is answered.
       - name: amount
         data_type: decimal(38, 8)
-        description: The money that waits.
+        description: The total of the claims that are held until the question is answered.
       - name: hold_reason
         data_type: varchar
-        description: The broader reason that fct_vendor_errors gives.
+        description: The broad group to which this kind of doubt belongs, as in fct_vendor_errors.hold_reason.
       - name: innocent_reason
         data_type: varchar
-        description: How an honest vendor comes to look so.
+        description: How the vendor's charge could be correct, although it looks like an overcharge.
       - name: step
         data_type: varchar
-        description: What settles it. Null where it follows other claims.
+        description: >-
+          What to do to answer the question. Null if the claim only waits for other claims, as the tax on held claims
+          does.
       - name: answer_lasts
         data_type: boolean
-        description: Releasing or dismissing the doubt decides later claims in it too.
+        description: True if releasing or dismissing the doubt also decides later claims with the same doubt.

@@ -7,37 +7,37 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who sent the invoice.
+        description: The vendor that sent the invoice.
       - name: invoice_id
         data_type: varchar
-        description: The vendor's id for it.
+        description: The vendor's id for the invoice.
       - name: currency
         data_type: varchar
-        description: The currency of all its steps.
+        description: The currency of the amounts.
       - name: step_number
         data_type: integer
         description: The order of the steps, from 1.
       - name: step
         data_type: varchar
-        description: >
-          An error type, or invoiced, undercharged_calls, usage_not_invoiced, rounding, reversals, own_traffic,
-          unchecked or expected.
+        description: >-
+          An error type, or invoiced, credited, undercharged_calls, usage_not_invoiced, rounding, reversals,
+          own_traffic, earlier_claims, unchecked or expected.
       - name: step_kind
         data_type: varchar
-        description: >
-          start, claimable, credit and end make the payment. held, dismissed, undercharge, rounding and other are memos.
-          unchecked changes nothing.
+        description: >-
+          The steps start, claimable, credit and end lead to the amount to pay. The steps held, dismissed, undercharge,
+          rounding and other are for information, and are in memo_amount. The step unchecked changes no amount.
       - name: label
         data_type: varchar
         description: The step in words.
       - name: amount
         data_type: decimal(38, 8)
-        description: The change, negative for an overcharge. For start and end, the total.
+        description: The change to the amount to pay, negative for an overcharge. On the start and end steps, the total.
       - name: memo_amount
         data_type: decimal(38, 8)
-        description: >
-          What the step would change that is not taken off the payment. The end plus these is the invoice's
-          contract_amount.
+        description: >-
+          A difference that is shown for information, and does not change the amount to pay. Adding an invoice's
+          memo_amount rows to its amount to pay gives contract_amount in fct_invoice_reconciliation.
       - name: unchecked_amount
         data_type: decimal(38, 8)
         description: On the step unchecked, the part of the payment for which we know no price.

@@ -9,43 +9,44 @@ models:
         description: Identifies the line.
       - name: charge_key
         data_type: bigint
-        description: Shared by the lines that bill one thing for one period, and so have one count.
+        description: >-
+          The same for all lines that bill one thing for one period. These lines are compared with one count of ours.
       - name: vendor
         data_type: varchar
-        description: Who sent the invoice.
+        description: The vendor that sent the invoice.
       - name: invoice_id
         data_type: varchar
-        description: The vendor's id for it.
+        description: The vendor's id for the invoice.
       - name: period_start
         data_type: date
-        description: The first day that the line bills. Null if the invoice states none for it.
+        description: The first day that the line bills. Null if the invoice states no period for the line.
       - name: period_end
         data_type: date
-        description: The last day that it bills.
+        description: The last day that the line bills. Null if the invoice states no period for the line.
       - name: line_type
         data_type: varchar
         description: usage, rental, surcharge, tax or credit.
       - name: description
         data_type: varchar
-        description: As the invoice gives it, or else its destination.
+        description: The line's text on the invoice. If the line has no text, its destination.
       - name: destination
         data_type: varchar
         description: The destination that the line states.
       - name: number
         data_type: varchar
-        description: The phone number that it is for.
+        description: The phone number that the line bills.
       - name: quantity
         data_type: decimal(18, 6)
-        description: The quantity that it states.
+        description: The quantity that the line states.
       - name: unit_price
         data_type: decimal(22, 10)
-        description: The price that it states, in `currency`.
+        description: The price of one unit that the line states, in `currency`.
       - name: amount
         data_type: decimal(38, 8)
-        description: What it charges. A credit is negative.
+        description: The amount that the line charges. A credit is negative.
       - name: currency
         data_type: varchar
-        description: The contract's, unless the line cannot be converted.
+        description: The currency of the amounts. It is the contract's currency, unless the line cannot be converted.
       - name: stated_amount
         data_type: decimal(38, 8)
         description: The amount as the invoice gives it, before any conversion.
@@ -54,11 +55,13 @@ models:
         description: The currency of stated_amount.
       - name: checked_against
         data_type: varchar
-        description: What its price was checked against, as price_list, deck, inventory, records (the CDRs) or tax. Null if nothing.
+        description: >-
+          What the line's price was checked against: price_list, deck, inventory, records (the CDRs) or tax. Null if the
+          price was not checked.
       - name: counted_against
         data_type: varchar
-        description: >
-          What its quantity was checked against: records (the CDRs), call_log, usage_log, inventory or invoices.
+        description: >-
+          What the line's quantity was checked against: records (the CDRs), call_log, usage_log, inventory or invoices.
           Null if the quantity was not checked.
       - name: check_summary
         data_type: varchar
@@ -66,35 +69,38 @@ models:
         data_tests: [not_null]
       - name: counted_unit
         data_type: varchar
-        description: What we count for it, such as minute, number or sms.
+        description: The unit of counted_quantity, such as minute, number or sms.
       - name: counted_quantity
         data_type: decimal(18, 6)
-        description: Our own count. Where several lines bill one thing for one period, it is on the first.
+        description: >-
+          Our own count of the units. If several lines bill one thing for one period, only the first line shows the
+          count.
       - name: contract_price
         data_type: decimal(22, 10)
-        description: The contract's price for one unit. It is a mean where there are tiers or several rates.
+        description: The contract's price for one unit. It is an average if there are tiers or several rates.
       - name: counted_amount
         data_type: decimal(38, 8)
         description: What counted_quantity costs by the contract.
       - name: expected_amount
         data_type: decimal(38, 8)
-        description: >
-          The amount less its errors, held ones too. Errors on calls are shared among the lines for calls. Null if unchecked.
+        description: >-
+          The line's amount minus its errors, including held errors. Errors on calls are shared among the lines that
+          bill calls. Null if the line was not checked.
       - name: unchecked_amount
         data_type: decimal(38, 8)
         description: The part of the charge for which we know no price.
       - name: check_status
         data_type: varchar
-        description: checked for both price and quantity, partly_checked, or unchecked.
+        description: checked (both price and quantity), partly_checked or unchecked.
         data_tests:
           - not_null
           - accepted_values: {arguments: {values: [checked, partly_checked, unchecked]}}
       - name: advice
         data_type: varchar
-        description: What would let us check the rest.
+        description: What to load or state so that the line can be checked in full.
       - name: file
         data_type: varchar
-        description: The file that it is in.
+        description: The invoice file that contains the line.
       - name: line
         data_type: integer
-        description: Its place in the file.
+        description: The line number in the invoice file.

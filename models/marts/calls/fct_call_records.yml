@@ -1,8 +1,8 @@
 models:
   - name: fct_call_records
-    description: >
-      One row per clean record of either side, with its tags: repeats are dropped, parts are joined, rules are applied
-      and the hour that daylight saving repeats is settled. Times are UTC.
+    description: >-
+      One row per call in our logs and per CDR, after cleaning, with its tags. Cleaning drops duplicates, joins the
+      parts of a call, applies the rules, and resolves times in the hour that daylight saving repeats. Times are UTC.
     data_tests:
       # The models beneath are tested in full. This tests the joins, on a sample, to spare a pass over all calls.
       - grain:
@@ -11,13 +11,13 @@ models:
     columns:
       - name: row_key
         data_type: bigint
-        description: Identifies the record while its batch counts.
+        description: Identifies the call or CDR, as long as its batch is not withdrawn or replaced.
       - name: side
         data_type: varchar
-        description: own for our switches' logs, vendor for a vendor's records.
+        description: own for a call in our logs, vendor for a CDR.
       - name: vendor
         data_type: varchar
-        description: Who carried the call. Null where its trunk is no known vendor's.
+        description: The vendor that carried the call. Null if the trunk belongs to no known vendor.
       - name: call_date
         data_type: date
         description: The UTC day on which we dialled, or of the vendor's timestamp.
@@ -26,25 +26,25 @@ models:
         description: outbound or inbound.
       - name: call_id
         data_type: varchar
-        description: Our id of the call, as logged or as the vendor echoes it.
+        description: Our id for the call, from our log or as the CDR repeats it.
       - name: record_id
         data_type: varchar
-        description: The vendor's id of its record.
+        description: The vendor's id for the CDR.
       - name: invoice_id
         data_type: varchar
-        description: The invoice that the vendor's record names.
+        description: The invoice that the CDR names.
       - name: caller
         data_type: varchar
-        description: E.164 where its length is possible, else as written.
+        description: The calling number in E.164, or as written if its length is not possible for a phone number.
       - name: callee
         data_type: varchar
-        description: E.164 where its length is possible, else as written.
+        description: The called number in E.164, or as written if its length is not possible for a phone number.
       - name: lrn
         data_type: varchar
         description: The routing number of a ported callee.
       - name: account
         data_type: varchar
-        description: Our customer.
+        description: Our subscriber's account.
       - name: initiated_at
         data_type: timestamp
         description: When we dialled.
@@ -62,13 +62,13 @@ models:
         description: Talk time, over all the parts of the call.
       - name: billed_seconds
         data_type: integer
-        description: As the vendor states them, over all the parts.
+        description: The billed seconds that the vendor states, added up over all parts of the call.
       - name: charge
         data_type: decimal(18, 8)
-        description: As the vendor states it, in its currency, over all the parts.
+        description: The charge that the vendor states, in the vendor's currency, added up over all parts of the call.
       - name: feed
         data_type: varchar
-        description: The point of origin, which is the switch or vendor feed that delivered the record.
+        description: The feed that delivered the call or CDR, which tells the switch or vendor that it came from.
       - name: trunk
         data_type: varchar
         description: The trunk or gateway that our log names.
@@ -89,31 +89,33 @@ models:
         description: intrastate, interstate, indeterminate or international, as seen from the US, by the two numbers.
       - name: tags
         data_type: varchar
-        description: A JSON object of the tags that rules gave it. Null if there are none.
+        description: A JSON object of the tags that rules gave the call or CDR. Null if there are none.
       - name: rules
         data_type: varchar
-        description: A JSON list of the rules that tagged or rewrote it, in order.
+        description: A JSON list of the rules that tagged or rewrote the call or CDR, in order.
       - name: rewrites
         data_type: varchar
-        description: A JSON list of its rewrites in order, each with rule, field, was and became.
+        description: A JSON list of the changes that rules made, in order, each with rule, field, was and became.
       - name: batch_id
         data_type: integer
-        description: The batch that delivered it first.
+        description: The batch that first delivered the call or CDR.
       - name: file
         data_type: varchar
-        description: That batch's file.
+        description: The file that first delivered the call or CDR.
       - name: line
         data_type: integer
-        description: Its line there. For a call in parts, that of the first part.
+        description: The line number in the file. For a call in several parts, the line of the first part.
 
   - name: dim_number_prefixes
-    description: One row per start of a number, with the built-in tags of the numbers that begin so.
+    description: One row per number prefix, with the country, destination and kind of the numbers that begin with it.
     data_tests:
       - grain: {arguments: {columns: [digits]}}
     columns:
       - name: digits
         data_type: varchar
-        description: The first four E.164 digits of a number, or seven where those tell more. Seven win.
+        description: >-
+          The first four E.164 digits of a number, or the first seven where four are not enough. If both match a number,
+          use the row with seven.
       - name: dialling_code
         data_type: integer
         description: The country dialling code.
@@ -122,7 +124,7 @@ models:
         description: ISO 3166 code.
       - name: destination
         data_type: varchar
-        description: As in dim_destinations.
+        description: The country and kind of number, as in dim_destinations.
       - name: number_type
         data_type: varchar
         description: The kind of number, such as mobile, toll_free or premium.

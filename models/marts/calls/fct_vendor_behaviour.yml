@@ -1,20 +1,20 @@
 models:
   - name: fct_vendor_behaviour
-    description: >
-      One row per vendor and UTC day, with what the vendor really applies beside what the contract says. It is
-      inferred from up to 100 paired records. An observed value is null where none explains most of them.
+    description: >-
+      One row per vendor and UTC day, with the terms that the vendor really applies beside the contract's terms. They
+      are inferred from up to 100 matched CDRs. An observed value is null if no value explains most of these CDRs.
     data_tests:
       - grain: {arguments: {columns: [vendor, call_date]}}
     columns:
       - name: vendor
         data_type: varchar
-        description: Whose records were sampled.
+        description: The vendor whose CDRs were sampled.
       - name: call_date
         data_type: date
         description: The UTC day of the calls.
       - name: sampled_records
         data_type: bigint
-        description: How many records were sampled.
+        description: The number of CDRs in the sample.
       - name: contract_increments
         data_type: varchar
         description: The increments that the settings or the deck give these calls, such as 6/6.
@@ -23,7 +23,8 @@ models:
         description: The increments that explain most of the billed seconds.
       - name: increments_share
         data_type: decimal(4, 3)
-        description: The share of records that the best increments explain. Null where records give no billed seconds.
+        description: >-
+          The share of sampled CDRs that the best-fitting increments explain. Null if the CDRs give no billed seconds.
       - name: contract_decimals
         data_type: integer
         description: The decimals of a charge by the settings.
@@ -50,7 +51,8 @@ models:
         description: The share of charges that the best deck explains.
       - name: clock_offset_seconds
         data_type: double
-        description: How far the vendor's timestamps run ahead of ours. fct_vendor_clocks has the detail.
+        description: How far the vendor's timestamps are ahead of ours. fct_vendor_clocks has the detail.
       - name: departs_from_contract
         data_type: boolean
-        description: Whether something observed differs from a stated term, or no deck explains most charges.
+        description: >-
+          True if an observed term differs from a stated term, or if the deck in force does not explain most charges.

@@ -1,27 +1,29 @@
 models:
   - name: fct_vendor_clocks
-    description: One row per vendor, day and switch of ours, with the vendor's clock as learnt from the calls.
+    description: >-
+      One row per vendor, day and switch of ours, with the difference between the vendor's clock and ours, measured from
+      the calls.
     data_tests:
       - grain: {arguments: {columns: [vendor, call_date, own_feed]}}
     columns:
       - name: vendor
         data_type: varchar
-        description: Whose clock it is.
+        description: The vendor whose clock is measured.
       - name: call_date
         data_type: date
         description: The UTC day.
       - name: own_feed
         data_type: varchar
-        description: The log of ours that it is compared with.
+        description: Our call log feed with which the vendor's clock is compared.
       - name: sample_count
         data_type: integer
-        description: The calls that it was learnt from.
+        description: The number of calls used for the measurement.
       - name: offset_seconds
         data_type: double
-        description: How far the vendor's clock is ahead, read from the calls that connected quickest.
+        description: How far the vendor's clock is ahead of ours, measured on the calls that connected fastest.
       - name: drift_seconds_per_day
         data_type: double
-        description: How fast the offset grows.
+        description: How much offset_seconds grows in a day.
       - name: time_step_seconds
         data_type: integer
         description: The precision of the vendor's timestamps, such as 60 for whole minutes.
@@ -30,10 +32,13 @@ models:
         description: The usual time from our timestamp to the vendor's, beyond the offset.
       - name: hang_up_stamped_by
         data_type: varchar
-        description: "`vendor` or `own` where that side's timestamp turned out to be the hang-up, and the other's not."
+        description: >-
+          `vendor` or `own`, if only that side's timestamp marks the end of the call. Otherwise null.
       - name: is_caller_rewritten
         data_type: boolean
-        description: The vendor shows another caller than our log on most calls, as it does behind an SBC.
+        description: >-
+          True if the CDRs show a different caller from our log on most calls, as happens behind a session border
+          controller (SBC).
       - name: has_row_per_leg
         data_type: boolean
-        description: Our log has two rows for most calls, which count as one.
+        description: True if our log has two rows for most calls. The two rows count as one call.

@@ -1,7 +1,6 @@
 models:
   - name: fct_cycle_adjustments
-    description: >
-      One row per figure of a closed cycle that changed, and later cycle in which the change is booked.
+    description: One row per changed figure of a closed cycle, and per later cycle in which the change is booked.
     data_tests:
       - grain: {arguments: {columns: [vendor, billing_cycle, currency, figure, booked_in_cycle]}}
     columns:
@@ -16,13 +15,15 @@ models:
         description: The currency of the amount.
       - name: figure
         data_type: varchar
-        description: As in fct_cycle_figures.
+        description: The name of the figure that changed, as in fct_cycle_figures.
       - name: booked_in_cycle
         data_type: date
-        description: The cycle after the vendor's latest closed one, at the time of the change.
+        description: >-
+          The cycle in which the change is booked. It follows the vendor's latest closed cycle at the time of the
+          change.
       - name: is_frozen
         data_type: boolean
-        description: That cycle is now closed too.
+        description: True if booked_in_cycle is now closed too, so this adjustment can no longer change.
       - name: amount
         data_type: decimal(38, 8)
-        description: The change.
+        description: The amount by which the figure changed.

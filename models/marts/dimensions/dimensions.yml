@@ -6,13 +6,13 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Its name in the settings. Every mart's vendor refers to it.
+        description: The vendor's name in the settings. Joins to the vendor column of every mart.
       - name: currency
         data_type: varchar
-        description: The currency of its decks and invoices.
+        description: The currency of the vendor's decks and invoices.
       - name: timezone
         data_type: varchar
-        description: The zone in which its cycles and deck dates begin.
+        description: The time zone in which the vendor's cycles and deck dates begin.
       - name: cycle_start_day
         data_type: integer
         description: The day of the month on which a cycle begins.
@@ -27,16 +27,16 @@ models:
         description: How a call's charge is rounded.
       - name: dispute_days
         data_type: integer
-        description: The days from an invoice's issue in which it can be disputed.
+        description: The number of days after an invoice's date in which the invoice can be disputed.
       - name: dispute_minimum
         data_type: decimal(18, 8)
         description: The least amount worth a dispute. 0 if the minimum is a percentage.
       - name: first_call_date
         data_type: date
-        description: The first UTC day with its calls or records.
+        description: The first UTC day with a call or CDR of this vendor.
       - name: last_call_date
         data_type: date
-        description: The last such day.
+        description: The last UTC day with a call or CDR of this vendor.
       - name: dispute_minimum_percent
         data_type: decimal(7, 4)
         description: The least claim worth a dispute, as a percentage of the invoice. Null if the minimum is an amount.
@@ -53,7 +53,8 @@ models:
         description: The currency to convert from.
       - name: company_currency
         data_type: varchar
-        description: The setting `currency`, or else the currency that most vendors use.
+        description: >-
+          The company's currency: the setting `currency`, or else the currency that most vendors use.
       - name: rate
         data_type: decimal(18, 10)
         description: What one unit of currency is worth in company_currency.

@@ -1,7 +1,7 @@
 models:
   - name: fct_credits
-    description: >
-      One row per credit line on an invoice and dispute that it pays. A line that pays none has one row.
+    description: >-
+      One row per credit line on an invoice and dispute that the credit pays. A credit that pays no dispute has one row.
     data_tests:
       - grain: {arguments: {columns: [credit_key, dispute_id]}}
     columns:
@@ -10,10 +10,10 @@ models:
         description: Identifies the credit line.
       - name: vendor
         data_type: varchar
-        description: Who gave the credit.
+        description: The vendor that gave the credit.
       - name: invoice_id
         data_type: varchar
-        description: The invoice that carries it.
+        description: The invoice that contains the credit line.
       - name: description
         data_type: varchar
         description: The line's text.
@@ -22,13 +22,16 @@ models:
         description: The line's reference.
       - name: dispute_id
         data_type: varchar
-        description: The dispute that it pays. Null if none could be told.
+        description: The dispute that the credit pays. Null if no dispute could be identified.
       - name: tied_by
         data_type: varchar
-        description: reference, description or amount.
+        description: >-
+          What links the credit to the dispute: the line's reference, description or amount.
       - name: amount
         data_type: decimal(38, 8)
-        description: The credit, or this dispute's share of it, as a positive amount. Negative if it takes a credit back.
+        description: >-
+          The credit, or this dispute's share of the credit, as a positive amount. Negative if the line takes a credit
+          back.
       - name: currency
         data_type: varchar
         description: The currency of the amount.
@@ -37,4 +40,4 @@ models:
         description: The invoice's file.
       - name: line
         data_type: integer
-        description: The physical line, from 1.
+        description: The line number in the invoice file, from 1.

@@ -1,13 +1,14 @@
 models:
   - name: fct_denials
-    description: >
-      One row per dispute, reason for a denial and cause. Denied money is in one row, and in one of the three amounts.
+    description: >-
+      One row per dispute, reason for denial and error type. Denied money is counted in only one row, and in only one of
+      the three amounts.
     data_tests:
       - grain: {arguments: {columns: [vendor, dispute_id, reason, error_type]}}
     columns:
       - name: vendor
         data_type: varchar
-        description: Who the dispute is with.
+        description: The vendor that the dispute is with.
       - name: dispute_id
         data_type: varchar
         description: The dispute, in fct_disputes.
@@ -16,7 +17,9 @@ models:
         description: The disputed invoice.
       - name: reason
         data_type: varchar
-        description: The vendor's latest reason. Spellings that differ only in case or a full stop are one.
+        description: >-
+          The vendor's latest reason for the denial. Spellings that differ only in letter case or a full stop count as
+          one reason.
       - name: error_type
         data_type: varchar
         description: The cause that we claimed. Null for a lump sum, or where later files disproved the claim.
@@ -28,10 +31,10 @@ models:
         description: How many claims were denied, in whole or in part. 0 for a lump sum.
       - name: denied_amount
         data_type: decimal(38, 8)
-        description: The denial stands.
+        description: The amount that is still denied, and has not been escalated.
       - name: escalated_amount
         data_type: decimal(38, 8)
-        description: It was escalated, and awaits an answer.
+        description: The amount that was denied and then escalated, and waits for the vendor's answer.
       - name: overturned_amount
         data_type: decimal(38, 8)
-        description: The vendor has since accepted or credited it.
+        description: The amount that the vendor first denied, and later accepted or credited.

@@ -8,7 +8,7 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who overcharged.
+        description: The vendor that overcharged.
       - name: invoice_id
         data_type: varchar
         description: The invoice with the errors. Recoveries count here, whichever invoice carried the credit.
@@ -17,37 +17,42 @@ models:
         description: The currency of the amounts.
       - name: found_amount
         data_type: decimal(38, 8)
-        description: Its errors as they now stand. Equals held + dismissed + unclaimed + claimed - lapsed.
+        description: >-
+          The current total of the invoice's errors. It equals the held, dismissed, unclaimed and claimed amounts, minus
+          lapsed_amount.
       - name: held_amount
         data_type: decimal(38, 8)
-        description: Not proved, and not claimed.
+        description: The errors that are held until a question is answered, and are in no sent pack.
       - name: dismissed_amount
         data_type: decimal(38, 8)
-        description: Given up by a person, and not claimed.
+        description: The errors that a person dismissed, and that are in no sent pack.
       - name: unclaimed_amount
         data_type: decimal(38, 8)
-        description: Claimable, and in no sent pack.
+        description: The errors that are claimable, and are in no sent pack.
       - name: claimed_amount
         data_type: decimal(38, 8)
-        description: In sent packs, except withdrawn ones. An escalation adds nothing to it.
+        description: The amount claimed in sent packs that are not withdrawn. An escalation does not add to this amount.
       - name: lapsed_amount
         data_type: decimal(38, 8)
-        description: Claimed, but no longer among the invoice's errors. Negative where claimed errors moved here.
+        description: >-
+          The amount that was claimed, but is no longer among the invoice's errors. Negative if claimed errors moved
+          here from another invoice.
       - name: recovered_amount
         data_type: decimal(38, 8)
-        description: Credited.
+        description: The amount that the vendor has credited.
       - name: refused_amount
         data_type: decimal(38, 8)
-        description: Claimed, and turned down.
+        description: The amount that the vendor denied, and that has not been escalated or recovered since.
       - name: outstanding_amount
         data_type: decimal(38, 8)
-        description: Claimed, and neither refused nor recovered.
+        description: The amount that was claimed, and is neither denied nor recovered.
       - name: escalated_amount
         data_type: decimal(38, 8)
-        description: The part of the outstanding amount that was denied, and that an escalation restates.
+        description: >-
+          The part of outstanding_amount that was denied and then escalated, and waits for the vendor's answer.
       - name: overdue_amount
         data_type: decimal(38, 8)
-        description: The part of the outstanding amount that is a missing credit.
+        description: The part of outstanding_amount for which an agreed credit has not come.
       - name: dispute_by
         data_type: date
         description: The last day for a dispute.
@@ -56,4 +61,5 @@ models:
         description: The least claim that is worth sending. A percentage in the settings is applied to this invoice.
       - name: is_worth_sending
         data_type: boolean
-        description: The invoice is loaded, and its unclaimed amount reaches the minimum and half a cent.
+        description: >-
+          True if the invoice is loaded, and unclaimed_amount is at least dispute_minimum and at least half a cent.

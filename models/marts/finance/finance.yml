@@ -10,13 +10,13 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls. Null for calls over no known vendor.
+        description: The vendor that carried the calls. Null if the trunk belongs to no known vendor.
       - name: call_date
         data_type: date
         description: The UTC day.
       - name: billing_cycle
         data_type: date
-        description: The first day of the vendor's cycle. A UTC day can touch two.
+        description: The first day of the vendor's cycle. One UTC day can be in two cycles.
       - name: direction
         data_type: varchar
         description: outbound or inbound.
@@ -34,19 +34,20 @@ models:
         description: Our answered calls.
       - name: talk_seconds
         data_type: decimal(18, 3)
-        description: Their talk time, by our log.
+        description: The talk time of the answered calls, by our log.
       - name: billed_seconds
         data_type: bigint
         description: The seconds that the vendor billed.
       - name: billed_amount
         data_type: decimal(38, 8)
-        description: The vendor's charges. Null if it lists none.
+        description: The total charge of the CDRs. Null if the CDRs give no charges.
       - name: expected_amount
         data_type: decimal(38, 8)
-        description: The calls priced by contract, unbilled ones included, as in fct_call_reconciliation.
+        description: >-
+          The contract price of the calls, including our calls that have no CDR, as in fct_call_reconciliation.
       - name: unbilled_amount
         data_type: decimal(38, 8)
-        description: The part of that for answered calls of ours that the vendor has not listed.
+        description: The part of expected_amount that is for our answered calls with no CDR.
       - name: unrated_amount
         data_type: decimal(38, 8)
         description: The charges of calls that no rate covers.
@@ -71,7 +72,7 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls. Null for calls over no known vendor.
+        description: The vendor that carried the calls. Null if the trunk belongs to no known vendor.
       - name: call_date
         data_type: date
         description: The UTC day.
@@ -80,7 +81,7 @@ models:
           - relationships: {arguments: {to: ref('dim_dates'), field: calendar_date}}
       - name: billing_cycle
         data_type: date
-        description: The first day of the vendor's cycle. A UTC day can touch two.
+        description: The first day of the vendor's cycle. One UTC day can be in two cycles.
       - name: direction
         data_type: varchar
         description: outbound or inbound.
@@ -98,19 +99,20 @@ models:
         description: Our answered calls.
       - name: talk_seconds
         data_type: decimal(18, 3)
-        description: Their talk time, by our log.
+        description: The talk time of the answered calls, by our log.
       - name: billed_seconds
         data_type: bigint
         description: The seconds that the vendor billed.
       - name: billed_amount
         data_type: decimal(38, 8)
-        description: The vendor's charges. Null if it lists none.
+        description: The total charge of the CDRs. Null if the CDRs give no charges.
       - name: expected_amount
         data_type: decimal(38, 8)
-        description: The calls priced by contract, unbilled ones included, as in fct_call_reconciliation.
+        description: >-
+          The contract price of the calls, including our calls that have no CDR, as in fct_call_reconciliation.
       - name: unbilled_amount
         data_type: decimal(38, 8)
-        description: The part of that for answered calls of ours that the vendor has not listed.
+        description: The part of expected_amount that is for our answered calls with no CDR.
       - name: unrated_amount
         data_type: decimal(38, 8)
         description: The charges of calls that no rate covers.
@@ -133,22 +135,22 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls.
+        description: The vendor that carried the calls.
       - name: billing_cycle
         data_type: date
         description: The first day of the vendor's cycle.
       - name: list_amount
         data_type: decimal(38, 8)
-        description: Our calls at the deck's rates. A CDR with no rate counts at its own charge.
+        description: The price of our calls at the deck's rates. A CDR with no rate counts at its own charge.
       - name: bundle_amount
         data_type: decimal(38, 8)
-        description: What the bundles take off.
+        description: The discount that bundles give.
       - name: tier_amount
         data_type: decimal(38, 8)
-        description: What volume tiers take off.
+        description: The discount that volume tiers give.
       - name: shortfall_amount
         data_type: decimal(38, 8)
-        description: What the rest falls short of the commitment.
+        description: The amount by which the cost after discounts is below the commitment.
       - name: cost_amount
         data_type: decimal(38, 8)
         description: list_amount, less bundle_amount and tier_amount, plus shortfall_amount.
@@ -166,7 +168,7 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls.
+        description: The vendor that carried the calls.
       - name: billing_cycle
         data_type: date
         description: The first day of the vendor's cycle.
@@ -175,25 +177,31 @@ models:
         description: The vendor's CDRs that belong to no loaded invoice.
       - name: uninvoiced_amount
         data_type: decimal(38, 8)
-        description: Their charges, or their contract price where the vendor lists no charges.
+        description: >-
+          The charges of the CDRs that belong to no loaded invoice. If the CDRs give no charges, their contract price.
       - name: uninvoiced_expected_amount
         data_type: decimal(38, 8)
-        description: What the contract allows for them.
+        description: The contract price of the CDRs that belong to no loaded invoice.
       - name: unlisted_calls
         data_type: bigint
-        description: Our answered calls that the vendor has neither listed nor, as far as can be told, invoiced.
+        description: Our answered calls that have no CDR, and that no loaded invoice appears to bill.
       - name: unlisted_amount
         data_type: decimal(38, 8)
-        description: Their contract price. A call that no deck row covers adds nothing.
+        description: The contract price of unlisted_calls. A call with no rate in the deck adds nothing.
       - name: presumed_invoiced_amount
         data_type: decimal(38, 8)
-        description: The price of unlisted calls in an invoice whose CDRs are incomplete. It is not accrued.
+        description: >-
+          The price of our calls that have no CDR, in the period of an invoice whose CDRs are incomplete. The invoice
+          probably bills these calls, so they are not accrued.
       - name: discount_amount
         data_type: decimal(38, 8)
-        description: What bundles and volume tiers take off the uninvoiced calls, as far as their CDRs do not show it.
+        description: >-
+          The discount from bundles and volume tiers on the uninvoiced calls, if their CDRs do not already include it.
       - name: shortfall_amount
         data_type: decimal(38, 8)
-        description: What the cycle's calls so far fall short of the commitment, until the whole cycle is invoiced.
+        description: >-
+          The amount by which the cycle's calls so far are below the commitment. It is accrued until the whole cycle is
+          invoiced.
       - name: accrued_amount
         data_type: decimal(38, 8)
         description: uninvoiced_amount plus unlisted_amount, less discount_amount, plus shortfall_amount.
@@ -214,7 +222,7 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls.
+        description: The vendor that carried the calls.
       - name: billing_cycle
         data_type: date
         description: The first day of the vendor's cycle.
@@ -223,34 +231,35 @@ models:
         description: Our outbound calls, answered or not.
       - name: answered_calls
         data_type: bigint
-        description: Those that were answered.
+        description: Our outbound calls that were answered.
       - name: answer_ratio
         data_type: double
-        description: answered_calls over own_calls, known as ASR. It is 1 for a log that lists only answered calls.
+        description: >-
+          answered_calls divided by own_calls, known as ASR. It is 1 for a log that lists only answered calls.
       - name: mean_duration_seconds
         data_type: double
         description: The mean talk time of the answered calls, known as ACD.
       - name: vendor_records
         data_type: bigint
-        description: The vendor's records.
+        description: The number of the vendor's CDRs.
       - name: match_rate
         data_type: double
-        description: The share of them paired with a call of ours.
+        description: The share of CDRs that are matched with a call of ours.
       - name: wrong_records
         data_type: bigint
-        description: Those with a proved error.
+        description: The number of CDRs with a claimable error.
       - name: error_rate
         data_type: double
-        description: wrong_records over vendor_records.
+        description: wrong_records divided by vendor_records.
       - name: billed_amount
         data_type: decimal(38, 8)
-        description: The charges of the vendor's records.
+        description: The total charge of the CDRs.
       - name: overcharged_amount
         data_type: decimal(38, 8)
-        description: The proved errors in them. Errors on an invoice's own lines are not counted.
+        description: The total of the claimable errors on CDRs. Errors on invoice lines are not counted.
       - name: overcharged_share
         data_type: double
-        description: overcharged_amount over billed_amount.
+        description: overcharged_amount divided by billed_amount.
       - name: currency
         data_type: varchar
         description: The currency of the amounts.
@@ -264,10 +273,10 @@ models:
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls.
+        description: The vendor that carried the calls.
       - name: other_vendor
         data_type: varchar
-        description: Whose deck they are priced on.
+        description: The vendor whose deck is used for the comparison.
       - name: destination
         data_type: varchar
         description: Where the called number is. See dim_destinations.
@@ -282,19 +291,19 @@ models:
         description: The answered calls with a talk time.
       - name: priced_calls
         data_type: bigint
-        description: Those that both decks have a rate for. Both amounts cover only these.
+        description: The calls for which both decks have a rate. own_amount and other_amount cover only these calls.
       - name: priced_share
         data_type: double
-        description: priced_calls over calls.
+        description: priced_calls divided by calls.
       - name: own_amount
         data_type: decimal(38, 8)
-        description: Their price on the vendor's own deck, from our talk time.
+        description: The price of priced_calls on the deck of the vendor that carried them, from our talk time.
       - name: currency
         data_type: varchar
         description: The currency of own_amount and saving.
       - name: other_amount
         data_type: decimal(38, 8)
-        description: Their price on the other vendor's deck.
+        description: The price of priced_calls on the other vendor's deck.
       - name: other_currency
         data_type: varchar
         description: The currency of other_amount.
@@ -306,4 +315,4 @@ models:
         description: Whether the figures come from a sample.
       - name: has_terms
         data_type: boolean
-        description: Whether the other vendor's increments and decimals are stated. If not, other_amount errs low.
+        description: True if the other vendor's increments and decimals are stated. If not, other_amount may be too low.

@@ -1,6 +1,7 @@
 models:
   - name: fct_fraud_signals
-    description: One row per incident that looks like fraud. It is a reason to look, not a proof.
+    description: >-
+      One row per incident that looks like fraud. A signal is a reason to investigate, and does not prove fraud.
     data_tests:
       - grain: {arguments: {columns: [signal_id]}}
     columns:
@@ -30,13 +31,13 @@ models:
         description: The unit of observed, threshold and baseline.
       - name: observed
         data_type: decimal(18, 1)
-        description: The measure at the height of the incident.
+        description: The highest value during the incident, in the unit that measure names.
       - name: threshold
         data_type: bigint
-        description: The setting that it had to reach.
+        description: The value in the settings that observed had to reach to raise a signal.
       - name: baseline
         data_type: decimal(18, 1)
-        description: The subject's usual daily peak. 0 where it has no such habit.
+        description: The subject's usual daily peak. 0 if the subject does not normally make such calls.
       - name: baseline_days
         data_type: integer
         description: The days of call log that the baseline was taken from.
@@ -45,13 +46,13 @@ models:
         description: The calls in the incident, answered or not.
       - name: answered_calls
         data_type: bigint
-        description: Those that were answered.
+        description: The calls in the incident that were answered.
       - name: brief_calls
         data_type: bigint
-        description: Those unanswered, or over in 30 seconds (5 for wangiri).
+        description: The calls in the incident that were unanswered, or ended within 30 seconds (5 seconds for wangiri).
       - name: talk_minutes
         data_type: decimal(18, 1)
-        description: Their talk time.
+        description: The talk time of the calls in the incident.
       - name: called_numbers
         data_type: bigint
         description: The different numbers called.
@@ -60,7 +61,7 @@ models:
         description: The different caller IDs shown.
       - name: peak_lines
         data_type: bigint
-        description: The most calls that were up at once.
+        description: The highest number of calls in progress at the same time.
       - name: top_number
         data_type: varchar
         description: The outside number with the most talk time, or else the most calls.
@@ -72,7 +73,9 @@ models:
         description: What the calls cost, as billed or else by the deck. For wangiri, the calls back. Null where none has a price.
       - name: currency
         data_type: varchar
-        description: Of exposed_amount. Where vendors differ, the one with the most priced calls.
+        description: >-
+          The currency of exposed_amount. If the calls are in several currencies, the currency with the most priced
+          calls.
       - name: other_currencies
         data_type: varchar
         description: The cost in any other currency, such as 3.20 EUR. It is not part of exposed_amount.
@@ -95,16 +98,18 @@ models:
         description: What to block, and which vendors to tell.
 
   - name: fct_false_answer_routes
-    description: One row per vendor, destination and spell of days with signs of false answer supervision.
+    description: >-
+      One row per vendor, destination and period with signs of false answer supervision, which bills a call as answered
+      before anyone answers.
     data_tests:
       - grain: {arguments: {columns: [vendor, destination, first_date]}}
     columns:
       - name: vendor
         data_type: varchar
-        description: Who carried the calls.
+        description: The vendor that carried the calls.
       - name: destination
         data_type: varchar
-        description: Where they went, by the first four digits of the number.
+        description: The destination of the calls, by the first four digits of the number.
       - name: first_date
         data_type: date
         description: The first suspect UTC day.
@@ -116,34 +121,38 @@ models:
         description: The days that the figures cover.
       - name: compared_with
         data_type: varchar
-        description: other_vendors or own_past. The usual figures are those of the first suspect day.
+        description: >-
+          Where the usual figures come from: other_vendors (to the same destination) or own_past (this route's earlier
+          days). The usual figures are those for the first suspect day.
       - name: calls
         data_type: bigint
-        description: Attempts on those days.
+        description: The calls on the suspect days, answered or not.
       - name: answered_calls
         data_type: bigint
-        description: Those that our log shows as answered.
+        description: The calls on the suspect days that our log shows as answered.
       - name: answer_ratio
         data_type: decimal(4, 3)
-        description: Answers per attempt.
+        description: answered_calls divided by calls.
       - name: usual_answer_ratio
         data_type: decimal(4, 3)
-        description: The same for the yardstick.
+        description: The answer_ratio of the calls that compared_with names.
       - name: instant_share
         data_type: decimal(4, 3)
         description: The share of answers that came within 2 seconds. Null where nothing shows ringing time.
       - name: usual_instant_share
         data_type: decimal(4, 3)
-        description: The same for the yardstick.
+        description: The instant_share of the calls that compared_with names.
       - name: short_share
         data_type: decimal(4, 3)
         description: The share of answered calls that lasted 20 seconds or less.
       - name: usual_short_share
         data_type: decimal(4, 3)
-        description: The same for the yardstick.
+        description: The short_share of the calls that compared_with names.
       - name: exposed_amount
         data_type: decimal(38, 8)
-        description: What the near-instant and the short calls cost, honest ones included. Never a claim.
+        description: >-
+          The cost of the calls that were answered almost at once or were short, including genuine calls. This amount is
+          never claimed.
       - name: currency
         data_type: varchar
         description: The vendor's currency.

@@ -1,8 +1,8 @@
 models:
   - name: fct_number_holdings
-    description: >
-      One row per number and spell for which an account held it with a vendor. Spells of one number overlap only
-      where the inventory contradicts itself.
+    description: >-
+      One row per number and period in which an account had the number with a vendor. The periods of one number overlap
+      only if the inventory contradicts itself.
     data_tests:
       - grain: {arguments: {columns: [number, vendor, account, held_from]}}
     columns:
@@ -11,25 +11,27 @@ models:
         description: Our number in E.164, or a short code as written.
       - name: vendor
         data_type: varchar
-        description: Who rents it to us. Null if the inventory names no known vendor.
+        description: The vendor that rents the number to us. Null if the inventory names no known vendor.
       - name: account
         data_type: varchar
-        description: The account that it is assigned to.
+        description: The account to which the number is assigned.
       - name: held_from
         data_type: date
-        description: The first day. Null if the inventory gives none.
+        description: >-
+          The first day on which the account had the number with this vendor. Null if the inventory gives no date.
       - name: held_until
         data_type: date
-        description: The last day. Null while we still hold it.
+        description: >-
+          The last day on which the account had the number with this vendor. Null if the account still has the number.
       - name: monthly_rent
         data_type: decimal(18, 8)
-        description: The rent by our inventory.
+        description: The monthly rent of the number, by our inventory.
       - name: currency
         data_type: varchar
         description: The currency of the vendor's contract.
       - name: file
         data_type: varchar
-        description: The latest inventory file that says so.
+        description: The latest inventory file that gives this row.
       - name: line
         data_type: integer
-        description: The line in that file.
+        description: The line number in the inventory file.

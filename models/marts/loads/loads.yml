@@ -1,6 +1,6 @@
 models:
   - name: fct_load_batches
-    description: One row per file seen. records_read = records_loaded + records_duplicate + records_rejected.
+    description: One row per delivered file. records_read = records_loaded + records_duplicate + records_rejected.
     data_tests:
       - grain: {arguments: {columns: [batch_id]}}
     columns:
@@ -9,7 +9,7 @@ models:
         description: The batch's number, in order of arrival.
       - name: feed
         data_type: varchar
-        description: The feed that claimed the file.
+        description: The feed to which the file belongs.
       - name: kind
         data_type: varchar
         description: The feed's kind.
@@ -40,28 +40,28 @@ models:
         description: Why the file is not loaded.
       - name: repeats_batch_id
         data_type: integer
-        description: The batch that holds this file's rows instead.
+        description: For a duplicate file, the batch whose rows are counted instead.
       - name: records_read
         data_type: bigint
-        description: Records in the file. Titles, headers, totals and blank lines are not records.
+        description: The number of data rows in the file. Titles, headers, totals and blank lines are not counted.
       - name: records_loaded
         data_type: bigint
-        description: Records that count.
+        description: The rows that are loaded and used in the results.
       - name: records_duplicate
         data_type: bigint
-        description: Records that were delivered more than once.
+        description: The rows that are not counted, because they repeat other rows or were replaced.
       - name: records_rejected
         data_type: bigint
-        description: Records refused, or withdrawn with their file.
+        description: The rows that were rejected. For a failed or withdrawn file, all its rows.
       - name: records_joined
         data_type: bigint
-        description: Loaded records that are later parts of a call, and are reconciled under its first.
+        description: The loaded rows that are later parts of a call, and are joined to the call's first part.
       - name: is_incomplete
         data_type: boolean
         description: Whether the file's header or trailer disagrees with its rows.
       - name: incomplete_reason
         data_type: varchar
-        description: How they disagree.
+        description: How the file's header or trailer disagrees with its rows.
       - name: sequence_number
         data_type: bigint
         description: The sender's own number for the file.
@@ -100,16 +100,16 @@ models:
         description: When the step began.
       - name: finished_at
         data_type: timestamp
-        description: When it ended.
+        description: When the step ended.
       - name: records
         data_type: bigint
-        description: The records that it handled.
+        description: The number of rows that the step handled.
       - name: error
         data_type: varchar
-        description: Why it failed, if it did.
+        description: Why the step failed. Null if the step succeeded.
 
   - name: fct_rejected_records
-    description: One row per refused row.
+    description: One row per rejected row, which is a row of a file that could not be loaded.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
     columns:
@@ -118,33 +118,33 @@ models:
         description: Identifies the row.
       - name: batch_id
         data_type: integer
-        description: Its batch.
+        description: The batch that delivered the row.
         data_tests:
           - not_null
           - relationships: {arguments: {to: ref('fct_load_batches'), field: batch_id}}
       - name: feed
         data_type: varchar
-        description: Its feed.
+        description: The feed of the file that contains the row.
       - name: file
         data_type: varchar
-        description: Its file.
+        description: The file that contains the row.
       - name: line
         data_type: integer
-        description: Its physical line, from 1.
+        description: The line number of the row in the file, from 1.
       - name: reason
         data_type: varchar
-        description: Why it was refused.
+        description: Why the row was rejected.
       - name: raw_text
         data_type: varchar
         description: The row as delivered.
       - name: is_harmless
         data_type: boolean
-        description: The row is no call, charge or rate, such as a balance line, so nothing is lost with it.
+        description: True if the row is not a call, charge or rate, so nothing is lost. An example is a balance line.
 
   - name: fct_duplicate_records
-    description: >
-      One row per row of a loaded file that another row stands for. A file resent whole is in fct_load_batches
-      instead.
+    description: >-
+      One row per row of a loaded file that is not counted separately, because another row is counted instead. A file
+      that was sent again whole is in fct_load_batches.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}
     columns:
@@ -153,29 +153,30 @@ models:
         description: Identifies the row.
       - name: batch_id
         data_type: integer
-        description: Its batch.
+        description: The batch that delivered the row.
       - name: file
         data_type: varchar
-        description: Its file.
+        description: The file that contains the row.
       - name: line
         data_type: integer
-        description: Its physical line, from 1.
+        description: The line number of the row in the file, from 1.
       - name: reason
         data_type: varchar
-        description: >
-          repeated (delivered before), joined (a later part of a call) or restated (an invoice line sent again).
+        description: >-
+          repeated (delivered before), corrected (replaced by a correction), joined (a later part of a call) or restated
+          (an invoice line sent again).
       - name: repeats_batch_id
         data_type: integer
-        description: The batch of the row that stands for it.
+        description: The batch of the row that is counted instead.
       - name: repeats_file
         data_type: varchar
-        description: That row's file.
+        description: The file of the row that is counted instead.
       - name: repeats_line
         data_type: integer
-        description: That row's physical line.
+        description: The line number of the row that is counted instead.
 
   - name: fct_feed_gaps
-    description: One row per stretch of time in which a feed's records may be missing.
+    description: One row per period in which a feed's rows may be missing.
     data_tests:
       - grain: {arguments: {columns: [feed, gap_from, gap_until, reason]}}
     columns:
@@ -193,16 +194,16 @@ models:
         description: When the gap begins. Null if it has no known beginning.
       - name: gap_until
         data_type: timestamp
-        description: When it ends. Null if it has no known end.
+        description: When the gap ends. Null if the gap has no known end.
       - name: reason
         data_type: varchar
         description: What is missing.
       - name: is_edge
         data_type: boolean
-        description: Whether it is merely the time before the feed's first file or after its last.
+        description: True if the gap is only the time before the feed's first file or after its last file.
 
   - name: fct_feed_coverage
-    description: One row per feed of calls and UTC hour.
+    description: One row per UTC hour and feed of call logs, CDRs or usage logs.
     data_tests:
       - grain: {arguments: {columns: [feed, hour_start]}}
     columns:
@@ -211,7 +212,7 @@ models:
         description: The feed.
       - name: kind
         data_type: varchar
-        description: call_log or vendor_cdr.
+        description: call_log, vendor_cdr or usage_log.
       - name: vendor
         data_type: varchar
         description: The feed's vendor, where it names one.
@@ -220,16 +221,16 @@ models:
         description: The start of the hour.
       - name: files
         data_type: bigint
-        description: Files with records in the hour.
+        description: The number of files with rows in the hour.
       - name: records
         data_type: bigint
-        description: Records in the hour, without repeats.
+        description: The number of rows in the hour, without duplicates.
       - name: is_covered
         data_type: boolean
-        description: Whether no gap touches the hour.
+        description: True if no part of the hour is in a gap of the feed.
       - name: gap_reason
         data_type: varchar
-        description: What is missing, if a gap does.
+        description: What is missing in the hour. Null if the hour is covered.
 
   - name: fct_attention
     description: One row per thing that a person should look at. A run's summary prints these.
@@ -241,7 +242,7 @@ models:
         description: The place in the list, most urgent first.
       - name: needs_a_person
         data_type: boolean
-        description: Whether data was refused or could not be fetched, which makes a run exit with status 3.
+        description: True if data was rejected, is incomplete or could not be fetched. The run then exits with status 3.
       - name: topic
         data_type: varchar
         description: The kind of problem.
@@ -253,7 +254,7 @@ models:
         description: What is wrong.
       - name: advice
         data_type: varchar
-        description: What to do about it.
+        description: What to do about the problem.
       - name: amount
         data_type: decimal(38, 8)
         description: The money that is held, unchecked or exposed to fraud. Null where no amount is known.
@@ -268,10 +269,10 @@ models:
     columns:
       - name: built_at
         data_type: timestamp
-        description: When it began, in UTC. Whatever was loaded or decided before then is in the marts.
+        description: When the build began, in UTC. Everything loaded or decided before then is in the marts.
       - name: reconciler_version
         data_type: varchar
-        description: The release that built them.
+        description: The release of Reconciler that built the marts.
       - name: workspace
         data_type: varchar
         description: The workspace's folder, under which the call-level marts have their files.
