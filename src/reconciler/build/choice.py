@@ -27,7 +27,8 @@ def own_project(workspace: Workspace, settings: Settings) -> Path | None:
     manifest = Manifest.read(workspace)
     is_other = manifest.project not in ("", str(INSTALLED)) and manifest.project_files != fingerprint_of_files()
     # The validated settings cannot tell `project: null` from no such key.
-    if is_other and "project" not in (parse_yaml(workspace.settings_file.read_bytes(), "reconciler.yml") or {}):
+    given = parse_yaml(workspace.settings_file.read_bytes(), "reconciler.yml") if is_other else None
+    if is_other and not (isinstance(given, dict) and "project" in given):
         raise UsageError(
             f"The dbt project in {manifest.project} built the current marts, and this run would use the installed "
             f"project instead. Choose one in reconciler.yml: write `project: {manifest.project}` to keep your project, "
