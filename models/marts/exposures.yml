@@ -5,7 +5,11 @@ exposures:
     description: The pages that `reconciler report` writes.
     owner: {name: Finance}
     depends_on:
+      - ref('dim_currencies')
       - ref('dim_error_types')
+      - ref('dim_vendors')
+      - ref('fct_dispute_claims')
+      - ref('fct_rate_changes')
       - ref('fct_accruals')
       - ref('fct_attention')
       - ref('fct_call_reconciliation')

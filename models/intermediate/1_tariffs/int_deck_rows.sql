@@ -5,6 +5,11 @@ with rates as not materialized (
         on rates.series_key = decks.series_key and rates.batch_id = decks.batch_id
 ),
 
+deleted as (
+    select * from rates
+    where is_deleted
+),
+
 -- A row that deletes a code ends the rows before it. Undated, it could have done so at any time.
 deletions as (
     select
@@ -13,7 +18,7 @@ deletions as (
         filter (where deleted.is_dated) as closing,
         not bool_and(deleted.is_dated) as has_no_date
     from rates
-    inner join (select * from rates where is_deleted) as deleted on rates.prefix_key = deleted.prefix_key
+    inner join deleted on rates.prefix_key = deleted.prefix_key
     where
         not rates.is_deleted and deleted.origin_prefix in ('', rates.origin_prefix)
         and deleted.time_band in ('', rates.time_band) and deleted.from_s in (0, rates.from_s)

@@ -1,6 +1,7 @@
 {{ config(materialized='partitioned', meta={'scope': {'vendor': 'vendor'}}) }}
 
--- An invoice with no CDRs bills calls by destination and jurisdiction, so it is checked against the highest rate of each.
+-- An invoice with no CDRs bills calls by destination and jurisdiction, so it is checked against the highest rate
+-- of each.
 with added as (
     select distinct vendor from {{ ref('int_rates') }}
     where layer <> ''

@@ -21,7 +21,7 @@ with timeline as materialized (
         price,
         if(lag(closing.at) over line = opening.at, lag({ 'rate_key': rate_key, 'price': price }) over line, null)
             as previous,
-        lead(opening.at) over line is distinct from closing.at and closing.at < '9999-01-01' as is_last
+        (lead(opening.at) over line is distinct from closing.at) and closing.at < '9999-01-01' as is_last
     from {{ ref('int_listed_rates') }}
     window line as (partition by line_key order by opening.at)
 ),

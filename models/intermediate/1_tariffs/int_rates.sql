@@ -1,4 +1,6 @@
-{{ config(materialized='partitioned', meta={'scope': {'vendor': 'vendor', 'from': 'effective_from', 'until': 'effective_to'}}) }}
+{{ config(
+    materialized='partitioned', meta={'scope': {'vendor': 'vendor', 'from': 'effective_from', 'until': 'effective_to'}}
+) }}
 
 with listed as not materialized (
     select * from {{ ref('int_listed_rates') }}
@@ -65,7 +67,7 @@ select
     rates.from_s,
     rates.opening.at as effective_from,
     rates.closing.at as effective_to,
-    unnest(rates.price),
+    unnest(rates.price), -- noqa: AL03
     rates.percent,
     rates.destination,
     rates.origin,

@@ -53,11 +53,20 @@ typed as (
         coalesce(lines.from_second, 0) as from_s,
         moments.percent,
         {
-            'international_units': {{ deck_units('coalesce(rate, interstate_rate, indeterminate_rate, intrastate_rate)') }},
-            'interstate_units': {{ deck_units('coalesce(interstate_rate, rate, indeterminate_rate, intrastate_rate)') }},
-            -- Where a deck gives no rate for a jurisdiction, use the highest that could apply, so as never to overclaim.
-            'intrastate_units': {{ deck_units('coalesce(intrastate_rate, rate, greatest(interstate_rate, indeterminate_rate))') }},
-            'indeterminate_units': {{ deck_units('coalesce(indeterminate_rate, greatest(rate, interstate_rate, intrastate_rate))') }},
+            'international_units': {{ deck_units(
+                'coalesce(rate, interstate_rate, indeterminate_rate, intrastate_rate)'
+            ) }},
+            'interstate_units': {{ deck_units(
+                'coalesce(interstate_rate, rate, indeterminate_rate, intrastate_rate)'
+            ) }},
+            -- Where a deck gives no rate for a jurisdiction, use the highest that could apply.
+            -- Then no claim is too high.
+            'intrastate_units': {{ deck_units(
+                'coalesce(intrastate_rate, rate, greatest(interstate_rate, indeterminate_rate))'
+            ) }},
+            'indeterminate_units': {{ deck_units(
+                'coalesce(indeterminate_rate, greatest(rate, interstate_rate, intrastate_rate))'
+            ) }},
             'first_rate_units': {{ deck_units('first_rate') }},
             'fee_units': {{ deck_units('connect_fee') }},
             'minimum_units': {{ deck_units('minimum_charge') }},

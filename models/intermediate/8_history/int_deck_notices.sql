@@ -55,11 +55,12 @@ unchecked_notice as (
             || ' with no date of notice, such as those in ' || max(deck_file),
             'notice was not checked, since no deck has a date of notice'
         ) || '.' as problem,
-        'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table or part of the file name.'
+        'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table '
+        || 'or part of the file name.'
             as advice
     from decks
     semi join {{ ref('stg_terms') }} as terms on decks.vendor = terms.vendor and terms.notice_days > 0
-    where increases_without_notice_date > 0 or vendor not in (select vendor from decks where has_notice_dates)
+    where increases_without_notice_date > 0 or vendor not in (select vendor from decks as dated where has_notice_dates)
     group by vendor
 ),
 

@@ -32,7 +32,7 @@ select
     )), '; '), '') as examples,
     types.hold_reason,
     types.innocent_reason,
-    replace(types.step, 'DATE', held.last_date::varchar) as step,
+    replace(types.step, 'YYYY-MM-DD', held.last_date::varchar) as step,
     types.answer_lasts
 from held
 left join worded on held.doubt_id = worded.doubt_id and held.vendor = worded.vendor and held.currency = worded.currency

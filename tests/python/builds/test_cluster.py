@@ -60,7 +60,8 @@ def test_the_marts_equal_one_machines_though_a_day_is_split_and_a_worker_killed(
     finally:
         done.set()
         killer.join()
-    assert (status, bool(killed), "in 2 pieces" in capsys.readouterr().err) == (0, True, True)
+    printed = capsys.readouterr().err
+    assert (status, bool(killed), "in 2 pieces" in printed) == (0, True, True), printed[-2000:]
     assert facts(spread.root) == facts(alone.root)
 
 

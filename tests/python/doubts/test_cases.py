@@ -201,7 +201,7 @@ def a_second_tax_is_asked_about(company, name):
     vendor.invoice("March", "6.00")
     vendor.invoice("March", "1.50", line_type="tax", description="VAT")
     vendor.invoice("March", "0.40", line_type="tax", description="Levy")
-    return {("wrong_tax", "claimable"): "0.3", ("wrong_tax", "other_tax"): "0.4"}
+    return {("wrong_tax", "claimable"): "0.3", ("wrong_tax", "price_unknown"): "0.4"}
 
 
 def lost_day(company, name, stray):

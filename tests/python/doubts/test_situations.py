@@ -14,7 +14,7 @@ LIMITS = {"our_clock_is_stepped_back", "recording_charged_by_the_minute", "unsig
 # The question that each of these must raise, the largest by money, and words that name its true cause.
 ASKED = {
     "afternoon_lost": ("log_gap", "has no answered call from"),
-    "attempt_fee_unstated": ("logs_not_confirmed", "shows as unanswered"),
+    "attempt_fee_unstated": ("logs_not_confirmed", "shows these calls as unanswered"),
     "band_changes_mid_call": ("prices_not_confirmed", "State split_at_bands"),
     "caribbean_not_in_deck": ("prices_not_confirmed", "+1876"),
     "deck_missing": ("prices_not_confirmed", "since 8 October"),

@@ -58,7 +58,7 @@ def test_the_account_is_the_holder_at_the_time(office, look):
         (NUMBER, "2026-03-03", "2026-03-03", "no_data", "a scheduled file is missing"),
         (NUMBER, "2026-04-01", "2026-04-02", "no_data", "after the last file"),
         (NUMBER, "2025-01-01", "2025-01-02", "no_data", "no call log covers it"),
-        ("2125550177", "2026-03-02", "2026-03-02", "no_calls_in_partial_data", "refused row that may be this number's"),
+        ("2125550177", "2026-03-02", "2026-03-02", "no_calls_in_partial_data", "rejected row that may be a call of"),
     ],
 )
 def test_no_calls_is_told_from_no_data(office, look, number, first, last, result, reason):

@@ -28,7 +28,7 @@ def test_each_kind_of_error_can_be_checked_on_paper_and_has_its_status(demo, wor
             rf"Error {error_id}: .*?, ([\d.]+) [A-Z]{{3}}, {status} (.*?)(?: Error \w{{16}}:|$)", text
         ).groups()
         assert Decimal(stated) == amount
-        assert ("The files prove it" in own, "reconciler release" in own) == (status == "claimable", status == "held")
+        assert (" Evidence " in own, "reconciler release" in own) == (status == "claimable", status == "held")
         if row_key:
             [(overcharge,)] = demo.query("select sum(amount) from fct_vendor_errors where row_key = ?", row_key)
             assert check_on_paper(text) == overcharge
@@ -64,7 +64,7 @@ def test_findings_and_doubts_have_their_totals_and_their_step(demo, workspace):
         text = explain(workspace, finding_id)
         assert re.match(rf"Finding {finding_id}: .*?, {status} What", text)
         assert Decimal(re.search(r" Sum ([\d.]+)", text)[1]) == amount
-    doubts = demo.query("select doubt_id, claims, step from fct_doubts")
+    doubts = demo.query("select doubt_id, sum(claims), arg_max(step, amount) from fct_doubts group by 1, currency")
     assert doubts
     for doubt_id, claims, step in doubts:
         text = explain(workspace, doubt_id.upper())

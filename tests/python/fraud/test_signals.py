@@ -147,6 +147,5 @@ def test_every_signal_is_explained(company):
 
 
 def test_the_run_points_to_the_signals(company):
-    assert company.query("select problem from fct_attention where topic = 'fraud' and subject = 'robocall'") == [
-        ("2 signals of robocall. The latest began on 2026-03-19, for call-centre.",)
-    ]
+    [(problem,)] = company.query("select problem from fct_attention where topic = 'fraud' and subject = 'robocall'")
+    assert problem.startswith("Possible fraud (robocall, 2 signals). On 2026-03-19, call-centre: 1,000 calls")

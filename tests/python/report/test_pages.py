@@ -169,7 +169,7 @@ def test_a_held_finding_gives_its_reason_hours_and_step_and_asserts_nothing(demo
     began = sorted(record.call.connected_at for record in held if record.record_id in records)
     page.goto((report / "invoices.html").as_uri())
     text = text_of(page, f"details:has(#finding-{finding})")
-    assert "Held Suspected: " in text and "does not cover" in text and "Next step: Deliver" in text
+    assert "Held Suspected: " in text and "does not cover" in text and "Next step: Put the missing" in text
     hours = re.search("between (.+?) and (.+?) UTC", text).groups()
     for shown, true in zip(hours, (began[0], began[-1]), strict=True):
         assert abs(datetime.strptime(shown, "%d %b %Y %H:%M") - true.replace(tzinfo=None)).total_seconds() < 90

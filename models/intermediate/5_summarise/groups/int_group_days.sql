@@ -1,4 +1,5 @@
 {{ config(materialized='partitioned') }}
+{% set outcome = 'vendor, day, is_busy, our_call, is_overcharged, seconds_difference, price' %}
 
 -- A busy day is its own evidence, so it needs only the groups that have an overcharge on that day.
 with days as (
@@ -27,7 +28,7 @@ calls as (
 -- Counting comes before naming, so that millions of calls are read once and never multiplied by their groups.
 counted as (
     select
-        vendor, day, is_busy, our_call, is_overcharged, seconds_difference, price,
+        {{ outcome }},
         direction, jurisdiction, origin, called_area, prefix,
         hour_start, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra,
         callee_e164, callee_text, caller_e164,
@@ -35,21 +36,18 @@ counted as (
         min(began_at) as first_at,
         max(began_at) as last_at
     from calls
-    group by
-        vendor, day, is_busy, our_call, is_overcharged, seconds_difference, price,
-        grouping sets (
-            (direction, jurisdiction, origin, called_area, prefix),
-            (hour_start),
-            (length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
-            (callee_e164, callee_text),
-            (caller_e164)
-        )
+    group by grouping sets (
+        ({{ outcome }}, direction, jurisdiction, origin, called_area, prefix),
+        ({{ outcome }}, hour_start),
+        ({{ outcome }}, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
+        ({{ outcome }}, callee_e164, callee_text),
+        ({{ outcome }}, caller_e164)
+    )
 ),
 
 grouped as (
     {{ in_groups(
-        'counted', 'vendor, day, is_busy, our_call, is_overcharged, seconds_difference, price, calls.calls, first_at, last_at',
-        ref('int_destination_prefixes')
+        'counted', outcome ~ ', calls.calls, first_at, last_at', ref('int_destination_prefixes')
     ) }}
 )
 

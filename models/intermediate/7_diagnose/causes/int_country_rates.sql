@@ -1,6 +1,7 @@
 {% set most_rates = 12 %}
 
--- A charge may follow the rate of another destination in the same country, as when a fixed number is billed as a mobile.
+-- A charge may follow the rate of another destination in the same country, as when a fixed number is billed as a
+-- mobile.
 -- Where a country has many rates, one of them always fits by chance, so those countries are left out.
 with countries as (
     select distinct overcharges.vendor, overcharges.day, overcharges.direction, codes.dialling_code::varchar as code

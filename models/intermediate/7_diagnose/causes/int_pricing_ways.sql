@@ -1,4 +1,5 @@
--- A way is the contract's price with one thing changed. Each is priced as a call is, and the lowest precedence is tried first.
+-- A way is the contract's price with one thing changed. Each is priced as a call is, and the lowest precedence
+-- is tried first.
 with mispriced as not materialized (
     select * from {{ ref('int_mispriced_calls') }}
 ),
@@ -15,7 +16,8 @@ ways as materialized (
         mispriced.terms_from,
         mispriced.marked_fee_units
     from (
-        select record_key, 0 as precedence from mispriced -- The contract's own price, which has no error_type.
+        -- The contract's own price, which has no error_type.
+        select record_key, 0 as precedence from mispriced as at_contract_price
         union by name
         select * from {{ ref('int_ways_by_other_rows') }}
         union by name
@@ -30,7 +32,7 @@ choices as (
     inner join (select record_key, layer, rate_key, unnest(uses) as used from {{ ref('int_rates_to_try') }}) as own
         on ways.record_key = own.record_key and ways.layer is distinct from own.layer
     union all by name
-    select class_key, unnest(other_rows, recursive := true) from ways
+    select class_key, unnest(other_rows, recursive := true) from ways -- noqa: AL03
 ),
 
 chosen as (

@@ -76,7 +76,7 @@ toll_fraud as (
         and patterns.kind in ('callee', 'area', 'deck_row', 'destination', 'jurisdiction', 'similar')
         and patterns.share_of_group >= {{ var('pattern_named_share') }}
     window one_day as (partition by suspects.vendor, suspects.day)
-    -- A gateway with no log calls many numbers in many countries. Fraud repeats a few numbers, or keeps to a few places.
+    -- A gateway with no log calls many numbers in many countries. Fraud keeps to a few numbers or places.
     qualify
         sum(suspects.billed_seconds) over one_day >= fraud.threshold * 60
         and (patterns.kind <> 'jurisdiction' or count(*) over one_day >= 2 * count(distinct suspects.callee_e164) over one_day)

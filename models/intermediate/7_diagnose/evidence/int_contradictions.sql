@@ -32,7 +32,7 @@ explained as (
                 -- A CDR can show rounded seconds beside a charge for the exact ones.
                 and amount * expected_seconds >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
                 then 'the charge follows other increments than the contract states'
-            when pattern_kind is distinct from 'all' or share_overcharged < {{ var('cause_share') }} then null
+            when coalesce(pattern_kind, '') <> 'all' or share_overcharged < {{ var('cause_share') }} then null
             when error_subtype = 'uncontracted' and is_fee_stated then 'the charge has a fee beyond the stated connect fee'
             when error_type = 'wrong_rounding' then 'the charge follows another rounding than the contract states'
         end as breach

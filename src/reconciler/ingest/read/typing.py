@@ -63,7 +63,7 @@ def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.
 
 
 def rejected_rows(typed: pa.Table, kind: str) -> pa.Table:
-    """The refused rows of a typed table, with the number that each is about where its cell can be trusted."""
+    """The rejected rows of a typed table, with the number that each is about where its cell can be trusted."""
     rows = typed.filter(pc.is_valid(typed["reason"]))
     if kind == "usage_log":
         rows = fields.with_columns(rows, raw_text=pa.repeat(fields.text(_NOT_KEPT), rows.num_rows))

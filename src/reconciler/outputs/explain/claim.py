@@ -78,6 +78,7 @@ def add_status(page: Page, error: Row, *choice: str) -> None:
     if error.decision:
         decided = f"{error.decided_by} {error.decision} it on {moment(error.decided_at.replace(microsecond=0))}"
         page.add(error.claim_status.capitalize(), f"{decided}:", stop(error.decision_reason))
+        page.add("Evidence", error.evidence)
         page.add("Doubt", error.doubt_id and f"{error.doubt_id}: {error.doubt_name}. {error.innocent_reason}")
     elif error.claim_status == "claimable":
         page.add("Proof", f"{error.proof}:", PROOFS.get(error.proof))

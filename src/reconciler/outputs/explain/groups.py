@@ -58,7 +58,9 @@ def add_doubt(page: Page, marts: DuckDBPyConnection, errors: list[Row]) -> None:
     first = errors[0]
     totals = list(rows(marts, TOTALS.format(column="doubt_id"), [first.doubt_id]))
     held = find_errors(marts, f"doubt_id = {literal(first.doubt_id)} and claim_status = 'held'", 1)
-    page.section(f"Doubt {first.doubt_id}: {first.doubt_name}, {first.vendor}, {'open' if held else 'settled'}")
+    query = "select distinct vendor from fct_vendor_errors where doubt_id = ? order by 1"
+    vendors = ", ".join(row.vendor for row in rows(marts, query, [first.doubt_id]))
+    page.section(f"Doubt {first.doubt_id}: {first.doubt_name}, {vendors}, {'open' if held else 'settled'}")
     for total in totals:
         page.add("Claims", f"{total.errors:,} {total.claim_status}, {exact(total.amount)} {total.currency}")
     add_status(page, held[0] if held else first, "--doubt", first.doubt_id)

@@ -103,7 +103,7 @@ def _log_spans(db: DuckDBPyConnection) -> Iterator[tuple[str, Span]]:
 
 
 def _refused_rows(db: DuckDBPyConnection, numbers: list[Number]) -> Iterator[Gap]:
-    """A refused row has no time that can be trusted, so it could be anywhere in its file's."""
+    """A rejected row has no time that can be trusted, so it could be anywhere in its file's."""
     digits = (str(number.e164)[-7:] if number.e164 else bare(number.typed) for number in numbers)
     query = r"""
         with mentions as (

@@ -128,7 +128,7 @@ unit_tests:
         in_part,3,claimable,,
         in_part,2,held,detail_incomplete,
         answered,5,claimable,,released
-        answered_and_in_doubt,4,claimable,,
+        answered_and_in_doubt,4,claimable,,released
         answered_and_in_doubt,1,held,detail_incomplete,
         proved,5,claimable,,
         unproved,5,held,logs_incomplete,

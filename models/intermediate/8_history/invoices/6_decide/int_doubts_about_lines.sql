@@ -48,7 +48,7 @@ unclear_lines as (
             when
                 list_has_any(meanings, ['part_charge', 'several_months']) and (basis = 'deck') is not true
                 and (per = 'shortfall') is not true
-                and lower(description) is distinct from lower(trim(price_name, '*'))
+                and (lower(description) is distinct from lower(trim(price_name, '*')))
                 then name || ' says that it is not for one plain month or unit'
             when not is_on_price then null
             when cause = 'wrong_unit_price' and not has_period then name || ' is for a period that is not stated'
