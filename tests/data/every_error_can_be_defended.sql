@@ -2,7 +2,8 @@ with errors as (
     select error_id, amount, explanation, file, line, claim_status, hold_detail, proof, evidence
     from {{ ref('int_call_errors') }}
     union all
-    select error_id, amount + overdue_amount as amount, explanation, file, line, claim_status, hold_detail, proof, evidence
+    select
+        error_id, amount + overdue_amount as amount, explanation, file, line, claim_status, hold_detail, proof, evidence
     from {{ ref('int_line_errors') }}
 )
 

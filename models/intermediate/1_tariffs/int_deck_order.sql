@@ -113,7 +113,11 @@ successors as (
 
 new_dates as (
     select dates.*
-    from (select series_key, batch_id, effective_from, count(*) as rates from {{ ref('stg_rates') }} group by all) as dates
+    from
+        (
+            select series_key, batch_id, effective_from, count(*) as rates from {{ ref('stg_rates') }}
+            group by all
+        ) as dates
     inner join ranked on dates.series_key = ranked.series_key and dates.batch_id = ranked.batch_id
     qualify ranked.deck_number = min(ranked.deck_number) over (partition by dates.series_key, dates.effective_from)
 ),
@@ -152,4 +156,6 @@ select
     successor.deck_update is not null as is_replacement_stated,
     successor.is_dated as is_replacement_dated
 from dated
-left join dated as successor on dated.series_key = successor.series_key and dated.successor_batch_id = successor.batch_id
+left join
+    dated as successor
+    on dated.series_key = successor.series_key and dated.successor_batch_id = successor.batch_id

@@ -124,7 +124,9 @@ cut as (
         *,
         least(
             own_closing,
-            min(if(own_closing.at < '9999-01-01', null, {{ moment('effective_from', 'rate_key >> 32', 'notified_on') }}))
+            min(
+                if(own_closing.at < '9999-01-01', null, {{ moment('effective_from', 'rate_key >> 32', 'notified_on') }})
+            )
                 over (
                     partition by timeline_key order by effective_from
                     range between interval 1 second following and unbounded following

@@ -14,5 +14,9 @@ select
     standing.opening.at as effective_from,
     standing.closing.at as effective_to
 from {{ ref('int_deck_rows') }} as standing
-inner join (select * from {{ ref('stg_rates') }} where is_code) as codes on standing.rate_key = codes.rate_key
+inner join (
+    select * from {{ ref('stg_rates') }}
+    where is_code
+) as codes
+    on standing.rate_key = codes.rate_key
 inner join {{ ref('stg_tariff_batches') }} as batches on codes.batch_id = batches.batch_id

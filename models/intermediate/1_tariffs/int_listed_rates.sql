@@ -72,7 +72,7 @@ lines as materialized (
 overlapping as materialized (
     select * from lines
     where line_key in (
-        select line_key from lines as each_line
+        select line_key from lines -- noqa: AL04
         qualify closing.at > lead(opening.at) over (partition by line_key order by opening.at, rate_key)
     )
 ),

@@ -105,7 +105,8 @@ compared as (
         -- Where a row is silent, the vendor's term is its price.
         {% for side in ['was', 'becomes'] %}
             [
-                {% for rate in rates %}{{ side }}.price.{{ rate }}, {% endfor %}
+                {% for rate in rates %}{{ side }}.price.{{ rate }},
+                {% endfor %}
                 coalesce({{ side }}.price.first_rate_units, {{ side }}.price.international_units),
                 coalesce({{ side }}.price.fee_units, terms.agreed_fee_units, 0),
                 coalesce({{ side }}.price.minimum_units, terms.minimum_units, 0),

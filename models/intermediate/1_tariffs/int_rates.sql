@@ -20,7 +20,8 @@ noticed as materialized (
 stand_ins as (
     select
         cited.* replace (
-            -{{ derived_key('if(changes.is_removed, old.rate_key, new.rate_key), changes.effective_from') }} as rate_key,
+            -{{ derived_key('if(changes.is_removed, old.rate_key, new.rate_key), changes.effective_from') }}
+                as rate_key,
             changes.prefix as prefix,
             changes.origin_prefix as origin_prefix,
             changes.time_band as time_band,
@@ -31,14 +32,25 @@ stand_ins as (
                     '{{ rate }}_units': least(coalesce(old.price.{{ rate }}_units, 0), new.price.{{ rate }}_units),
                 {% endfor %}
                 {% for figure in ['first_rate_units', 'fee_units', 'minimum_units'] %}
-                    '{{ figure }}': if(old.price.{{ figure }} is null, null, least(old.price.{{ figure }}, new.price.{{ figure }})),
+                    '{{ figure }}': if(
+                        old.price.{{ figure }} is null, null, least(old.price.{{ figure }}, new.price.{{ figure }})
+                    ),
                 {% endfor %}
                 'maximum_units': least(old.price.maximum_units, new.price.maximum_units),
-                'first_increment_s': if(old.price.first_increment_s is null, null, least(old.price.first_increment_s, new.price.first_increment_s)),
-                'next_increment_s': if(old.price.next_increment_s is null, null, least(old.price.next_increment_s, new.price.next_increment_s))
+                'first_increment_s': if(
+                    old.price.first_increment_s is null,
+                    null,
+                    least(old.price.first_increment_s, new.price.first_increment_s)
+                ),
+                'next_increment_s': if(
+                    old.price.next_increment_s is null,
+                    null,
+                    least(old.price.next_increment_s, new.price.next_increment_s)
+                )
             } as price,
             {{ moment('changes.effective_from', 'null', 'changes.notified_on') }} as opening,
-            {{ moment('least(changes.notice_ends_at, if(changes.is_removed, null, new.closing.at))', 'null', 'null') }} as closing
+            {{ moment('least(changes.notice_ends_at, if(changes.is_removed, null, new.closing.at))', 'null', 'null') }}
+                as closing
         ),
         new.rate_key as awaited_rate_key
     from short_notices as changes

@@ -19,15 +19,22 @@ reviews as (
     select
         'rate_changes' as topic,
         decks.vendor,
-        decks.deck_file || ' changes rates from ' || {{ to_wall_time('decks.first_change_at', 'vendors.timezone') }}::date
+        decks.deck_file
+        || ' changes rates from '
+        || {{ to_wall_time('decks.first_change_at', 'vendors.timezone') }}::date
         || ': ' || concat_ws(
             ', ',
             {{ counted('nullif(increases, 0)', 'increase') }}, {{ counted('nullif(decreases, 0)', 'decrease') }},
             {{ counted('nullif(new_rates, 0)', 'new code') }}, {{ counted('nullif(removed_rates, 0)', 'removed code') }}
         ) || '.'
-        || coalesce(' The notice period is broken by ' || {{ counted('nullif(short_notices, 0)', 'increase') }} || '.', '')
         || coalesce(
-            ' On our recent traffic, a month will cost ' || format('{:,.2f}', abs(costs.amount)) || ' ' || vendors.currency
+            ' The notice period is broken by ' || {{ counted('nullif(short_notices, 0)', 'increase') }} || '.', ''
+        )
+        || coalesce(
+            ' On our recent traffic, a month will cost '
+            || format('{:,.2f}', abs(costs.amount))
+            || ' '
+            || vendors.currency
             || if(costs.amount < 0, ' less.', ' more.'),
             ''
         ) as problem,
@@ -51,7 +58,8 @@ unchecked_notice as (
         'notice_days' as topic,
         vendor,
         'notice_days is stated, but ' || coalesce(
-            'the notice was not checked for ' || {{ counted('nullif(sum(increases_without_notice_date), 0)', 'increase') }}
+            'the notice was not checked for '
+            || {{ counted('nullif(sum(increases_without_notice_date), 0)', 'increase') }}
             || ' with no date of notice, such as those in ' || max(deck_file),
             'notice was not checked, since no deck has a date of notice'
         ) || '.' as problem,
@@ -60,7 +68,11 @@ unchecked_notice as (
             as advice
     from decks
     semi join {{ ref('stg_terms') }} as terms on decks.vendor = terms.vendor and terms.notice_days > 0
-    where increases_without_notice_date > 0 or vendor not in (select vendor from decks as dated where has_notice_dates)
+    where
+        increases_without_notice_date > 0 or vendor not in (
+            select vendor from decks -- noqa: AL04
+            where has_notice_dates
+        )
     group by vendor
 ),
 
@@ -68,8 +80,11 @@ unclear_updates as (
     select
         'deck_update' as topic,
         vendor,
-        'a newer deck leaves out or withdraws ' || {{ counted('max(maybe_dropped_prefixes)', 'rate') }} || ', such as that for '
-        || min(maybe_dropped_prefix) || '. Is it a whole new deck or an amendment? It is read as an amendment.' as problem,
+        'a newer deck leaves out or withdraws '
+        || {{ counted('max(maybe_dropped_prefixes)', 'rate') }}
+        || ', such as that for '
+        || min(maybe_dropped_prefix)
+        || '. Is it a whole new deck or an amendment? It is read as an amendment.' as problem,
         'Set deck_update to replace or amend on the deck''s feed.' as advice
     from decks
     where maybe_dropped_prefixes > 0
@@ -81,7 +96,8 @@ unclear_order as (
         'deck_order' as topic,
         vendor,
         'the decks do not show when each of them applies. For example, the rate for ' || min(undated_prefix) || ' in '
-        || arg_min(deck_file, (undated_prefix, deck_file)) || ' may have been replaced. Which deck is newer?' as problem,
+        || arg_min(deck_file, (undated_prefix, deck_file))
+        || ' may have been replaced. Which deck is newer?' as problem,
         'Set columns.effective_from or columns.notified_on on the deck''s feed, or withdraw a deck that does not apply.'
             as advice
     from decks

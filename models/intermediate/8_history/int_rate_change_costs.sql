@@ -65,9 +65,11 @@ charged as materialized (
 
 -- Where several changes of one date bear on a call, one of them gets all of the difference.
 blamed as (
-    select used.call_number, used.effective_from, min({ 'key': changes.change_key, 'file': changes.deck_file }) as change
+    select
+        used.call_number, used.effective_from, min({ 'key': changes.change_key, 'file': changes.deck_file }) as change
     from {{ ref('int_rate_changes') }} as changes
-    inner join (select call_number, effective_from, is_after, seconds, unnest(rate_keys) as rate_key from charged) as used
+    inner join
+        (select call_number, effective_from, is_after, seconds, unnest(rate_keys) as rate_key from charged) as used
         on
             changes.effective_from = used.effective_from and changes.is_removed <> used.is_after
             and if(changes.is_removed, changes.old_rate_key, changes.new_rate_key) = used.rate_key
@@ -92,7 +94,11 @@ select
     differences.effective_from,
     blamed.change.key as change_key,
     blamed.change.file as deck_file,
-    (coalesce(sum(differences.amount) filter (where has_both_rates), 0) * {{ days_in_month }} / any_value(days))::decimal(18, 2)
+    (
+        coalesce(sum(differences.amount) filter (where has_both_rates), 0) * {{ days_in_month }} / any_value(days)
+    )::decimal(
+        18, 2
+    )
         as monthly_cost_change
 from differences
 left join blamed on differences.call_number = blamed.call_number and differences.effective_from = blamed.effective_from

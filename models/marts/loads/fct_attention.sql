@@ -6,7 +6,9 @@ with files as (
         file as subject,
         file || ' could not be read: ' || coalesce(replace(reason, file || ': ', ''), 'no reason was recorded')
             as problem,
-        'Fix the file or its feed, and run again. To drop the file: reconciler withdraw DIR ' || batch_id || ' --reason WHY'
+        'Fix the file or its feed, and run again. To drop the file: reconciler withdraw DIR '
+        || batch_id
+        || ' --reason WHY'
             as advice
     from {{ ref('fct_load_batches') }}
     where status = 'failed' and batch_id not in (select batch_id from {{ source('ledger', 'waiting_batches') }})
@@ -45,7 +47,8 @@ with files as (
         'incomplete_file' as topic,
         file as subject,
         file || ' is incomplete: ' || incomplete_reason as problem,
-        'The rows that arrived are loaded. Ask for the whole file, and put it in the inbox under the same name.' as advice
+        'The rows that arrived are loaded. Ask for the whole file, and put it in the inbox under the same name.'
+            as advice
     from {{ ref('fct_load_batches') }}
     where is_incomplete
 
@@ -90,14 +93,18 @@ questions as (
         string_agg(distinct vendor, ', ' order by vendor) as vendors,
         list({ 'currency': currency, 'amount': amount }) as amounts,
         sum(amount) < 0.01 as is_under_a_cent
-    from {{ ref('fct_doubts') }} as doubts
+    from {{ ref('fct_doubts') }} as doubts -- noqa: AL05
     where step is not null
     group by doubt_id, doubt_type
 ),
 
 held_amounts as (
-    select doubt_id, string_agg(round(amount, 2) || ' ' || currency, ' and ' order by amount desc, currency asc) as money
-    from (select doubt_id, currency, sum(amount) as amount from {{ ref('fct_doubts') }} group by all) as by_currency
+    select
+        doubt_id, string_agg(round(amount, 2) || ' ' || currency, ' and ' order by amount desc, currency asc) as money
+    from (
+        select doubt_id, currency, sum(amount) as amount from {{ ref('fct_doubts') }}
+        group by all
+    ) as by_currency
     group by doubt_id
 ),
 
@@ -106,11 +113,19 @@ asked as (
         3 as urgency,
         largest.hold_reason as topic,
         largest.vendor as subject,
-        questions.vendors || ': ' || {{ counted('questions.claims', 'claim') }} || ' held, ' || held_amounts.money || '. '
+        questions.vendors
+        || ': '
+        || {{ counted('questions.claims', 'claim') }}
+        || ' held, '
+        || held_amounts.money
+        || '. '
         || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
         -- A log can have several gaps, and only the largest claim is sure to be in the gap that is named.
         || coalesce(
-            ' For example: ' || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples) || '.', ''
+            ' For example: '
+            || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples)
+            || '.',
+            ''
         ) as problem,
         largest.step || if(
             questions.doubt_type = 'toll_fraud', '',
@@ -172,7 +187,8 @@ high_decks as (
     from {{ ref('int_group_days') }}
     where kind = 'all'
     group by vendor
-    having sum(prices_lower) >= greatest({{ var('control_least_calls') }}, {{ var('pattern_named_share') }} * sum(prices))
+    having
+        sum(prices_lower) >= greatest({{ var('control_least_calls') }}, {{ var('pattern_named_share') }} * sum(prices))
 ),
 
 vendors as (
@@ -282,8 +298,12 @@ unchecked as (
         vendor as subject,
         vendor || ': ' || {{ counted('count(*)', 'invoice line') }} || ' not checked'
         || if(bool_and(check_status = 'unchecked'), '', ' in full') || ', for '
-        || round(sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)), 2) || ' ' || currency || '. The largest is "'
-        || arg_max(coalesce(description, line_type) || '" on ' || invoice_id, (lines.amount, invoice_id, description)) || '.'
+        || round(sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)), 2)
+        || ' '
+        || currency
+        || '. The largest is "'
+        || arg_max(coalesce(description, line_type) || '" on ' || invoice_id, (lines.amount, invoice_id, description))
+        || '.'
             as problem,
         advice || ' See fct_invoice_lines.' as advice,
         sum(unchecked_amount) as amount,

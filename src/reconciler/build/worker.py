@@ -18,7 +18,6 @@ from reconciler.workspace import Workspace
 def build(shard: Shard, workspace: Workspace, settings: Settings, project: Project, manifest: Manifest) -> Built:
     with in_memory(workspace) as db:
         session = Session(db, workspace, settings, project, manifest)
-        session.made.update(filter(None, map(project.days_model, DAILY_PHASES)))
         for phase in DAILY_PHASES[: DAILY_PHASES.index(shard.phase)]:
             session.close(phase)
         return session.build(shard)

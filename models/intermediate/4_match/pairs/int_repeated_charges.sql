@@ -35,7 +35,8 @@ near_twins as (
     ) as originals
         on
             copies.route_key = originals.route_key and copies.caller_e164 = originals.caller_e164
-            and copies.near_seconds = originals.seconds and copies.stamp_ms + {{ moment_s * 1000 }} >= originals.stamp_ms
+            and copies.near_seconds = originals.seconds
+            and copies.stamp_ms + {{ moment_s * 1000 }} >= originals.stamp_ms
     where copies.stamp_ms - {{ moment_s * 1000 }} <= originals.stamp_ms
     group by copies.record_key
 )
@@ -45,7 +46,11 @@ from {{ ref('int_repeated_ids') }}
 where record_key not in (select record_key from {{ ref('int_continued_records') }})
 union all
 select record_key, original_key, false as shares_call_id
-from (select * from twins union all select * from near_twins) as copies
+from (
+    select * from twins
+    union all
+    select * from near_twins
+) as copies
 where
     record_key not in (select record_key from {{ ref('int_repeated_ids') }})
     and record_key not in (select record_key from {{ ref('int_continued_records') }})

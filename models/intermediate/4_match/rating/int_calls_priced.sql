@@ -77,7 +77,11 @@ with_own_rates as (
                 rate_key is null and expected_seconds > 0 and billed_amount > 0
                 and billed_seconds > if(has_increments, expected_seconds, {{ longest_billing('expected_seconds') }})
                 then (
-                    (greatest({{ rate_units('billed_amount') }} - coalesce(fee_units, 0), 0)::hugeint * 60 + billed_seconds - 1)
+                    (
+                        greatest({{ rate_units('billed_amount') }} - coalesce(fee_units, 0), 0)::hugeint * 60
+                        + billed_seconds
+                        - 1
+                    )
                     // billed_seconds
                 )::bigint
             else rate_units

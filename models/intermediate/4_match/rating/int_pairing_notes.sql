@@ -28,7 +28,10 @@ select
     or coalesce(
         abs(repeated.original_charge - calls.billed_amount) > coalesce(
             -- Seconds that the two CDRs round differently explain a difference of twice their worth at most.
-            2 * abs(repeated.original_seconds - calls.billed_seconds) * calls.billed_amount / nullif(calls.billed_seconds, 0),
+            2
+            * abs(repeated.original_seconds - calls.billed_seconds)
+            * calls.billed_amount
+            / nullif(calls.billed_seconds, 0),
             0
         ),
         false

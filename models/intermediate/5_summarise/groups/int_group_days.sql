@@ -36,7 +36,7 @@ counted as (
         min(began_at) as first_at,
         max(began_at) as last_at
     from calls
-    group by grouping sets (
+    group by grouping sets ( -- noqa: PRS
         ({{ outcome }}, direction, jurisdiction, origin, called_area, prefix),
         ({{ outcome }}, hour_start),
         ({{ outcome }}, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),

@@ -72,7 +72,8 @@ priced as (
         * exclude (expected_ticks, kind_ticks, top_ticks),
         {{ rounded_charge('expected_ticks', 'kind_decimals', 'kind_rounding') }} as kindly_rounded,
         {{ rounded_charge('kind_ticks', 'kind_decimals', 'kind_rounding') }} as kindly_timed,
-        if(rate_key is null, net_amount, {{ rounded_charge('top_ticks', 'kind_decimals', 'kind_rounding') }}) as as_timed
+        if(rate_key is null, net_amount, {{ rounded_charge('top_ticks', 'kind_decimals', 'kind_rounding') }})
+            as as_timed
     from unrounded
 ),
 
@@ -96,12 +97,16 @@ select
     ),
     {{ rates_in('climbed.parts') }} as chosen_rates,
     -- The rows behind a price that is more than a fee, a first rate and a rate.
-    case when len(chosen_rates) > 1 or climbed.parts is not null and climbed.first_rate_units is null then list_aggregate(
-        list_sort(list_distinct(flatten(list_transform(climbed.parts, lambda part: list_transform(
-            part.steps, lambda step: {{ deck_place('step.deck_file', 'step.deck_sheet', 'step.deck_line') }}
-        ))))),
-        'string_agg', '; '
-    ) end as price_sources,
+    case
+        when
+            len(chosen_rates) > 1 or climbed.parts is not null and climbed.first_rate_units is null
+            then list_aggregate(
+                list_sort(list_distinct(flatten(list_transform(climbed.parts, lambda part: list_transform(
+                    part.steps, lambda step: {{ deck_place('step.deck_file', 'step.deck_sheet', 'step.deck_line') }}
+                ))))),
+                'string_agg', '; '
+            )
+    end as price_sources,
     climbed.after_rounding - climbed.fair_amount as unstated_rounding_amount,
     climbed.after_increments - climbed.after_rounding as unstated_increment_amount,
     climbed.after_seconds - climbed.after_increments as seconds_amount,

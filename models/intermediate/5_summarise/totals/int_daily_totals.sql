@@ -20,7 +20,9 @@ select
     count(*) filter (where is_ambiguous) as ambiguous_pairs,
     count(*) filter (where is_unbilled) as unbilled_calls,
     count(*) filter (where record_key is not null and billed_amount is null) as records_without_charge,
-    count(*) filter (where match_method is not null and rate_key is null and billed_amount > 0 and expected_seconds is not null)
+    count(*) filter (
+        where match_method is not null and rate_key is null and billed_amount > 0 and expected_seconds is not null
+    )
         as unrated_records,
     count(*) filter (where record_key is not null and rate_key is not null and not has_increments)
         as records_without_increments,

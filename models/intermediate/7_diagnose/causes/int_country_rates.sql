@@ -21,4 +21,6 @@ inner join countries
         and starts_with(rates.prefix, countries.code)
 where rates.layer = '' and rates.from_s = 0 and rates.awaited_rate_key is null
 group by countries.vendor, countries.day, countries.direction, countries.code, rates.interstate_units
-qualify count(*) over (partition by countries.vendor, countries.day, countries.direction, countries.code) <= {{ most_rates }}
+qualify
+    count(*) over (partition by countries.vendor, countries.day, countries.direction, countries.code)
+    <= {{ most_rates }}

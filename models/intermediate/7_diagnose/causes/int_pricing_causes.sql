@@ -17,7 +17,9 @@ reproduced as (
     inner join mispriced on ways.record_key = mispriced.record_key
     where
         ways.error_type is not null
-        and (is_whole or mispriced.billed_amount - mispriced.suspected_fee between ways.least_charge and ways.most_charge)
+        and (
+            is_whole or mispriced.billed_amount - mispriced.suspected_fee between ways.least_charge and ways.most_charge
+        )
     qualify row_number() over (
         partition by ways.record_key order by is_whole desc, ways.precedence asc, ways.rate_explanation asc
     ) = 1
@@ -32,7 +34,9 @@ split as (
         mispriced.pricing_amount - fee_amount as rate_amount
     from mispriced
     left join reproduced on mispriced.record_key = reproduced.record_key
-    left join {{ ref('int_pricing_ways') }} as contract on mispriced.record_key = contract.record_key and contract.error_type is null
+    left join
+        {{ ref('int_pricing_ways') }} as contract
+        on mispriced.record_key = contract.record_key and contract.error_type is null
 ),
 
 unexplained as (

@@ -17,7 +17,7 @@ ways as materialized (
         mispriced.marked_fee_units
     from (
         -- The contract's own price, which has no error_type.
-        select record_key, 0 as precedence from mispriced as at_contract_price
+        select record_key, 0 as precedence from mispriced -- noqa: AL04
         union by name
         select * from {{ ref('int_ways_by_other_rows') }}
         union by name
@@ -27,7 +27,15 @@ ways as materialized (
 ),
 
 choices as (
-    select ways.class_key, ways.ignored, ways.timed_layer, ways.first_s, ways.next_s, own.rate_key, used.band_from_ms, used.band_until_ms
+    select
+        ways.class_key,
+        ways.ignored,
+        ways.timed_layer,
+        ways.first_s,
+        ways.next_s,
+        own.rate_key,
+        used.band_from_ms,
+        used.band_until_ms
     from ways
     inner join (select record_key, layer, rate_key, unnest(uses) as used from {{ ref('int_rates_to_try') }}) as own
         on ways.record_key = own.record_key and ways.layer is distinct from own.layer
@@ -39,7 +47,9 @@ chosen as (
     select
         rates.* replace (
             {% for price in ['international', 'interstate', 'intrastate', 'indeterminate', 'fee', 'minimum'] %}
-                if(ignored = 'discount' and percent < 0, {{ without_percent(price ~ '_units') }}, {{ price }}_units) as {{ price }}_units,
+                if(
+                    ignored = 'discount' and percent < 0, {{ without_percent(price ~ '_units') }}, {{ price }}_units
+                ) as {{ price }}_units,
             {% endfor %}
             {% for price, term in [('first_rate', 'first_increment'), ('maximum', 'maximum_charge')] %}
                 case
@@ -60,7 +70,9 @@ chosen as (
 priced as (
     select
         ways.* exclude (marked_fee_units),
-        prices.* exclude (class_key) replace (if(ways.ignored = 'maximum_charge', null, prices.maximum_units) as maximum_units),
+        prices.* exclude (class_key) replace (
+            if(ways.ignored = 'maximum_charge', null, prices.maximum_units) as maximum_units
+        ),
         coalesce(ways.seconds, mispriced.priced_seconds) as used_seconds,
         coalesce(mispriced.priced_timed_seconds, mispriced.priced_seconds) as timed_seconds,
         mispriced.kind_decimals,

@@ -17,7 +17,10 @@ prefixes as materialized (
     select mispriced.record_key, mispriced.vendor, 'country' as fits, country.prefix
     from mispriced
     inner join {{ ref('int_country_rates') }} as country
-        on mispriced.vendor = country.vendor and mispriced.day = country.day and starts_with(mispriced.prefix, country.code)
+        on
+            mispriced.vendor = country.vendor
+            and mispriced.day = country.day
+            and starts_with(mispriced.prefix, country.code)
     -- A charge of only a few units of the last decimal fits many rates.
     where
         not starts_with(rated_e164::varchar, country.prefix)
@@ -55,7 +58,10 @@ tried as (
             if(prefixes.fits = 'rated', coalesce(mispriced.chosen_rates, [{{ whole_call('mispriced.rate_key') }}]), []),
             lambda chosen: chosen.rate_key = rates.rate_key
             -- A day that was archived before prices had keys may cite a later deck's copy of this row.
-            or mispriced.price_key is null and is_in_force and not is_other_direction and rates.prefix = mispriced.prefix
+            or mispriced.price_key is null
+            and is_in_force
+            and not is_other_direction
+            and rates.prefix = mispriced.prefix
             and {{ rate_for('mispriced.jurisdiction', 'rates') }} = mispriced.rate_units
         ) as uses
     from prefixes

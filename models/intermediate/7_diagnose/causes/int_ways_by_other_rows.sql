@@ -19,7 +19,9 @@ other_numbers as (
         0 as precedence,
         'wrong_rate' as error_type,
         'lrn' as error_subtype,
-        'rated on ' || if(other_lrn_e164 is null, 'the ' || other_number_is, 'another routing') || ' number' as practice,
+        'rated on '
+        || if(other_lrn_e164 is null, 'the ' || other_number_is, 'another routing')
+        || ' number' as practice,
         deck_rows.source || ', by the ' || other_number_is || ' number +' || other_e164
         || if(other_lrn_e164 is null, '', ' on the vendor''s CDR, where our log has +' || lrn_e164) as rate_explanation,
         '' as layer,
@@ -28,7 +30,10 @@ other_numbers as (
     inner join mispriced on deck_rows.record_key = mispriced.record_key
     inner join own_starts as own on deck_rows.record_key = own.record_key and deck_rows.layer = own.layer
     where
-        deck_rows.fits = 'other_number' and deck_rows.is_in_force and not deck_rows.is_other_direction and own.layer = ''
+        deck_rows.fits = 'other_number'
+        and deck_rows.is_in_force
+        and not deck_rows.is_other_direction
+        and own.layer = ''
         and deck_rows.awaited_rate_key is null and deck_rows.only_when in ('', own.only_when)
         and deck_rows.origin_prefix in ('', own.origin_prefix) and deck_rows.time_band in ('', own.time_band)
     qualify row_number() over (
@@ -45,7 +50,12 @@ compared_rows as (
         other.*,
         case
             when other.fits = 'country'
-                then if(other.is_in_force and not other.is_other_direction and other.layer = '', 'wrong_destination', null)
+                then
+                    if(
+                        other.is_in_force and not other.is_other_direction and other.layer = '',
+                        'wrong_destination',
+                        null
+                    )
             when other.rate_key = own.awaited_rate_key then 'without_notice'
             when other.is_other_direction then if(other.is_in_force, 'wrong_direction', null)
             when other.rate_key = own.rate_key and not own.has_later_rows then null
@@ -94,11 +104,12 @@ other_deck_rows as (
             when 'early_deck' then ', which was not yet in force'
             when 'stale_deck' then ', which was no longer in force'
             when 'without_notice' then ', an increase whose notice had not run'
-            when 'origin' then ', which is for ' || case origin_prefix
-                when '' then 'other callers'
-                when 'invalid' then 'invalid caller ids'
-                else 'callers from ' || coalesce(origin, '+' || origin_prefix)
-            end
+            when 'origin'
+                then ', which is for ' || case origin_prefix
+                    when '' then 'other callers'
+                    when 'invalid' then 'invalid caller ids'
+                    else 'callers from ' || coalesce(origin, '+' || origin_prefix)
+                end
             when 'time_band' then ', which is for ' || if(time_band = '', 'other hours', 'the band ' || time_band)
             when 'wrong_direction' then ', which is for ' || direction || ' calls'
             when 'other_deck' then if(only_when = '', ', which another deck outranks', ', which is for ' || only_when)

@@ -28,7 +28,8 @@ other_jurisdictions as (
         on own.record_key = listed.record_key and coalesce(own.awaited_rate_key, own.rate_key) = listed.rate_key
     cross join (select unnest(['interstate', 'intrastate', 'indeterminate']) as jurisdiction) as other
     where
-        own.layer = '' and {{ rate_for('other.jurisdiction', 'listed') }} > {{ rate_for('mispriced.jurisdiction', 'own') }}
+        own.layer = ''
+        and {{ rate_for('other.jurisdiction', 'listed') }} > {{ rate_for('mispriced.jurisdiction', 'own') }}
         and {{ rate_for('other.jurisdiction', 'listed') }} <> {{ rate_for('mispriced.jurisdiction', 'listed') }}
 ),
 
@@ -80,12 +81,20 @@ other_increments as (
             else own.first_increment_s || '/' || own.next_increment_s
         end as agreed_as,
         'billed ' || billed_as || ', not ' || agreed_as as practice,
-        'increments of ' || billed_as || ' give. The contract has ' || agreed_as || if(own.layer = '', '', ' for ' || own.source)
+        'increments of '
+        || billed_as
+        || ' give. The contract has '
+        || agreed_as
+        || if(own.layer = '', '', ' for ' || own.source)
             as rate_explanation,
         own.layer as timed_layer,
         increments.first_s,
         increments.next_s,
-        if(own.layer = '', {{ billable_seconds('coalesce(vendor_duration_ms, own_talk_ms)', 'first_s', 'next_s') }}, null)
+        if(
+            own.layer = '',
+            {{ billable_seconds('coalesce(vendor_duration_ms, own_talk_ms)', 'first_s', 'next_s') }},
+            null
+        )
             as seconds
     from own_starts as own
     inner join mispriced on own.record_key = mispriced.record_key
@@ -93,7 +102,8 @@ other_increments as (
     where
         increments.first_s <= 60 and case
             when own.layer <> '' then own.first_increment_s is not null
-            else (mispriced.stated_seconds is null or mispriced.next_increment_s = 0)
+            else
+                (mispriced.stated_seconds is null or mispriced.next_increment_s = 0)
                 and seconds > if(mispriced.next_increment_s = 0, mispriced.first_increment_s, mispriced.priced_seconds)
         end
 ),

@@ -13,7 +13,9 @@ uninvoiced as (
         unpaid.invoice_id as trait,
         unpaid.seen,
         -- A pattern says more about the cause than a short invoice does.
-        claims.claim_key in (select claim_key from {{ ref('int_difference_patterns') }} where has_own_question)
+        claims.claim_key in (
+            select claim_key from {{ ref('int_difference_patterns') }}
+            where has_own_question)
             as is_asked_later,
         least(
             claims.amount,

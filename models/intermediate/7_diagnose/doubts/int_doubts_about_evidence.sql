@@ -9,7 +9,9 @@ with unproved as (
         coalesce(
             terms.hint,
             case
-                when differences.error_subtype = 'ring_time' then 'The extra seconds equal the time that the calls rang.'
+                when
+                    differences.error_subtype = 'ring_time'
+                    then 'The extra seconds equal the time that the calls rang.'
                 when differences.error_type = 'wrong_increment'
                     then 'The talk times agree, but the calls are billed in other increments.'
             end
@@ -47,7 +49,9 @@ worded as (
         alike.hint,
         case unproved.difference
             when 'unlogged' then 'Our logs lack '
-            when 'unanswered' then 'Our log shows these calls as unanswered. Among our unanswered calls, the vendor bills '
+            when
+                'unanswered'
+                then 'Our log shows these calls as unanswered. Among our unanswered calls, the vendor bills '
             when 'seconds' then 'The vendor bills ' || {{ range_text('seconds') }} || ' s more than our log shows, on '
             else 'These calls ' || case
                 when {{ is_narrow('rates') }}
@@ -55,7 +59,9 @@ worded as (
                         'are billed at ' || {{ range_text('rates[1:1]') }} || ' a minute, where our deck gives '
                         || {{ range_text('contract_rates') }}
                 when {{ is_narrow('charges') }} then 'cost ' || {{ range_text('charges[1:1]') }} || ' each'
-                when {{ is_narrow('fees') }} then 'each cost ' || {{ range_text('fees[1:1]') }} || ' more than our deck gives'
+                when
+                    {{ is_narrow('fees') }}
+                    then 'each cost ' || {{ range_text('fees[1:1]') }} || ' more than our deck gives'
                 when factors[1] is not null then 'cost ' || {{ range_text('factors') }} || ' times what our deck gives'
                 else 'cost more than our deck gives'
             end || '. The price differs on '
@@ -74,5 +80,8 @@ select
         when rests_on = 'logs' and difference <> 'unlogged' then difference
     end as trait,
     coalesce(opening || pattern, figures)
-    || coalesce('. ' || rtrim(coalesce(hint, if(has_own_question and difference in ('price', 'unlogged'), reason, null)), '.'), '') as seen
+    || coalesce(
+        '. ' || rtrim(coalesce(hint, if(has_own_question and difference in ('price', 'unlogged'), reason, null)), '.'),
+        ''
+    ) as seen
 from worded

@@ -79,7 +79,10 @@ toll_fraud as (
     -- A gateway with no log calls many numbers in many countries. Fraud keeps to a few numbers or places.
     qualify
         sum(suspects.billed_seconds) over one_day >= fraud.threshold * 60
-        and (patterns.kind <> 'jurisdiction' or count(*) over one_day >= 2 * count(distinct suspects.callee_e164) over one_day)
+        and (
+            patterns.kind <> 'jurisdiction'
+            or count(*) over one_day >= 2 * count(distinct suspects.callee_e164) over one_day
+        )
 )
 
 select * from in_gaps

@@ -96,7 +96,8 @@ transferred as (
         where link <> hash(null)
     ) as loose on cdrs.link = loose.link and cdrs.own_ended_at - to_seconds({{ timer_s + 1 }}) <= loose.began_at
     where
-        coalesce(loose.vendor = cdrs.vendor, true) and loose.began_at <= cdrs.own_ended_at + to_seconds({{ handover_s }})
+        coalesce(loose.vendor = cdrs.vendor, true)
+        and loose.began_at <= cdrs.own_ended_at + to_seconds({{ handover_s }})
         and loose.talk_ms <= (cdrs.billed_seconds + {{ step_s }}) * 1000::bigint - cdrs.own_talk_ms
 ),
 
@@ -107,7 +108,8 @@ summed as (
     inner join (
         select vendor, day, callee_e164, sum(talk_ms) as talk_ms, min(talk_ms) as shortest_ms from unbilled
         group by all
-    ) as calls on too_long.vendor = calls.vendor and too_long.day = calls.day and too_long.callee_e164 = calls.callee_e164
+    ) as calls
+        on too_long.vendor = calls.vendor and too_long.day = calls.day and too_long.callee_e164 = calls.callee_e164
     where
         too_long.billed_seconds * 1000::bigint - too_long.own_talk_ms
         between calls.shortest_ms - {{ timer_s * 1000 }} and 2 * calls.talk_ms
@@ -131,7 +133,12 @@ facts as (
             ),
             if(
                 fits_other_number or suspects.claim_key in (select claim_key from with_same_time_and_length),
-                ('other_number', null, 'An unbilled call of ours is very like this CDR, but has another number or time'), null
+                (
+                    'other_number',
+                    null,
+                    'An unbilled call of ours is very like this CDR, but has another number or time'
+                ),
+                null
             ),
             if(
                 is_during_our_call and seconds_cause in ('phantom_call', 'unanswered_billed'),
@@ -146,18 +153,28 @@ facts as (
             ),
             if(
                 suspects.claim_key in (select claim_key from summed),
-                ('part_of_a_call', null, 'The extra seconds fit our other calls to this number, which have no CDR'), null
+                ('part_of_a_call', null, 'The extra seconds fit our other calls to this number, which have no CDR'),
+                null
             ),
             if(
                 is_unlike_first_record,
-                ('second_record', null, 'The vendor has a second CDR of this call, with another time, charge or direction'),
+                (
+                    'second_record',
+                    null,
+                    'The vendor has a second CDR of this call, with another time, charge or direction'
+                ),
                 null
             ),
             if(
                 seconds_cause = 'phantom_call' and billed_seconds = 0,
-                ('second_record', 'no seconds', 'These CDRs have a charge but no seconds, and no call in our logs'), null
+                ('second_record', 'no seconds', 'These CDRs have a charge but no seconds, and no call in our logs'),
+                null
             ),
-            if(has_cheaper_pairing, ('other_pairing', null, 'These calls can be matched in another way, which lowers the claim'), null)
+            if(
+                has_cheaper_pairing,
+                ('other_pairing', null, 'These calls can be matched in another way, which lowers the claim'),
+                null
+            )
         ]::struct(doubt_type varchar, trait varchar, seen varchar)[] as doubts
     from suspects
     left join for_other_vendors on suspects.claim_key = for_other_vendors.claim_key

@@ -10,7 +10,9 @@ with mispriced as (
         rates.is_date_unknown,
         rates.maybe_dropped_at,
         differences.are_logs_confirmed,
-        if(overcharges.rates_on_lrn, coalesce(overcharges.lrn_e164, overcharges.callee_e164), overcharges.callee_e164)::varchar
+        if(
+            overcharges.rates_on_lrn, coalesce(overcharges.lrn_e164, overcharges.callee_e164), overcharges.callee_e164
+        )::varchar
             as rated_digits
     from {{ ref('int_overcharges_to_diagnose') }} as overcharges
     inner join {{ ref('int_differences') }} as differences on overcharges.record_key = differences.record_key
@@ -53,11 +55,20 @@ with_unclear_rates as (
         null as trait,
         case
             when is_date_unknown or error_subtype = 'stale_deck' and used_row_is_undated
-                then 'The decks do not show which rate for prefix ' || prefix || ' is newer. Map effective_from or notified_on'
+                then
+                    'The decks do not show which rate for prefix '
+                    || prefix
+                    || ' is newer. Map effective_from or notified_on'
             when is_contradicted
-                then 'One deck gives prefix ' || prefix || ' two rates from the same date. Map the column that tells them apart'
+                then
+                    'One deck gives prefix '
+                    || prefix
+                    || ' two rates from the same date. Map the column that tells them apart'
             when vendor_connected_at >= maybe_dropped_at
-                then 'A newer deck leaves out prefix ' || prefix || '. Set deck_update to replace or amend on the deck''s feed'
+                then
+                    'A newer deck leaves out prefix '
+                    || prefix
+                    || '. Set deck_update to replace or amend on the deck''s feed'
         end as seen
     from mispriced
     where seen is not null

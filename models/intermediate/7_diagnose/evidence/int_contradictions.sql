@@ -28,12 +28,17 @@ explained as (
                 then 'the charge is exactly what another rate in the vendor''s own decks gives'
             when error_subtype = 'repeated' then 'the charge has the deck''s connect fee twice'
             when
-                error_type = 'wrong_increment' and pattern_kind = 'all' and share_overcharged >= {{ var('pattern_named_share') }}
+                error_type = 'wrong_increment'
+                and pattern_kind = 'all'
+                and share_overcharged >= {{ var('pattern_named_share') }}
                 -- A CDR can show rounded seconds beside a charge for the exact ones.
-                and amount * expected_seconds >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
+                and amount * expected_seconds
+                >= {{ var('cause_share') }} * fair_amount * (billed_seconds - expected_seconds)
                 then 'the charge follows other increments than the contract states'
             when coalesce(pattern_kind, '') <> 'all' or share_overcharged < {{ var('cause_share') }} then null
-            when error_subtype = 'uncontracted' and is_fee_stated then 'the charge has a fee beyond the stated connect fee'
+            when
+                error_subtype = 'uncontracted' and is_fee_stated
+                then 'the charge has a fee beyond the stated connect fee'
             when error_type = 'wrong_rounding' then 'the charge follows another rounding than the contract states'
         end as breach
     from differences
@@ -62,7 +67,9 @@ weighed as (
     left join similar_calls on explained.claim_key = similar_calls.claim_key
     window
         alike as (partition by explained.topic, similar_calls.group_key),
-        same_pattern as (partition by explained.topic, explained.place, if(explained.place is null, similar_calls.group_key, null))
+        same_pattern as (
+            partition by explained.topic, explained.place, if(explained.place is null, similar_calls.group_key, null)
+        )
 )
 
 select

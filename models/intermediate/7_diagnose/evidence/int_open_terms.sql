@@ -15,9 +15,13 @@ with mispriced as (
 ),
 
 deck_rates as (
-    select distinct vendor, unnest([international_units, interstate_units, intrastate_units, indeterminate_units]) as units
+    select distinct
+        vendor, unnest([international_units, interstate_units, intrastate_units, indeterminate_units]) as units
     from {{ ref('int_rates') }} as rates
-    semi join (select distinct vendor, day from mispriced where rates_on_lrn is null) as days
+    semi join (
+        select distinct vendor, day from mispriced
+        where rates_on_lrn is null
+    ) as days
         on rates.vendor = days.vendor and rates.effective_from <= days.day + 1 and rates.effective_to > days.day
     where starts_with(prefix, '1')
 ),
@@ -36,7 +40,9 @@ at_another_rate as (
             and starts_with(prefix, '1')
     ) as mispriced
     asof inner join deck_rates
-        on mispriced.vendor = deck_rates.vendor and mispriced.charged_units + mispriced.rounding_units > deck_rates.units
+        on
+            mispriced.vendor = deck_rates.vendor
+            and mispriced.charged_units + mispriced.rounding_units > deck_rates.units
     where deck_rates.units > greatest(mispriced.charged_units - mispriced.rounding_units, mispriced.rate_units)
 ),
 
@@ -51,7 +57,8 @@ terms as (
                 )
                 then 'The calls ran on into a time band with a higher rate. State split_at_bands for the vendor.'
             when error_subtype = 'early_deck' and deck_changed_at <= vendor_began_at + to_seconds(priced_seconds)
-                then 'A deck with a higher rate came into force during the call. The contract may rate a call at its end.'
+                then
+                    'A higher rate came into force during the call. The contract may rate a call at its end.'
             when
                 not is_zone_stated
                 and abs(epoch_ms(vendor_connected_at - deck_changed_at)) <= {{ var('widest_gap_ms') }}
@@ -59,7 +66,10 @@ terms as (
                 then 'The charges fit the deck in another time zone. State timezone for the vendor.'
             when
                 rates_on_lrn is null
-                and (error_subtype in ('lrn', 'wrong_destination') or record_key in (select record_key from at_another_rate))
+                and (
+                    error_subtype in ('lrn', 'wrong_destination')
+                    or record_key in (select record_key from at_another_rate)
+                )
                 then 'The charges fit the rates of other prefixes, as ported numbers do. State rate_on for the vendor.'
             when error_subtype = 'uncontracted' and not is_fee_stated
                 then 'The contract may have a connect fee, or a surcharge on some calls. State it in reconciler.yml.'
