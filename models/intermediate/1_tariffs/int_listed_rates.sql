@@ -70,7 +70,7 @@ lines as materialized (
 
 -- Rows of one line can still overlap, as where a rate is lowered for a week. Then the later row wins while it lasts.
 overlapping as materialized (
-    select * from lines
+    select * from lines -- noqa: AL04
     where line_key in (
         select line_key from lines -- noqa: AL04
         qualify closing.at > lead(opening.at) over (partition by line_key order by opening.at, rate_key)

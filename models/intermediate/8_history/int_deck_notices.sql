@@ -66,7 +66,7 @@ unchecked_notice as (
         'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table '
         || 'or part of the file name.'
             as advice
-    from decks
+    from decks -- noqa: AL04
     semi join {{ ref('stg_terms') }} as terms on decks.vendor = terms.vendor and terms.notice_days > 0
     where
         increases_without_notice_date > 0 or vendor not in (

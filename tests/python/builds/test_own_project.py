@@ -144,7 +144,8 @@ def test_a_dry_run_shows_the_money_of_an_edit_and_publishes_nothing(story):
 
 
 def test_an_edit_rebuilds_only_the_phases_that_depend_on_it(story):
-    assert [phase for phase, days in story.built_for_a_price.items() if days] == ["match", "summarise", "diagnose"]
+    rebuilt = [phase for phase, days in story.built_for_a_price.items() if days]
+    assert rebuilt == ["tariffs", "match", "summarise", "diagnose"]
 
 
 def test_a_model_that_is_run_alone_has_its_real_rows_and_says_that_nothing_is_published(story):
@@ -180,4 +181,4 @@ def test_a_copy_of_the_marts_alone_has_all_but_the_calls(story, tmp_path):
                     unreadable.add(mart)
     finally:
         hidden.rename(story.company.root / "store/built")
-    assert unreadable == {"fct_call_reconciliation", "fct_call_records"}
+    assert unreadable == {"fct_call_reconciliation", "fct_call_records", "fct_rates"}

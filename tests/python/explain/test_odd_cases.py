@@ -94,5 +94,5 @@ def test_an_archived_call_is_read_from_its_archive_or_else_its_errors_remain(tmp
     assert "the CDR padded0" in explain(workspace, call_id, "--as", "call")
     shutil.rmtree(workspace.root / "archive")
     without = explain(workspace, "padded0")
-    assert "reconciler restore" in without and "0.096 USD, claimable" in without
+    assert "reconciler restore" in without and "0.096 USD, sent in a dispute" in without
     assert "was not searched" in explain(workspace, call_id, "--as", "call", status=2)

@@ -23,7 +23,7 @@ ways as materialized (
         union by name
         select * from {{ ref('int_ways_by_other_terms') }}
     ) as ways
-    inner join mispriced on ways.record_key = mispriced.record_key
+    inner join mispriced on ways.record_key = mispriced.record_key -- noqa: AL04
 ),
 
 choices as (
