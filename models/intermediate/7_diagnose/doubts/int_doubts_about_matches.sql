@@ -106,13 +106,13 @@ summed as (
     select too_long.claim_key
     from too_long
     inner join (
-        select vendor, day, callee_e164, sum(talk_ms) as talk_ms, min(talk_ms) as shortest_ms from unbilled
+        select vendor, day, callee_e164, sum(talk_ms) as talk_ms from unbilled
         group by all
     ) as calls
         on too_long.vendor = calls.vendor and too_long.day = calls.day and too_long.callee_e164 = calls.callee_e164
     where
         too_long.billed_seconds * 1000::bigint - too_long.own_talk_ms
-        between calls.shortest_ms - {{ timer_s * 1000 }} and 2 * calls.talk_ms
+        between calls.talk_ms - {{ timer_s * 1000 }} and 2 * calls.talk_ms
 ),
 
 facts as (
