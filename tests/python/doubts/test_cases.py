@@ -302,6 +302,14 @@ def a_cdr_that_our_log_lacks_has_no_control(company, name):
 
 
 @case
+def a_destination_that_our_logs_lack(company, name):
+    vendor = unconfirmed(company, name, rates=[{"prefix": code, "rate": "0.06"} for code in (1, 33)])
+    for n in range(5):
+        vendor.record(f"x{n}", 3600 * n - 2700, 60, callee=f"+33{n + 1}99001203")
+    return {("phantom_call", "unlogged_destination"): "0.3"}
+
+
+@case
 def a_confirmation_ends_on_its_day(company, name):
     vendor = company.vendor(name, confirmed={"logs": "2026-03-10"})
     vendor.ordinary_calls(start=-7200, count=30, every=3600)
