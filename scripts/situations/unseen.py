@@ -7,23 +7,24 @@ from datetime import date
 from decimal import Decimal as D
 from zoneinfo import ZoneInfo
 
-from situations.world import DESKS, MAIN_NUMBER, TOLL_FREE, rounded, seconds, situation, stamp, total
+from situations.world import (
+    DESKS,
+    MAIN_NUMBER,
+    TOLL_FREE,
+    answered,
+    home_number,
+    rounded,
+    seconds,
+    situation,
+    stamp,
+    total,
+)
 
 MOBILES = ["+17184410172", "+12014420135", "+16174430198"]
 
 
 def office(case, a_day=130, **how):
     return case.traffic(a_day, **how)
-
-
-def answered(calls, longer_than=0):
-    return [call for call in calls if call.talk > longer_than]
-
-
-def home_number(case):
-    while not (number := case.number()).startswith("+1"):
-        pass
-    return number
 
 
 def swapped(calls, rows):

@@ -6,21 +6,22 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal as D
 
-from situations.world import DESKS, MAIN_NUMBER, TOLL_FREE, rounded, seconds, situation, stamp, total
+from situations.world import (
+    DESKS,
+    MAIN_NUMBER,
+    TOLL_FREE,
+    answered,
+    home_number,
+    rounded,
+    seconds,
+    situation,
+    stamp,
+    total,
+)
 
 
 def office(case, a_day=90, **how):
     return case.traffic(a_day, **how)
-
-
-def answered(calls, longer_than=0):
-    return [call for call in calls if call.talk > longer_than]
-
-
-def home_number(case):
-    while not (number := case.number()).startswith("+1"):
-        pass
-    return number
 
 
 def logged_as(calls, rows):

@@ -309,3 +309,13 @@ def with_conferences(case):
         for hour in (10, 15)
     ]
     return case.traffic() + long
+
+
+def answered(calls, longer_than=0):
+    return [call for call in calls if call.talk > longer_than]
+
+
+def home_number(case):
+    while not (number := case.number()).startswith("+1"):
+        pass
+    return number

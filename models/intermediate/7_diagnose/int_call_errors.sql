@@ -13,5 +13,5 @@ errors as (
     ) }}
 )
 
-select * exclude (call_date, layer, kind, lies_above), call_date as day
+select * exclude (call_date, layer, kind), call_date as day
 from errors

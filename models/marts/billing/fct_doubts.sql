@@ -3,7 +3,8 @@ with held as (
         doubt_id,
         vendor,
         currency,
-        max(largest) as largest,
+        -- Tax on held claims shares their question, but the question's text comes from a claim that is not tax.
+        coalesce(max(largest) filter (where hold_reason <> 'other_claims_held'), max(largest)) as largest,
         list_reverse_sort(flatten(list(examples)))[:{{ var('example_calls') }}] as calls,
         min(coalesce(vendor_date, billing_cycle)) as first_date,
         max(coalesce(vendor_date, billing_cycle)) as last_date,
@@ -12,20 +13,12 @@ with held as (
     from {{ ref('int_error_totals') }}
     where claim_status = 'held'
     group by all
-),
-
--- The tax on held claims waits with their question, but does not word it.
-worded as (
-    select doubt_id, vendor, currency, max(largest) as largest
-    from {{ ref('int_error_totals') }}
-    where claim_status = 'held' and hold_reason <> 'other_claims_held'
-    group by all
 )
 
 select
     held.* exclude (largest, calls),
     types.doubt_type,
-    coalesce(worded.largest, held.largest).hold_detail as seen,
+    held.largest.hold_detail as seen,
     nullif(array_to_string(list_transform(held.calls, lambda call: concat_ws(
         ' ', strftime(call.began_at, '%Y-%m-%d %H:%M:%S UTC'), 'from +' || call.caller, 'to ' || call.callee,
         '(' || call.file || ', line ' || call.line || ')'
@@ -35,5 +28,4 @@ select
     replace(types.step, 'YYYY-MM-DD', held.last_date::varchar) as step,
     types.answer_lasts
 from held
-left join worded on held.doubt_id = worded.doubt_id and held.vendor = worded.vendor and held.currency = worded.currency
-inner join {{ ref('doubt_types') }} as types on coalesce(worded.largest, held.largest).doubt_type = types.doubt_type
+inner join {{ ref('doubt_types') }} as types on held.largest.doubt_type = types.doubt_type

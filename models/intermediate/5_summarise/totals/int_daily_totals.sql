@@ -26,7 +26,6 @@ select
         as unrated_records,
     count(*) filter (where record_key is not null and rate_key is not null and not has_increments)
         as records_without_increments,
-    count(*) filter (where vendor_shows_caller) as records_with_caller,
     count(lrn_e164) as calls_with_lrn,
     sum(billed_seconds)::bigint as billed_seconds,
     sum(billed_amount) as billed_amount,
@@ -36,12 +35,6 @@ select
     -- Worked out here apart from the errors, so that every build can check that they add up to it.
     coalesce(sum(if({{ net_amount() }} > {{ fair_amount() }}, {{ net_amount() }} - {{ fair_amount() }}, null)), 0)
         as overcharged_amount,
-    min(billed_amount) filter (where billed_amount > 0 and billed_seconds > 0) as least_charge,
-    min(own_talk_ms) filter (where own_outcome = 'answered') as shortest_ms,
-    -- Other vendors' records are set against these calls. This tells their diagnosis when they have changed.
-    sum(hash(caller_e164, callee_e164, own_call_id, own_initiated_at, own_answered_at, own_talk_ms) >> 32) filter (
-        where is_unbilled
-    ) as unbilled_digest,
     max({{ decimals_shown('billed_amount') }}) as decimals_shown
 from calls
 group by all

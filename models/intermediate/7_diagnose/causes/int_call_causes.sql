@@ -98,11 +98,6 @@ errors as (
 select
     errors.*,
     hash(errors.record_key, errors.layer, errors.error_type) as claim_key,
-    -- A record's errors lie one upon another, from its expected amount up to its charge.
-    overcharges.fair_amount - errors.amount + sum(errors.amount) over (
-        partition by errors.record_key
-        order by list_position(['rounding', 'increments', 'seconds', 'price'], errors.layer), errors.error_type
-    ) as lies_above,
     if(errors.layer = 'seconds', overcharges.seconds_cause, 'price') as kind,
     overcharges.is_charge_implied,
     overcharges.vendor,
