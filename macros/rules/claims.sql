@@ -150,7 +150,7 @@
 {% endmacro %}
 
 
-{# The answer that was given for this very claim comes before one that lasts. #}
+{# An answer that named this claim wins over a lasting answer about the same caller or destination. #}
 {% macro answer_to_doubt() -%}
     (if(list_contains(decisions.answered_types, doubt.doubt_type), decisions.answer, doubt.answer))
 {%- endmacro %}

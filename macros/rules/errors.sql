@@ -15,7 +15,7 @@
 {%- endmacro %}
 
 
-{# A finding or a question speaks for its errors with the words of the largest. #}
+{# A finding or a question groups many errors, and shows these details of the largest one. #}
 {% macro error_to_show() -%}
     {
         'amount': amount::decimal(38, 8), 'error_id': error_id, 'doubt_type': doubt_type, 'hold_detail': hold_detail,

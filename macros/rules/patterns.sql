@@ -34,7 +34,7 @@
         having sum(differing) >= greatest(2, {{ var('pattern_least_share') }} * sum(spans.calls))
     ),
 
-    -- With more calls there are more groups, and chance has more tries. So the bar rises with the number of calls.
+    -- More calls make more groups, and so more groups stand out by chance. The test is stricter when there are more calls.
     unlikely as (
         select
             groups.*,
