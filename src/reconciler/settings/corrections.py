@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from reconciler.checksums import sha256_of
 from reconciler.errors import UsageError
 from reconciler.settings.file_names import is_ignored, matches
 
@@ -17,10 +18,18 @@ class Correction(NamedTuple):
     name: str  # its path in the workspace
     text: str
 
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()
+
+    @property
+    def original(self) -> str:
+        """Where this version is kept, as UTF-8, however the table is edited later."""
+        return f"originals/{FOLDER}/{self.sha256}.csv"
+
 
 def hash_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:HASH_LENGTH]
+    return sha256_of(path)[:HASH_LENGTH]
 
 
 def name_of(file: str, file_hash: str) -> str:

@@ -32,6 +32,7 @@ def check_workspace(workspace: Workspace, heads: list[log.Head]) -> Findings:
         since = log.kept_in_the_ledger(entries)
         problems = [*check_statuses(ledger, entries), *check_decisions(ledger, since)]
         copies = pack_hashes(ledger, since) | export_hashes(ledger)
+    copies |= {each.details["original"]: each.details["sha256"] for each in entries if each.action == "correction"}
     problems += check_files(workspace, copies)
     notes = [f"The ledger was rebuilt at audit log entry {n}, and lacks earlier decisions on claims." for n in anew]
     return Findings(

@@ -115,6 +115,18 @@ def test_avaya_gives_no_talk_time_to_outside_calls_that_a_phone_has_joined(read,
     assert set(found["status"]) == {"answered"}
 
 
+def test_avaya_gives_no_talk_time_to_a_transfer_that_the_end_of_a_file_cuts(read):
+    def talk(*rows):
+        return dict(read("".join(rows), "call_log", format="avaya")["call_id", "duration_ms"])
+
+    goes_on = f"2026/10/30 09:00:00,00:00:20,0,201,O,{THEIRS},{THEIRS},,0,7,1,E201,Ann,T9001,Line 1.1,10,0\n"
+    other = f"2026/10/30 09:00:20,00:00:06,4,201,O,{MOBILE},{MOBILE},,0,8,0,E201,Ann,T9002,Line 2.1,0,0\n"
+    unrelated = f"2026/10/30 09:00:40,00:00:15,4,203,O,{MOBILE},{MOBILE},,0,9,0,E203,Cy,T9002,Line 2.2,0,0\n"
+    rest = f"2026/10/30 09:00:00,00:05:00,0,{MOBILE},I,{THEIRS},,,0,7,0,T9002,Line 2.1,T9001,Line 1.1,0,0\n"
+    assert talk(unrelated, goes_on) == {"9": 15_000, "7": None}
+    assert talk(other, unrelated, rest) == {"8": None, "9": 15_000, "7": 300_000, "7/2": 300_000}
+
+
 def test_avaya_s_seconds_as_a_data_frame_saves_them_and_as_nothing_should(read):
     row = f"2026/10/30 09:00:00,00:01:00,8.0,201,O,{MOBILE},{MOBILE},,0,7,0,E201,Ann,T9001,Line 1.1,{{}},0.0\n".format
     found = read(row("12.0") + row("1.2e1"), "call_log", format="avaya")

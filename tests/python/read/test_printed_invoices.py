@@ -409,6 +409,24 @@ def test_a_photo_gets_a_feed_once_its_table_is_filled_in(dock, capsys):
     assert dock.rows("invoice_id, amount", "invoice") == [("7", 5)]
 
 
+def test_each_version_of_a_corrected_table_is_kept_and_verified(dock, capsys):
+    dock.configure(bills={"kind": "invoice", "vendor": "acme", "files": "*.pdf", "format": "pdf"})
+    main(["inspect", str(dock.put("scan.pdf", drawn(1))), "--table"])
+    [table] = (dock.root / "corrections").rglob("*.csv")
+    text = "Checked by,Billing\nInvoice number,7\nInvoice date,3 Dec 2026\nTotal,{0}\ndescription,amount\nCalls,{0}\n"
+    cited = {}
+    for amount in ("5.00", "6.00"):
+        table.write_text(text.format(amount), "utf-8-sig")
+        dock.take_in()
+        cited[amount] = dock.root / dock.rows("reason", "rejected")[-1].rpartition(" ")[2]
+    assert [kept.read_text() for kept in cited.values()] == list(map(text.format, cited))
+    assert dock.command("verify") == 0
+    cited["5.00"].chmod(0o600)
+    cited["5.00"].write_text(text.format("4.00"))
+    assert dock.command("verify") == 1
+    assert f"{cited['5.00'].name} was changed" in capsys.readouterr().out
+
+
 def test_the_table_holds_all_that_was_read(tmp_path):
     (path := tmp_path / "bill").write_text(
         f"{HEADING}{HEADER}Usage\n=Cuba|1250|0.125|156.25\nVAT|||1.00\nTotal|||157.25"

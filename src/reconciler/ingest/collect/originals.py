@@ -9,8 +9,10 @@ import re
 import sqlite3
 from pathlib import Path, PurePosixPath
 
-from reconciler.durable import remove, sync
+from reconciler.audit import log
+from reconciler.durable import drafted, remove, sync
 from reconciler.ledger import LostLedgerError
+from reconciler.settings.file import Settings
 from reconciler.settings.file_names import path_safe
 from reconciler.workspace import Workspace
 
@@ -62,3 +64,15 @@ def shelve(workspace: Workspace, ledger: sqlite3.Connection, names: str = "*") -
             copy.rename(original)
         else:
             remove(copy)
+
+
+def keep_corrections(workspace: Workspace, settings: Settings) -> None:
+    """A corrected table is an input of a claim, as its invoice is. The audit log has its hash, for `verify`."""
+    for table in (table for feed in settings.feeds.values() for table in feed.corrections.values()):
+        if not (kept := workspace.root / table.original).exists():
+            log.record(
+                workspace, "correction", {"file": table.name, "original": table.original, "sha256": table.sha256}
+            )
+            with drafted(kept, mode_of=workspace.ledger) as draft:
+                draft.write_bytes(table.text.encode())
+            seal(kept)

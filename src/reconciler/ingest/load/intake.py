@@ -7,6 +7,7 @@ from contextlib import closing
 
 from reconciler.audit.loads import log_loads
 from reconciler.ingest.collect.arrivals import collect
+from reconciler.ingest.collect.originals import keep_corrections
 from reconciler.ingest.load.earlier_originals import fold_superseded
 from reconciler.ingest.load.mending import mend_raw_store
 from reconciler.ingest.load.readings import follow_settings
@@ -47,6 +48,7 @@ def load_pending(
     cluster: Executor | None = None,
 ) -> None:
     mend_raw_store(workspace, ledger, progress)
+    keep_corrections(workspace, settings)
     # Each step can make work for another: the copy of a superseded file must be loaded after all.
     while True:
         with ledger:

@@ -3,7 +3,6 @@
 It may have been saved by a spreadsheet, with another separator, decimal mark or order of dates.
 """
 
-import hashlib
 import re
 from datetime import date
 from decimal import Decimal
@@ -48,7 +47,7 @@ def read_correction(correction: Correction) -> Invoice:
     invoice.check("Correct the table.")
     invoice.questions = [f"in {name}, {question}" for question in invoice.questions]
     invoice.notes.append(f"It is read from {name}.")
-    why = f"the lines come from {name} (SHA-256 {hashlib.sha256(text.encode()).hexdigest()})"
+    why = f"the lines come from {name}, which is kept as {correction.original}"
     invoice.left_out.append((1, f"Checked by {heading.get('checked by')}", why))
     return invoice
 

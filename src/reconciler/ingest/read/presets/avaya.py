@@ -54,8 +54,8 @@ def read_smdr(source: Source, reading: Reading, controls: Controls, known: Known
     legs, above = Legs(reading, known, _LINE), RowsAbove()
     answered_calls: set[str] = set()  # that have more segments to come
     wanted = wanted_for(reading, needed, places, not has_header)
-    joined = _joined_calls(read_delimited(source, reading, Controls(), wanted)) if reading.kind == "call_log" else ()
-    untimed = pa.array(joined, pa.string())
+    first_pass = read_delimited(source, reading, Controls(), wanted) if reading.kind == "call_log" else ()
+    untimed = pa.array(_untimed_calls(first_pass), pa.string())
     for table in read_delimited(source, reading, controls, wanted):
         is_untimed = pc.is_in(column(table, "call_id"), untimed)
         seconds = pc.if_else(is_untimed, text(""), _seconds(table, answered_calls))
@@ -64,22 +64,27 @@ def read_smdr(source: Source, reading: Reading, controls: Controls, known: Known
         yield _records(above.joined(with_columns(table, status=status_of(is_answered)), "initiated_at"), reading, legs)
 
 
-def _joined_calls(tables: Iterable[pa.Table]) -> list[str]:
-    """The Call IDs of outside calls that a phone has joined to each other. The log cannot show their lengths.
+def _untimed_calls(tables: Iterable[pa.Table]) -> list[str]:
+    """The Call IDs whose lengths this file cannot show: calls that go on after it, and joined outside calls.
 
-    One call goes on, in a row with two lines. The other seems to end at the transfer, so its row is that phone's
-    outside call just before or after the row that goes on. The row with two lines may be in the next file.
+    When a phone joins two outside calls, one goes on in a row with two lines. The other seems to end at the transfer,
+    so its row is that phone's outside call just before or after the row that goes on. A file may end between any two
+    of these rows.
     """
-    joined: set[str] = set()
+    untimed: set[str] = set()
     neighbours: dict[str, list[tuple[str, str]]] = {}  # of each call that goes on: their Call IDs and lines
     latest: dict[str, tuple[str, str]] = {}  # each phone's last outside call, and its line
     going_on: dict[str, str] = {}  # the phones whose last outside call went on without them
+    opening: list[tuple[str, str]] | None = None  # the first row, whose neighbour may have ended the previous file
     for table in tables:
         for call, has_more, *devices in cells(table, "call_id", "has_more", "first_device", "second_device"):
             lines = [device for device in devices if re.match(_LINE, device)]
             goes_on = has_more.startswith("1")
-            if len(lines) == 2 and call in neighbours:
-                joined |= {call, *(other for other, line in neighbours[call] if line in lines)}
+            if opening is None:
+                opening = [(call, lines[0])] if len(lines) == 1 and not goes_on else []
+            if len(lines) == 2:
+                untimed |= {other for other, line in neighbours.get(call, opening) if line in lines}
+                untimed |= {call} & neighbours.keys()
             if goes_on:
                 neighbours.setdefault(call, [])
             else:
@@ -91,9 +96,8 @@ def _joined_calls(tables: Iterable[pa.Table]) -> list[str]:
                     going_on[phone] = call
                     neighbours[call] += [latest[phone]] if phone in latest else []
                 latest[phone] = call, lines[0]
-    for call, others in neighbours.items():
-        joined |= {each for other, _ in others if other != call for each in (call, other)}
-    return sorted(joined - {""})
+    untimed |= {*neighbours, *(other for others in neighbours.values() for other, _ in others)}
+    return sorted(untimed - {""})
 
 
 def _seconds(table: pa.Table, answered_calls: set[str]) -> pa.Array:
