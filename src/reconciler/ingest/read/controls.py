@@ -10,15 +10,11 @@ import pyarrow.compute as pc
 from reconciler.ingest.read.fields import rows_not_left_out
 from reconciler.ingest.read.layout import Layout
 from reconciler.ingest.read.pages import Page
+from reconciler.ingest.read.words import as_written
 from reconciler.settings.reading import ControlLine
 
 SUMMED = ("charge", "amount", "monthly_rent", "billed_seconds", "duration_seconds")
 ROWS_KEPT_UNSUMMED = 1_000_000
-
-_COUNT = re.compile(
-    r"(?:records?|rows?|calls?|count|trailer)\W{0,3}(\d[\d,]*)\W*$|(?<![\d.:])(\d[\d,]*) (?:records?|rows?|calls?)\b",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -117,10 +113,8 @@ class Controls:
                 self.sequence_number = int(text)
 
     def state_total_row(self, line: int, cells: list[str], values: dict[str, str]) -> None:
-        filled = " ".join(cell for cell in cells if cell)
-        count = _COUNT.search(filled) or re.fullmatch(r"(?:T|TRL) (\d{1,7}|0\d+)()", filled)
-        if count:
-            self.state(line, "count", (count[1] or count[2]).replace(",", ""))
+        if count := as_written("other_lines", "count").search(" ".join(filter(None, cells))):
+            self.state(line, "count", "".join(count.groups("")).replace(",", ""))
         for name in SUMMED:
             if re.search(r"\d", text := values.get(name, "")) and not (count and text in count[0]):
                 self.state(line, name, text)

@@ -1,6 +1,5 @@
 """Reads delimited text, with or without a header."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -9,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read import other_lines
-from reconciler.ingest.read.cells import MAX_LINES_IN_A_CELL, OddRow, cells_of, odd_rows, parse, split
+from reconciler.ingest.read.cells import MAX_LINES_IN_A_CELL, OddRow, odd_rows, parse, split
 from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.fields import extremes, in_line_order, joined, simplified, table_of
+from reconciler.ingest.read.fields import in_line_order, joined, table_of
 from reconciler.ingest.read.layout import DELIMITERS, HEADER_WITHIN_LINES, Layout, Wanted, find_layout, usual_width
+from reconciler.ingest.read.other_lines import OtherLines, Row, clipped, starts_as_records
 from reconciler.ingest.read.parquet import Parquet
 from reconciler.ingest.read.source import MAX_LINE_BYTES, Lines, Source
 from reconciler.settings.reading import EXTRA, Reading
@@ -22,17 +21,8 @@ from reconciler.settings.reading import EXTRA, Reading
 _OFTEN_EMPTY = {
     *("account", "lrn", "invoice_id", "description", "destination", "number", "reference", "effective_to"),
     *("quantity", "unit_price", "event_id", "origin", "from_second", "minimum_charge", "maximum_charge"),
-    *(
-        "held_until",
-        "monthly_rent",
-        "origin_prefix",
-        "time_band",
-        "connect_fee",
-        "part",
-        "notified_on",
-        "leg_id",
-        "fees",
-    ),
+    *("held_until", "monthly_rent", "origin_prefix", "time_band", "connect_fee", "part", "notified_on", "leg_id"),
+    "fees",
 }
 
 
@@ -96,63 +86,28 @@ def _whole_rows(blocks: Iterable[Lines]) -> Iterator[Lines]:
         yield held
 
 
-def _all_start_as_numbers(column: pa.Array) -> bool:
-    ends = extremes(column)
-    return any(all(re.match(start, end) for end in ends) for start in ("[0-9]", r"\+[0-9]"))
-
-
 class _Table:
     def __init__(self, layout: Layout, wanted: Wanted, reading: Reading, controls: Controls) -> None:
-        self.layout, self.wanted, self.reading, self.controls = layout, wanted, reading, controls
+        self.layout, self.wanted, self.reading = layout, wanted, reading
         self.last_short_line = 0
-        self._titles: set[str] = set()
+        self._others = OtherLines(layout, wanted, reading, controls, lambda _, text: self._row(layout.cells(text)))
         self._width = layout.width
         self._has_spaced_quotes = False
-        self._header = [simplified(cell) for cell in layout.header if cell]
         self._indexes = sorted({index for indexes in layout.indexes.values() for index in indexes})
         controls.layout = layout
         if layout.delimiter == ";":
             controls.usual_decimal_comma = None
 
+    def _row(self, cells: list[str]) -> Row:
+        return clipped(cells), self.layout.values(clipped(cells))
+
     def skip_titles(self, opening: list[tuple[int, str]]) -> int:
         """How many lines come before the first record."""
-        layout, count = self.layout, 0
-        for line, text in opening:
-            cells = other_lines.clipped(cells_of(text, layout.delimiter))
-            if not self._is_control(line, text, cells):
-                if not self._is_title(line, cells):
-                    break
-                if other_lines.is_total(cells) and line != layout.header_line:
-                    self.controls.state_total_row(line, cells, {})
-            self._titles.add(text)
-            count += 1
-        texts = [text for _, text in opening[count : count + 20]]
-        self._has_spaced_quotes = layout.delimiter != " " and any(f'{layout.delimiter} "' in text for text in texts)
-        if texts:
+        delimiter, count = self.layout.delimiter, self._others.count_titles(opening)
+        if texts := [text for _, text in opening[count : count + 20]]:
+            self._has_spaced_quotes = delimiter != " " and any(f'{delimiter} "' in text for text in texts)
             self._note_width(texts)
         return count
-
-    def _is_title(self, line: int, cells: list[str]) -> bool:
-        layout, values = self.layout, self.layout.values(cells)
-        if line == layout.header_line or (line < layout.header_line and self.wanted.outside_rows):
-            return True  # with few fields in the rows, a line of the heading can pass for one
-        if other_lines.looks_like_record(values, self.wanted.required):
-            return False
-        if other_lines.is_file_header(cells):
-            return True
-        if self._may_be_record(cells, values):
-            return False
-        if other_lines.is_decoration(cells) or layout.header:
-            return other_lines.is_decoration(cells) or line < layout.header_line
-        # With no header to mark the start, a prefix in its place is enough, or any figure in a nearly full row.
-        figures = other_lines.figures(values) if len(cells) >= layout.width and not cells[0].endswith(":") else set()
-        is_full = 3 * sum(map(bool, cells)) > 2 * layout.width
-        return other_lines.is_title(cells) and not ("prefix" in figures or (is_full and figures))
-
-    def _may_be_record(self, cells: list[str], values: dict[str, str]) -> bool:
-        is_wide = 2 * sum(map(bool, cells)) > min(self.layout.width, 8)
-        # A spreadsheet's total may sum the phone numbers too.
-        return is_wide and other_lines.may_be_record(values) and not re.match(other_lines.BARE_TOTAL, cells[0])
 
     def _note_width(self, texts: list[str]) -> None:
         layout = self.layout
@@ -166,7 +121,7 @@ class _Table:
                 )
         # Some writers end each row with a delimiter, but not the header, or the reverse.
         if layout.header and width < layout.width and not any(layout.header[width:]):
-            self._width = width
+            self._width = self._others.width = width
 
     def rows(self, lines: Lines) -> pa.Table:
         layout, tables = self.layout, []
@@ -211,73 +166,17 @@ class _Table:
             table = table.append_column("damage", pc.if_else(is_filled, self._problem(["x"] * width), None))
         if width < self._width and not self.wanted.is_ragged:
             table = table.append_column("is_short", pa.repeat(True, table.num_rows))
-
-        telling = fields[self.wanted.required[0]]
-        is_invoice = "amount" in fields
-        if not is_invoice and _all_start_as_numbers(telling):
-            return regular, table, odd
-        is_plain = pc.match_substring_regex(telling, r"^[^a-zA-Z]*\d|\d:\d\d")
-        if is_invoice:
-            types = fields.get("line_type", telling)
-            has_type = pc.match_substring_regex(types, r"(?i)^(usage|rental|surcharge|tax|credit)")
-            is_plain = pc.and_(is_plain, has_type)
-        if is_plain.true_count < len(regular):
-            is_doubtful = pc.invert(pc.fill_null(is_plain, False))
-            doubtful = regular.where(is_doubtful).pairs()
-            gone = [line for line, text in doubtful if self._is_aside(line, text, cells_of(text, layout.delimiter))]
-            table = table.filter(pc.invert(pc.is_in(regular.numbers, pa.array(gone, pa.int32()))))
-        return regular, table, odd
+        return regular, self._others.removed_from(table, starts_as_records(table, self.wanted.required)), odd
 
     def _without_controls(self, lines: Lines) -> Lines:
         reading = self.reading
         bare = pc.ascii_ltrim(lines.texts, '"')
         for control in filter(None, (reading.header, reading.trailer)):
             found = lines.where(pc.starts_with(bare, control.prefix)).pairs()
-            gone = [n for n, text in found if self._is_control(n, text, cells_of(text, self.layout.delimiter))]
+            gone = [n for n, text in found if self._others.is_control(n, text, self.layout.cells(text))]
             is_kept = pc.invert(pc.is_in(lines.numbers, pa.array(gone, pa.int32())))
             lines, bare = lines.where(is_kept), bare.filter(is_kept)
         return lines
-
-    def _is_control(self, line: int, text: str, cells: list[str]) -> bool:
-        for control in filter(None, (self.reading.header, self.reading.trailer)):
-            if cells[0] == control.prefix:
-                texts = {figure: "".join(cells[int(at) - 1 : int(at)]) for figure, at in control.places().items()}
-                self.controls.state_declared(line, control, texts)
-                if control is self.reading.trailer:
-                    self.controls.trailer_text = text
-                return True
-        return False
-
-    def _is_aside(self, line: int, text: str, cells: list[str]) -> bool:
-        layout, cells = self.layout, other_lines.clipped(cells)
-        values = layout.values(cells)
-        if other_lines.is_invoice_total(values, cells):
-            is_total = True
-        elif other_lines.looks_like_record(values, self.wanted.required) or (
-            text not in self._titles and self._may_be_record(cells, values)
-        ):
-            return False
-        elif (
-            text in self._titles
-            or line <= layout.header_line
-            or other_lines.is_decoration(cells)
-            or (line == layout.header_line + 1 and other_lines.continues_header(cells, layout.header))
-        ):
-            return True
-        else:
-            has_callee = re.fullmatch(r"\+?\d{7,}", values.get("callee", ""))
-            is_total = other_lines.is_total_label(cells[0]) or (other_lines.is_total(cells) and not has_callee)
-        if is_total:
-            if not other_lines.is_subtotal(cells):
-                self.controls.state_total_row(line, cells, values if len(cells) >= self._width else {})
-            return True
-        names = [simplified(cell) for cell in cells if cell]
-        if names != self._header and len(set(names) & set(self._header)) > max(len(self._header) / 2, 1):
-            raise UnreadableFileError(
-                f"line {line} is a second header, with other columns than line {layout.header_line}. "
-                "Put each table in a separate file."
-            )
-        return names == self._header
 
     def _problem(self, cells: list[str]) -> str | None:
         layout = self.layout
@@ -293,7 +192,7 @@ class _Table:
         return None
 
     def _odd_row(self, row: OddRow) -> dict[str, object] | None:
-        if self._is_aside(row.line, row.text, row.cells):
+        if self._others.includes(row.line, row.text, *self._row(row.cells)):
             return None
         problem = "a quote is opened and never closed" if row.has_open_quote else self._problem(row.cells)
         if problem and (row.has_open_quote or len(row.cells) < self._width):

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -93,6 +94,12 @@ def first_filled(*choices: pa.ChunkedArray) -> pa.ChunkedArray:
     for choice in reversed(choices[:-1]):
         found = pc.if_else(pc.equal(choice, text("")), found, choice)
     return found
+
+
+def for_each_value(values: pa.ChunkedArray, meaning: Callable[[str], object], kind: str = "bool") -> pa.ChunkedArray:
+    """For a column with few different values, each of which is looked at once. A null stays null."""
+    distinct = pc.unique(values).drop_null()
+    return pc.take(pa.array(map(meaning, distinct.to_pylist()), kind), pc.index_in(values, distinct))
 
 
 def judged(table: pa.Table, verdict: str, applies: pa.ChunkedArray, words: str | pa.ChunkedArray) -> pa.Table:

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read import other_lines
-from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.containers import sources
 from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.conventions import Conventions
@@ -99,7 +98,7 @@ class FileReader:
     def _goes_on(self, sheet: Source) -> bool:
         if not (layout := self.layout):
             return False
-        rows = [other_lines.clipped(cells_of(text, layout.delimiter)) for text in sheet.opening().splitlines()]
+        rows = [other_lines.clipped(layout.cells(text)) for text in sheet.opening().splitlines()]
         return 2 * sum(other_lines.may_be_record(layout.values(cells)) for cells in rows) > len(rows)
 
     def _fields(self, source: Source, controls: Controls) -> Iterator[pa.Table]:

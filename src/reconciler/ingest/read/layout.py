@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.cells import cells_of
 from reconciler.ingest.read.fields import RATES, simplified
-from reconciler.ingest.read.words import STATUS_COLUMNS
+from reconciler.ingest.read.words import patterns
 from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import BAND, EXTRA, FIELDS, Place, Reading
 
@@ -43,7 +43,7 @@ class Wanted:
     def of(cls, reading: Reading) -> "Wanted":
         own_names = {name: [name] for name in FIELDS[reading.kind] if name not in reading.columns}
         if reading.kind in TARIFF_KINDS and "status" in own_names:
-            own_names |= {f"status {n}": [name] for n, name in enumerate(STATUS_COLUMNS[1:], 2)}
+            own_names |= {f"status {n}": [name] for n, name in enumerate(patterns("status_columns"), 2)}
         required, outside = reading.required_in_rows(), reading.outside_rows()
         return cls(reading.places(), own_names, required, False, reading.delimiter, outside, reading.has_code_list)
 
@@ -73,6 +73,9 @@ class Layout:
     indexes: dict[str, list[int]]
     header: list[str] = field(default_factory=list)
     header_line: int = 0
+
+    def cells(self, text: str) -> list[str]:
+        return cells_of(text, self.delimiter)
 
     def values(self, cells: list[str]) -> dict[str, str]:
         return {

@@ -3,9 +3,8 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read import other_lines, words
-from reconciler.ingest.read.fields import column, judged, with_columns
-from reconciler.ingest.read.invoice_words import pattern
+from reconciler.ingest.read import words
+from reconciler.ingest.read.fields import column, for_each_value, judged, with_columns
 from reconciler.records import TARIFF_KINDS
 from reconciler.settings.reading import Reading
 
@@ -15,7 +14,9 @@ def mark_left_out(table: pa.Table, reading: Reading) -> pa.Table:
         fits = pc.match_substring_regex(table["raw_text"], skipped, ignore_case=True)
         table = judged(table, "left_out", fits, f"it fits {skipped!r} under skip_rows")
     if reading.kind in TARIFF_KINDS:
-        is_total = pc.match_substring_regex(table["raw_text"], other_lines.BARE_TOTAL)
+        is_total = pc.match_substring_regex(
+            table["raw_text"], words.pattern("other_lines", "bare_total"), ignore_case=True
+        )
         table = judged(table, "left_out", is_total, "it is a total, not a rate")
         is_note = pc.invert(pc.match_substring_regex(table["raw_text"], r"\d"))
         return judged(table, "left_out", is_note, "it is a note, with neither a prefix nor a rate")
@@ -26,9 +27,8 @@ def _without_the_account(table: pa.Table) -> pa.Table:
     """A bill often opens with a statement of account, which charges nothing."""
 
     def says(what: str) -> pa.ChunkedArray:
-        texts = (pc.utf8_lower(column(table, name)) for name in ("line_type", "description"))
-        spaced = (pc.utf8_trim(pc.replace_substring_regex(each, words.BETWEEN_WORDS, " "), " ") for each in texts)
-        return pc.or_(*(pc.match_substring_regex(each, pattern("amounts", what)) for each in spaced))
+        texts = (column(table, name) for name in ("line_type", "description"))
+        return pc.or_(*(for_each_value(each, lambda label: words.says(label, "amounts", what)) for each in texts))
 
     is_payment, amounts = says("payment"), column(table, "amount")
     table = judged(table, "left_out", is_payment, "it is a payment, not a charge")

@@ -1,6 +1,7 @@
 """The SQL that turns a feed's text fields into the raw store's typed columns, or into a reason for refusing the row."""
 
 from collections.abc import Collection
+from functools import reduce
 from typing import get_args
 
 import duckdb
@@ -25,7 +26,7 @@ AMOUNT_LIMITS = {
 }
 CHARGE_LIMIT_A_SECOND = 1_000_000
 
-_KEPT_AS_TEXT = (*fields.PHONE_NUMBERS, *fields.IDS, "vendor", "account", "status", "leg_id")
+_KEPT_AS_TEXT = (*fields.PHONE_NUMBERS, *fields.IDS, "vendor", "account", "status", "leg_id", "direction")
 _FOR_REJECTED_ROWS = ("raw_text", "damage", "is_short")
 _NOT_KEPT = "(not kept: a usage log may hold the text of messages)"
 _BLANK = ("", "-", "NULL", "null", "\\N")
@@ -45,6 +46,7 @@ def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.
     A row that is refused has a `reason`. The SQL leaves out the steps that no value in the table needs, and
     columns that it would not change bypass it. DuckDB keeps the order of rows, so the two parts line up.
     """
+    table = _with_meanings(table, reading.kind)
     filled = [name for name in table.column_names if table[name].null_count < table.num_rows]
     texts = [name for name in FIELDS[reading.kind] if name in _KEPT_AS_TEXT]
     plain = [name for name in texts if name in filled and not _is_marked(table[name])]
@@ -60,6 +62,23 @@ def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.
     finally:
         database.unregister("fields")
     return pa.table({name: typed[name] if name in changed else table[value] for name, value in values.items()})
+
+
+def _with_meanings(table: pa.Table, kind: str) -> pa.Table:
+    """What the words of a direction, a line's type and a deck's status mean."""
+
+    def is_deleted(cell: str) -> bool:
+        return any(map(words.says_deleted, cell.split(fields.BETWEEN_TERMS)))
+
+    found = {}
+    if "direction" in FIELDS[kind] and table["direction"].null_count < table.num_rows:
+        found["direction"] = fields.for_each_value(table["direction"], words.direction_of, "string")
+    if kind == "invoice":
+        found["known_type"] = fields.for_each_value(table["line_type"], words.line_type_of, "string")
+    if kind in TARIFF_KINDS:  # the word is in a column of its own, or stands in place of the rate
+        cells = (fields.column(table, name) for name in ("status", *fields.RATES[:2]))
+        found["says_deleted"] = reduce(pc.or_, (fields.for_each_value(each, is_deleted) for each in cells))
+    return fields.with_columns(table, **found)
 
 
 def rejected_rows(typed: pa.Table, kind: str) -> pa.Table:
@@ -111,8 +130,6 @@ class _Select:
                 "period_end": "period_start is null and issued_on is not null",
             }
             self.checks.append((f"{field} is null and not ({unless.get(field, False)})", literal(f"{field} is empty")))
-        if reading.kind in TARIFF_KINDS:
-            self._find_deleted_codes()
         for field in FIELDS[reading.kind]:
             self._read(field)
         getattr(self, f"_{reading.kind}")()
@@ -134,7 +151,7 @@ class _Select:
 
     def sql(self, relation: str, values: dict[str, str]) -> str:
         texts = ", ".join(f"{self._text(field)} as {field}" for field in FIELDS[self.reading.kind])
-        query = f"select {', '.join(fields.VERDICTS)}, decimal_comma, day_first, {texts} from {relation}"
+        query = f"select * replace ({texts}) from {relation}"
         for step in self.steps:
             query = f"select *, {', '.join(f'{value} as {name}' for name, value in step.items())}\nfrom ({query})"
         types = RAW_COLUMNS[self.reading.kind] | {"is_harmless": "boolean"}
@@ -217,8 +234,6 @@ class _Select:
             number = rf"case when {is_unnumbered} then '0' when regexp_full_match(part, '\d{{1,6}}') then part end"
             self._add(field, f"({number})::integer", "is not a whole number")
             self.output[field] = f"if({is_unnumbered}, 0, nullif(part_value, 0))"
-        elif field == "direction":
-            self.output[field] = words.direction_sql(field)
 
     def _money(self, field: str) -> str:
         reading, sql_type = self.reading, RAW_COLUMNS[self.reading.kind][field]
@@ -356,16 +371,9 @@ class _Select:
         self.output["effective_from"] = f"if({ends_only}, {ends}, {starts})"
         self.output["effective_to"] = f"if({ends_only} or says_deleted and {ends} = {starts}, null, {ends})"
 
-    def _find_deleted_codes(self) -> None:
-        """The word is in a column of its own, or stands in place of the rate."""
-        cells = ", ".join(name for name in ("status", *fields.RATES[:2]) if name in self.filled) or "null"
-        says_so = f"regexp_matches({words.words_sql('cell')}, {literal(words.DELETED)})"
-        terms = f"string_split(concat_ws({_BETWEEN_TERMS}, {cells}), {_BETWEEN_TERMS})"
-        self._step(0, {"says_deleted": f"len(list_filter({terms}, lambda cell: {says_so})) > 0"})
-
     def _invoice(self) -> None:
         cause = f"is not one of {', '.join(get_args(LineType))}; say which it is with `words` under columns.line_type"
-        self._add("line_type", words.line_type_sql("line_type"), cause)
+        self._add("line_type", "known_type", cause)
         self._refuse("period_end", "period_end_time::date < period_start_time::date", "is before period_start")
         self.output |= {
             "currency": "upper(currency)",

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from reconciler.ingest.read.words import DELETED
+from reconciler.ingest.read.words import says_deleted
 from reconciler.ingest.recognise.columns import YES
 from reconciler.ingest.recognise.deck_prefixes import NPA_NXX, all_fit, take_prefix
 from reconciler.ingest.recognise.deck_prices import BY_STATE, take_prices
@@ -134,7 +134,7 @@ def _take_status(draft: Draft) -> None:
     """The reader finds the usual columns by itself, but only under a header, and knows only whole words."""
     for column in (*draft.named("status"), *draft.unnamed()):
         words = {text.lower() for text in column.filled}
-        if any(re.search(DELETED, word) for word in words) and column not in draft.matches:
+        if any(map(says_deleted, words)) and column not in draft.matches:
             draft.take("status", column)
         elif column in draft.matches and (letters := sorted(words & {"d", "r", "x", "b", "c"})):
             draft.take("status", column)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.containers import sources
+from reconciler.ingest.read.words import pattern
 from reconciler.ingest.recognise.calls import draft_calls, is_plainly_calls
 from reconciler.ingest.recognise.columns import read_values
 from reconciler.ingest.recognise.decks import draft_codes, draft_deck, is_plainly_codes
@@ -27,7 +28,6 @@ from reconciler.settings.reading import DOCUMENT_FORMATS, Reading
 
 MOST_PARTS = 20
 EMPTY = "it is empty."
-_CURRENCIES = {"USD", "EUR", "GBP", "CAD", "AUD", "NZD", "CHF", "SEK", "NOK", "DKK", "PLN", "ZAR", "INR", "JPY", "BRL"}
 _CALLS = ("call_log", "vendor_cdr")
 
 
@@ -195,5 +195,5 @@ def _currency(table: Table) -> str | None:
     texts = [column.name for column in table.columns] + [cell for cells in table.above for cell in cells]
     texts += [c.filled[0] for c in table.columns if c.filled and (c.is_money or "currency" in c.name.lower())]
     spelt = " ".join(texts).upper().replace("€", " EUR ").replace("£", " GBP ").replace("PENCE", "GBP")
-    found = set(re.findall(r"[A-Z]+", spelt)) & _CURRENCIES
+    found = set(re.findall(r"[A-Z]+", spelt)) & set(pattern("parts", "currency").upper().split("|"))
     return found.pop() if len(found) == 1 else None

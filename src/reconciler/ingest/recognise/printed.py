@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import folded, pattern, says
 from reconciler.ingest.read.invoices.headers import header_in
 from reconciler.ingest.read.invoices.heading import labelled
 from reconciler.ingest.read.invoices.invoice import Invoice
@@ -16,6 +15,7 @@ from reconciler.ingest.read.invoices.reader import is_xml_invoice, read_invoice
 from reconciler.ingest.read.invoices.roles import TOTALS, role_of
 from reconciler.ingest.read.invoices.rows import row_of
 from reconciler.ingest.read.invoices.sheets import sheet_rows
+from reconciler.ingest.read.words import folded, pattern, says
 from reconciler.ingest.recognise.tables import Table
 from reconciler.ingest.recognise.trial import reading_of
 from reconciler.settings.corrections import Correction, corrections_for, hash_of

@@ -10,10 +10,10 @@ from typing import get_args
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.cells import cells_of
-from reconciler.ingest.read.invoice_words import plain
 from reconciler.ingest.read.invoices.dates import Dates, Period, order_shown
 from reconciler.ingest.read.invoices.figures import Figures
 from reconciler.ingest.read.invoices.invoice import Invoice, Line
+from reconciler.ingest.read.words import plain
 from reconciler.settings.corrections import Correction
 from reconciler.settings.reading import LineType
 

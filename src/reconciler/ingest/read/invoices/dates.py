@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import folded, pattern, patterns, plain
+from reconciler.ingest.read.words import folded, pattern, patterns, plain
 
 _MONTHS = [month.replace("(", "(?:") for month in patterns("months")]
 MONTH = rf"(?:{'|'.join(_MONTHS)})(?![^\W\d])\.?"

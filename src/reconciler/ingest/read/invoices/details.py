@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import telling_words
 from reconciler.ingest.read.invoices.entries import Entry
 from reconciler.ingest.read.invoices.roles import BARE_SUMS
 from reconciler.ingest.read.invoices.sums import Sums, grouped, is_open, sum_of, within
+from reconciler.ingest.read.words import telling_words
 from reconciler.text import exact
 
 MOST_TABLES = 200

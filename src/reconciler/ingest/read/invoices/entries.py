@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import combinations, groupby
 
-from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.dates import RANGE
 from reconciler.ingest.read.invoices.figures import Figures, gives, is_figure, is_money, is_wordy, percents_in
 from reconciler.ingest.read.invoices.headers import QUANTITIES, Column, Header, header_in
 from reconciler.ingest.read.invoices.roles import ACCOUNT, BARE_SUMS, SUMS, TOTALS, column_role, role_of
 from reconciler.ingest.read.invoices.rows import Cell, Row
 from reconciler.ingest.read.invoices.wrapping import has_figures, with_whole_headers, with_whole_lines
+from reconciler.ingest.read.words import says
 from reconciler.settings.reading import Reading
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from reconciler.ingest.read.controls import number_in
 from reconciler.ingest.read.conventions import DECIMAL_COMMA
-from reconciler.ingest.read.invoice_words import pattern
 from reconciler.ingest.read.invoices.dates import DATE
+from reconciler.ingest.read.words import pattern
 
 HALF_A_CENT = Decimal("0.005")
 MOST_ROUNDING = Decimal("0.05")

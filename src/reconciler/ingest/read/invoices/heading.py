@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.fills import stated_value
-from reconciler.ingest.read.invoice_words import folded, pattern, patterns, says
 from reconciler.ingest.read.invoices.dates import DATE, MONTH, PERIOD, RANGE, Dates, Period
 from reconciler.ingest.read.invoices.figures import CURRENCY, is_money
 from reconciler.ingest.read.invoices.roles import role_of
 from reconciler.ingest.read.invoices.rows import Row
+from reconciler.ingest.read.words import folded, pattern, patterns, says
 from reconciler.settings.reading import Fill
 
 _CAPITALS = rf"(?!(?:date|due|po|of|du|vom|del|page|{MONTH})\b)(?-i:[A-Z]{{1,4}})"

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import bare, meaning, plain, says
 from reconciler.ingest.read.invoices.dates import DATE, RANGE, Dates, order_shown
 from reconciler.ingest.read.invoices.entries import Entry, entries_in
 from reconciler.ingest.read.invoices.figures import Figures, Priced, currency_in
@@ -21,6 +20,7 @@ from reconciler.ingest.read.invoices.sums import Sums, sum_of
 from reconciler.ingest.read.invoices.tax import rates_in, with_tax_apart
 from reconciler.ingest.read.invoices.totals import find_total
 from reconciler.ingest.read.invoices.wrapping import with_whole_figures
+from reconciler.ingest.read.words import bare, line_type_of, plain, says
 from reconciler.settings.reading import Reading
 
 _NUMBER = r"(\+?\(?\d(?:[ ().-]{0,2}\d){9,14})"
@@ -122,7 +122,7 @@ def _stated_type(entry: Entry, reading: Reading) -> str | None:
     fill, written = reading.fills().get("line_type"), "" if entry.is_mixed else entry.text_under("line_type")
     own = {word.lower(): ours for word, ours in fill.words.items()} if fill else {}
     written = own.get(written.lower()) or own.get("*") or written or (fill and fill.value) or ""
-    return reading.type_of(entry.label, entry.section) or meaning("types", plain(written))
+    return reading.type_of(entry.label, entry.section) or line_type_of(written)
 
 
 def _line(entry: Entry, priced: Priced, dates: Dates, invoice: Invoice) -> Line:

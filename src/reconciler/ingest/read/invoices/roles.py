@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from reconciler.ingest.read.invoice_words import bare, meaning, pattern, plain, says
 from reconciler.ingest.read.invoices.dates import DATE
 from reconciler.ingest.read.invoices.figures import CURRENCY
+from reconciler.ingest.read.words import bare, meaning, pattern, plain, says
 
 TOTALS = ("current", "due", "total")  # from the one that says most
 BARE_SUMS = (*TOTALS, "subtotal")  # which name nothing that is charged, and so can never be lines
@@ -15,7 +15,7 @@ ACCOUNT = ("balance", "payment")
 
 @lru_cache(maxsize=4096)
 def role_of(label: str) -> str | None:
-    """`tax`, a key of `amounts` in invoice_words.yml, or None for what may be a line."""
+    """`tax`, a key of `amounts` in words.yml, or None for what may be a line."""
     label = re.sub(DATE, "", label, flags=re.IGNORECASE)
     short = re.sub(r"(?<=\w{4}) \(.*\)", "", label)
     roles = [meaning("amounts", words) for words in (bare(label), plain(label), bare(short))]
@@ -27,7 +27,7 @@ def role_of(label: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def column_role(name: str) -> str | None:
-    """A key of `columns` in invoice_words.yml."""
+    """A key of `columns` in words.yml."""
     for text in (re.sub(rf"^{CURRENCY} ?/", "per ", name), re.sub(r"\(.*\)|\[.*\]", "", name)) * ("%" not in name):
         words = re.sub(f"{pattern('parts', 'with_tax')}|{pattern('parts', 'without_tax')}", "", bare(text)).strip()
         if role := meaning("columns", words) or (not words and (bare(text) or re.search(CURRENCY, text)) and "amount"):

@@ -12,12 +12,12 @@ from decimal import Decimal
 from itertools import groupby, pairwise, product, takewhile
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.entries import Entry
 from reconciler.ingest.read.invoices.figures import HALF_A_CENT, is_rounding
 from reconciler.ingest.read.invoices.headers import QUANTITIES
 from reconciler.ingest.read.invoices.roles import ACCOUNT, BARE_SUMS, SUMS, TOTALS
 from reconciler.ingest.read.invoices.rows import Cell, Row
+from reconciler.ingest.read.words import says
 
 MAX_STEPS = 2_000_000
 MAX_DEPTH = 100

@@ -5,11 +5,11 @@ from decimal import Decimal
 from itertools import accumulate, pairwise
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.entries import Entry
 from reconciler.ingest.read.invoices.figures import Figures, is_money, is_rounding, percents_in
 from reconciler.ingest.read.invoices.rows import Row
 from reconciler.ingest.read.invoices.sums import Sums, sum_of
+from reconciler.ingest.read.words import says
 from reconciler.text import cents
 
 MOST_PERCENT = Decimal(40)

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.invoice_words import says
 from reconciler.ingest.read.invoices.details import Details
 from reconciler.ingest.read.invoices.entries import Entry
 from reconciler.ingest.read.invoices.roles import BARE_SUMS, TOTALS
 from reconciler.ingest.read.invoices.sums import Sums, is_open, sum_of, within
+from reconciler.ingest.read.words import says
 
 MOST_TRIED = 6  # of the places where one total is repeated
 

@@ -1,5 +1,5 @@
-# The words of invoices. Each entry is a pattern, and sees its text in lower case, without accents, and with one space
-# for each run of anything but letters and digits. A feed overrules them with `columns`, `line_types` and `total`.
+# The words that the readers know. Each entry is a pattern, and sees its text in lower case, without accents, and with one
+# space for each run of anything but letters and digits. A feed overrules them with `columns`, `line_types` and `total`.
 
 # Parts of the patterns, which stand for their names in braces.
 parts:
@@ -16,10 +16,34 @@ parts:
   call_detail: 'charges?|fees?|monthly|domestic|local|national|international|mobile|toll free|(in|out)bound|sip|and'
   credit: '^less\b|\b(credits?|creditnote|refunds?|discounts?|adjustments?|rebates?|goodwill|waivers?|promotions?|gutschrift|rabatt|remise|avoir|nachlass|abschlage|korting|descuentos?|descontos?|sconto)\b'
   afterwords: '( (received|applied|made|thank you|thanks|on|as of|as at|at|from|of|by|via|due|since|through|to date)\b.*| \d.*)?$'
+  code: 'code|prefix|destination|dest|rate|route|breakout'
   currency: 'usd|eur|gbp|cad|aud|nzd|chf|sek|nok|dkk|pln|zar|inr|jpy|brl|mxn|sgd|hkd|aed|czk|ron|huf|myr|idr|php|kes|ngn|pkr|sar'
   invoice: '(tax )?invoice|rechnungs?|facture|fa[ck]?t+ura( vat)?|factuur|lasku'
   credit_note: '(tax )?(credit ?(note|memo|memorandum|invoice|nota)|gutschrifts?|(facture d.?)?avoir|nota d[ei] credito|kreditnota|stornorechnung)'
   number: '[- .]*((number|nummer|numero|numer|num|nbr|no|nr|id|ref(erence)?)\b\.?( ?#)?|n ?[°o]\.?|n\.|#)'
+
+# In wholesale, origination is calls to our numbers and termination is calls that we send. A switch means the opposite
+# by a bare originating and terminating, so those say nothing.
+directions:
+  inbound: '^(i|mt|mtc|missed)$|\bin$|inbound|\b(in bound|incoming|received|origination|trunking originating|mobile terminated)\b'
+  outbound: '^(o|mo|moc|placed|dialed|dialled|made)$|\bout$|outbound|\b(out bound|outgoing|termination|trunking terminating|mobile originated)\b'
+
+# A deck's words for a code that ends. A lone D is as often a decrease.
+deleted: '^((to be|pending|{code}) )*(deleted?|deletion|del|removed?|removal|closed?|block(ed)?|barred|withdrawn|discontinued|terminated|expired|cancell?ed)( {code}s?)?$'
+# The names of the columns, beside `status`, in which such words are looked for.
+status_columns: [change, action, changes, change type, change indicator, change status, rate status, code status, rate change,
+  code change, indicator, comment, comments, remark, remarks, notes]
+
+# The lines of a table that are no records. These patterns see a cell with its punctuation.
+other_lines:
+  total: '\W*((grand|sub|invoice|page|daily|file|report|zwischen|end)\W?)?({total}|sum)(?![^\W\d_])|\W*(amount|balance) due\b'
+  # The word alone, at the start of a row. This must be valid RE2.
+  bare_total: '^\W*(grand |sub.?)?totals?[\s:"]*($|[,;\t|])'
+  subtotal: '\W*(sub|page|daily|zwischen|balance)'
+  header: '(h|hdr|header)$'
+  closing: '\W*(end of (file|report|data|list)\b|(end|eof)\W*$|trailer\b|(t|trl)$|page \d|(generated|exported|printed)\b|((record|row|call) ?count|(number of )?(records|rows|calls))\W*\d*$|\d[\d,.]* (records?|rows?|calls?)\b)'
+  # Each group is the count of records.
+  count: '(?:records?|rows?|calls?|count|trailer)\W{0,3}(\d[\d,]*)\W*$|(?<![\d.:])(\d[\d,]*) (?:records?|rows?|calls?)\b|^(?-i:T|TRL) (\d{1,7}|0\d+)$'
 
 # A line's type, where a column of types states it. The first that fits gives it.
 types:
@@ -48,7 +72,7 @@ amounts:
   current: '^((total )?(current|new) (\w+ ly |month s |month |monthly |period |invoice |billing )?(charges?|amount|activity|bill|invoice)( due| total| amount)?|(current|new) (invoice )?total( due)?|(total )?(charges |amount |due |cost )?this (invoice|bill|period|month|statement|billing period)( s)?( charges| total| bill)?|(total )?(invoice|bill) (total|amount|value)|net (invoice|bill) amount|(total )?charges (billing )?(period|month)|total (invoiced?|(monthly )?bill|mois|a facturar|credit( note| amount)?)|credit (note )?total|gross (total|amount|worth)|total gross|({total} )?brutto(\w*betrag|summe)?|rechnungs(betrag|summe|endbetrag)|gesamt(rechnungs)?betrag|gutschrifts?betrag|factuur(bedrag|totaal)|({total}|montant|importe)( total)? (cette )?(facture|fa[c]?t+ura|factuur|documento|avoir|frais courants))( {with_tax}| brutto)*$|^(\w+ )?({total}|amount|montant|importe|bedrag|\w*betrag)( amount| charges| price| cost| value| facture)? {with_tax}$'
   due: '^(?!balance outstanding)((total |net |current )?(amount |balance |payment )?(due|payable|owing|owed|outstanding|to pay|to be (paid|debited))( amount| before| till| upto)?( due date)?|you owe|invoice balance|falliger betrag|(pay|remit)( this amount)?|(new|closing|ending|total|account|current) (account )?balance|(\w+ ){0,2}(a (payer|regler|pagar)|zu zahlen\w*|te (betalen|voldoen)|pagare|do zaplaty|att? betal[ae]|k uhrade)( \w*betrag| \w*summe| bedrag)?|(zahl|zahlungs|rest|offener )betrag|(total )?(montant|somme) (preleve|du|debite)e?)( (upon )?receipt| {with_tax})?$'
   total: '^((grand |overall |order |importe |montant |valor )?{total}( charges?| cost| price| amount| value| general| generale| importe| bedrag)?|(amount|charges) invoiced|final amount|sum total|end(summe|betrag))$'
-  # These two also see the whole label, in a table with a row for each line. They must be valid RE2.
+  # These two also see the whole label, in a table with a row for each line.
   payment: '^(less |total |last |previous |your |ach |card |credit card |wire |check |cheque |bank |online |electronic |automatic |auto |eft |direct debit )*(pre)?payments?( s)?( (and )?(credits|adjustments)| ach| wire| check| cheque| card| visa| mastercard| eft| ref| reference)?{afterwords}|^(less )?(amount |total |we |deposit |advance )?(already )?(paid|received)( to date| on .*| by .*)?$|^thank you for (your )?payment|^(account )?top ?ups?$|^(less )?(prepaid |account )?(balance|deposit|prepayment) applied$|^((an)?zahlung(en|seingang)?|(bereits |reeds )?(bezahlt|betaald)|paiements?|deja (paye|regle)|acomptes?|pagos?|pagado|pagato)\b'
   balance: '^(total )?(((previous|prior|opening|beginning|starting|outstanding|unpaid|remaining|past due|overdue|last) (month s |account |unpaid )?(balance|bill|invoice|statement|amount|charges|dues?|outstanding)( balance| amount| total)?|(balance )?((brought|carried) forward|b f|c f)|balance( forward| fwd| outstanding| remaining| (after|before) .*)?|(\d+ )*(over \d+ )?(days )?(past due|overdue)|arrears|(balance|amount) (due )?(from|of|on) (your |the )?(last|previous|prior) \w+|(solde|saldo|(montant )?(de la )?facture) (precedente?|anterie?u?o?r|reporte|vorige factuur)){afterwords})'
   # The sum of a section, such as "Total usage".
