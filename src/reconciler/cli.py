@@ -4,6 +4,7 @@ import argparse
 import io
 import pkgutil
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 from types import ModuleType
 
@@ -12,7 +13,7 @@ from reconciler.errors import ExitStatus, ReconcilerError
 from reconciler.workspace import keep_private
 
 
-def _parser(wanted: str | None) -> argparse.ArgumentParser:
+def _parser(wanted: str) -> argparse.ArgumentParser:
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     # Importing only the command asked for keeps quick commands quick.
     modules = {name: import_module(f"{commands.__name__}.{name}") for name in ([wanted] if wanted in names else names)}
@@ -29,6 +30,9 @@ def _parser(wanted: str | None) -> argparse.ArgumentParser:
         subparser = subparsers.add_parser(name, description=command.__doc__, formatter_class=parser.formatter_class)
         command.add_arguments(subparser)
         subparser.set_defaults(main=command.main)
+    if wanted not in names and not wanted.startswith("-"):
+        nearest = "".join(f" Did you mean {name}?" for name in get_close_matches(wanted, names, n=1))
+        parser.error(f"there is no command {wanted!r}.{nearest} To list the commands: reconciler --help")
     return parser
 
 
@@ -43,7 +47,10 @@ def _overview(modules: dict[str, ModuleType]) -> str:
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    arguments = _parser(words[0] if words else None).parse_args(words)
+    if not words:
+        _parser("--help").print_help(sys.stderr)
+        return ExitStatus.BAD_USAGE
+    arguments = _parser(words[0]).parse_args(words)
     keep_private()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # files hold text that a terminal's encoding may lack
