@@ -98,12 +98,15 @@ def intact_entries(workspace: Workspace) -> Iterator[Entry]:
 
 
 def kept_in_the_ledger(entries: list[Entry]) -> list[Entry]:
-    """A ledger that was made anew lacks earlier decisions on claims. Before release 0.4.0 it lacked every decision."""
+    """Before release 0.4.0, a ledger that was made anew lacked every earlier decision. Now it has them, and the entry
+    of the recovery has the hash of the claims that each decision was put back with."""
     kept: list[Entry] = []
     for entry in entries:
-        if entry.action == "recover" and entry.details["is_new_ledger"]:
-            recovered = kept if "dispute_events" in entry.details else []
-            kept = [each for each in recovered if not each.action.startswith("claims_")]
+        if entry.action == "recover":
+            kept = [] if entry.details["is_new_ledger"] and "decided_claims" not in entry.details else kept
+            for each in kept:
+                if digest := entry.details.get("decided_claims", {}).get(str(each.details.get("decision_id"))):
+                    each.details["claims_sha256"] = digest
         kept.append(entry)
     return kept
 

@@ -1,7 +1,7 @@
 """Rebuild a lost or damaged ledger, and run.
 
-The ledger is the workspace's record of files, decisions and disputes. It is rebuilt from its spare copy, the audit log
-and the kept originals.
+The ledger is the workspace's record of files, decisions and disputes. It is rebuilt from its spare copy, the audit
+log, the marts and the kept originals.
 
 Example: reconciler recover my-company
 """
@@ -10,6 +10,7 @@ import argparse
 from pathlib import Path
 
 from reconciler.errors import ExitStatus, UsageError
+from reconciler.text import printable
 from reconciler.workspace import Workspace
 
 GROUP = "Keep the records"
@@ -35,7 +36,12 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.commands.run import run_workspace
     from reconciler.ingest.load.recovery import enter_originals, put_back_ledger
     from reconciler.ledger import open_or_make_ledger
-    from reconciler.outputs.disputes.recovery import recover_closings, recover_disputes
+    from reconciler.outputs.disputes.recovery import (
+        carry_decisions,
+        recover_closings,
+        recover_decisions,
+        recover_disputes,
+    )
     from reconciler.settings.file import read_settings
 
     workspace = Workspace.open(arguments.folder)
@@ -51,16 +57,29 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
             count = enter_originals(workspace, settings, ledger, arguments.archives)
             entries = log.kept_in_the_ledger(list(log.intact_entries(workspace)))
             events, closings = recover_disputes(workspace, ledger, entries), recover_closings(ledger, entries)
-            if done or count or events or closings:
-                details: dict[str, object] = {"originals": count, "is_new_ledger": was_empty, "dispute_events": events}
+            decisions = recover_decisions(workspace, ledger, entries)
+            kept = len(decisions.digests) - len(decisions.lost)
+            if was_empty and not decisions.digests:
+                kept = carry_decisions(workspace, ledger)
+            if done or count or events or closings or decisions.digests:
+                details = {"originals": count, "is_new_ledger": was_empty, "decided_claims": decisions.digests}
                 log.record(workspace, "recover", details, by=arguments.by, reference=arguments.reference)
-        print(f"Kept files that were missing from the ledger, and are now batches again: {count:,}.", flush=True)
-        if events or closings:
-            print(f"Put back from the audit log: {events:,} dispute events and {closings:,} closings.", flush=True)
+        lines = [f"Kept files that were missing from the ledger, and are now batches again: {count:,}."]
+        if kept or events or closings:
+            lines.append(f"Put back: {kept:,} decisions on claims, {events:,} dispute events, {closings:,} closings.")
+        if decisions.lost:
+            lines.append("The marts cannot be read, so the claims of these decisions must be decided again:")
+            lines += [
+                f"  {each.time[:16]} UTC, {each.action.removeprefix('claims_')} by {each.by}: {each.details['reason']}"
+                for each in decisions.lost
+            ]
         if was_empty and count:
-            print(
-                "There was no usable copy of the ledger, so claims that were released or dismissed must be decided "
-                "again. Archived cycles are live again, and the next export is number 1, with every record.",
-                flush=True,
+            lines.append(
+                "There was no usable copy of the ledger. Archived cycles are live again, and the next export is "
+                "number 1, with every record."
             )
+            if not entries:
+                lost = "answers for later claims" if kept else "releases and dismissals"
+                lines.append(f"The audit log is lost too, and with it disputes, closings, withdrawals and {lost}.")
+        print(*map(printable, lines), sep="\n", flush=True)
         return run_workspace(workspace)

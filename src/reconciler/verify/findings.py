@@ -28,16 +28,17 @@ def check_workspace(workspace: Workspace, heads: list[log.Head]) -> Findings:
         with suppress(sqlite3.OperationalError):  # on a read-only copy there can be none
             ledger.execute("begin immediate")
         entries = list(log.intact_entries(workspace))
-        anew = [each.head.number for each in entries if each.action == "recover" and each.details["is_new_ledger"]]
         since = log.kept_in_the_ledger(entries)
         problems = [*check_statuses(ledger, entries), *check_decisions(ledger, since)]
         copies = pack_hashes(ledger, since) | export_hashes(ledger)
     copies |= {each.details["original"]: each.details["sha256"] for each in entries if each.action == "correction"}
     problems += check_files(workspace, copies)
-    notes = [f"The ledger was rebuilt at audit log entry {n}, and lacks earlier decisions on claims." for n in anew]
+    notes = list(originals.notes)
+    if len(since) < len(entries):
+        notes.append(f"The ledger was rebuilt at audit log entry {since[0].head.number}, and lacks earlier decisions.")
     return Findings(
         originals.checked + len(copies),
         chain.head,
         chain.problems + originals.problems + problems,
-        originals.notes + notes,
+        notes,
     )

@@ -89,7 +89,7 @@ def test_archived_originals_are_recovered_too(tmp_path, has_log):
     shutil.rmtree(workspace.inbox)
     workspace.ledger.unlink() if has_log else shutil.rmtree(workspace.store)
     status, said = command(workspace, "recover")
-    assert status == 0 and "must be decided again" in said
+    assert status == 0 and "no usable copy" in said and ("audit log is lost" in said) != has_log
     with open_ledger(workspace) as ledger:
         assert ledger.execute("select count(*) from disputes").fetchone()[0] == has_log
         statuses = [status for (status,) in ledger.execute("select status from batches order by batch_id")]

@@ -1,6 +1,8 @@
 """Releasing and dismissing claims. The macro decided_claims applies what is recorded here."""
 
 import argparse
+from collections.abc import Mapping
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -17,6 +19,7 @@ from reconciler.workspace import Workspace
 FILTERS = {"vendor": "vendor", "invoice": "invoice_id", "held_for": "coalesce(hold_reason, claim_status)"}
 NAMES = {"error": "error_id", "finding": "finding_id", "doubt": "doubt_id"}
 ALL_DAYS = ("1900-01-01", "9000-01-01")
+CLAIM_LIST = "select error_id, charge_id, (amount + overdue_amount)::varchar as amount from {errors} order by 1"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,12 +59,11 @@ def decide(arguments: argparse.Namespace, decision: str) -> ExitStatus:
             query = "select distinct doubt_type from chosen order by 1"
             types = [kind for (kind,) in marts.execute(query).fetchall() if arguments.doubt]
             ledger.executemany("insert into answered_types values (?, ?)", [(decision_id, kind) for kind in types])
-            query = "select error_id, charge_id, (amount + overdue_amount)::varchar as amount from chosen order by 1"
-            claims = marts.sql(query).to_arrow_table()
+            claims = marts.sql(CLAIM_LIST.format(errors="chosen")).to_arrow_table()
             add_list(ledger, "decided_claims", claims, decision_id=decision_id)
             details = {key: value for key in (*NAMES, *FILTERS) if (value := getattr(arguments, key))}
             details |= {"answered": answered, "answered_types": types, "decision_id": decision_id}
-            details["totals"] = list(map(vars, totals))
+            details |= {"totals": list(map(vars, totals)), "command": decision}
             author.audit(workspace, f"claims_{recorded}", details | {"claims_sha256": digest_of([claims])})
     verb = "Took back the decision on" if arguments.undo else decision.capitalize()
     for total in totals:
@@ -103,31 +105,31 @@ def _choose(workspace: Workspace, marts: DuckDBPyConnection, arguments: argparse
         check_vendor(read_settings(workspace), arguments.vendor)
         if arguments.invoice is not None:
             find_invoice(marts, arguments.vendor, arguments.invoice)
-    conditions = {f"{column} = ?": getattr(arguments, key) for key, column in FILTERS.items()}
     for key, column in NAMES.items():
-        if named := getattr(arguments, key):
-            conditions[f"{column} in (from unnest(?))"] = named
-            query = f"from unnest(?) except select {column} from fct_vendor_errors order by 1"
-            if unknown := marts.execute(query, [named]).fetchone():
-                raise UsageError(printable(f"No row of fct_vendor_errors has the {column} {unknown[0]}."))
-    given = {condition: value for condition, value in conditions.items() if value is not None}
-    eligible, description = _eligible(arguments, decision)
-    query = f"create temporary table chosen as from fct_vendor_errors where {' and '.join([eligible, *given])}"
-    if marts.execute(query, list(given.values())).fetchall() == [(0,)]:
+        query = f"from unnest(?) except select {column} from fct_vendor_errors order by 1"
+        if (named := getattr(arguments, key)) and (unknown := marts.execute(query, [named]).fetchone()):
+            raise UsageError(printable(f"No row of fct_vendor_errors has the {column} {unknown[0]}."))
+    condition, values, kind = condition_of(vars(arguments), decision, is_undo=arguments.undo)
+    query = f"create temporary table chosen as from fct_vendor_errors where {condition}"
+    if marts.execute(query, values).fetchall() == [(0,)]:
         raise UsageError(
-            f"Nothing was changed: the marts show no such claim that {description}. "
-            "A recent decision shows only after a run."
+            f"Nothing was changed: no {kind} claim fits these options. A recent decision shows only after a run."
         )
 
 
-def _eligible(arguments: argparse.Namespace, decision: str) -> tuple[str, str]:
-    """A whole vendor means its held claims. Proved or dismissed ones have to be named."""
-    if arguments.undo:
-        return f"decision = '{decision}'", f"was {decision}"
-    if arguments.held_for == "dismissed":
-        return "claim_status = 'dismissed'", "is dismissed"
-    if arguments.vendor is not None:
-        return "claim_status = 'held'", "is held"
-    if decision == "released":
-        return "claim_status <> 'claimable'", "is held"
-    return "claim_status <> 'dismissed'", "is not dismissed already"
+def condition_of(options: Mapping[str, Any], decision: str, *, is_undo: bool) -> tuple[str, list[object], str]:
+    """The condition on fct_vendor_errors that a command's options stand for, its values, and the kind of claim."""
+    if is_undo:
+        eligible, kind = f"decision = '{decision}'", decision
+    elif options.get("held_for") == "dismissed":
+        eligible, kind = "claim_status = 'dismissed'", "dismissed"
+    elif options.get("vendor") is not None:  # proved or dismissed claims have to be named
+        eligible, kind = "claim_status = 'held'", "held"
+    elif decision == "released":
+        eligible, kind = "claim_status <> 'claimable'", "held"
+    else:
+        eligible, kind = "claim_status <> 'dismissed'", "open"
+    conditions = {f"{column} = ?": options.get(key) for key, column in FILTERS.items()}
+    conditions |= {f"{column} in (from unnest(?))": options.get(key) for key, column in NAMES.items()}
+    given = {condition: value for condition, value in conditions.items() if value is not None}
+    return " and ".join([eligible, *given]), list(given.values()), kind
