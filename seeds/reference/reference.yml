@@ -23,8 +23,11 @@ seeds:
       One row per kind of doubt that holds a claim. A claim in several is shown under the lowest `rank`.
       Where `answer_lasts`, a person's answer stands for later claims in the same doubt. A doubt with no `step` follows
       other claims, and asks nothing. A doubt that `is_about_a_log` is one question for all vendors. One that
-      `asks_for_proof` is also settled by an answer to another doubt with the same `premise`.
-    config: {column_types: {rank: integer, answer_lasts: boolean, is_about_a_log: boolean, asks_for_proof: boolean}}
+      `asks_for_proof` is also settled by an answer to another doubt with the same `premise`. A question gives
+      the command to release its claims only if it `offers_release`.
+    config:
+      column_types:
+        {rank: integer, answer_lasts: boolean, is_about_a_log: boolean, asks_for_proof: boolean, offers_release: boolean}
     data_tests:
       - grain: {arguments: {columns: [doubt_type]}}
 

@@ -680,7 +680,7 @@ def wrong_price_during_a_gap(month):
 def billed_again_on_a_second_invoice(month):
     month.price("MMS", "0.04", per="mms")
     month.line("MMS", sent := month.texts(month.times(10), "mms"), "0.04")
-    return month.line("MMS", sent, "0.04", invoice="M3b", issued_on="2026-04-20"), 0
+    return 0, month.line("MMS", sent, "0.04", invoice="M3b", issued_on="2026-04-20"), "second_invoice"
 
 
 @case
@@ -866,11 +866,10 @@ def the_inventorys_rent_twice(month):
 
 @case
 def a_pro_forma_and_its_invoice(month):
-    month.unconfirmed("logs")
     total = cents(month.listed_calls()[1])
     month.line("Calls", amount=total, line_type="usage")
     again = month.line("Calls", amount=total, line_type="usage", invoice="M3b", issued_on="2026-04-20")
-    return 0, About(again, D("0.01")), "count_not_confirmed"
+    return 0, About(again, D("0.01")), "second_invoice"
 
 
 @case
@@ -939,6 +938,31 @@ def a_guessed_tax_line(month):
     month.terms["tax"] = {"percent": 20}
     month.line("Trunks", 2, "40", line_type="rental")
     return 0, month.line("Tax advice and filing", amount="50.00") - 16, "line_unclear"
+
+
+@case
+def an_unknown_tax_under_the_heading_of_the_calls(month):
+    total = month.listed_calls()[1]
+    billed = month.line("Calls", amount=cents(total - 1), section="Usage charges")
+    return 0, billed + month.line("Kommunalabgabe", amount="3.10", section="Usage charges") - total, "line_unclear"
+
+
+@case
+def an_unknown_tax_does_not_fill_a_commitment(month):
+    month.terms["commitment"] = {"amount": 250, "base": ["rental", "surcharge"]}
+    month.line("Trunks", 2, "50", line_type="rental")
+    month.line("Commitment shortfall", amount="150.00", line_type="surcharge")
+    return 0, month.line("Kommunalabgabe", amount="12.40"), "line_unclear"
+
+
+@case
+def a_pro_forma_for_messages_and_rent(month):
+    month.price("SMS", "0.05", per="sms")
+    [number], sent = month.numbers(1), month.texts(month.times(20))
+    for invoice in ("M3", "M3 final"):
+        again = month.line("SMS", sent, "0.05", invoice=invoice)
+        again += month.line("DID rental", amount="0.80", number=number, invoice=invoice)
+    return 0, again, "second_invoice"
 
 
 @case

@@ -67,7 +67,7 @@ unit_tests:
         1,rental,false
         2,usage,false
         3,usage,true
-        4,usage,false
+        4,usage,true
         5,surcharge,true
         6,rental,true
         7,usage,false

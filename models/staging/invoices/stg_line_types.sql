@@ -39,7 +39,11 @@ select
     known_type is null as is_untyped,
     (
         stated_type is not null
-        or known_type = section_type
+        -- A lump sum in unknown words may be a tax or a fee that was printed under the last heading.
+        or known_type = section_type and (
+            known_type = 'tax' or coalesce(quantity, unit_price) is not null or naming_words = []
+            or coalesce(described_type = known_type, list_has_any(meanings, ['beside_calls', 'beside_rent']))
+        )
         or known_type = described_type and is_plain
         or known_type = 'usage' and destination is not null
         or known_type = 'credit' and 'discount' in meanings

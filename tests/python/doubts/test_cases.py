@@ -6,6 +6,10 @@ from decimal import Decimal
 import pytest
 from company import NOON, Company
 
+from reconciler.ingest.load.intake import take_in
+from reconciler.settings.file import read_settings
+from reconciler.workspace import Workspace
+
 CASES = []
 DAY = 86400
 BRANCH = "+13125550177"
@@ -373,6 +377,17 @@ def a_call_on_an_unknown_trunk_may_be_this_vendors(company, name):
 
 
 @case
+def a_deck_whose_dates_all_moved_is_no_proof(company, name):
+    vendor = company.vendor(name, [])
+    vendor.add("rate_deck", "_1", prefix=1, rate="0.05", effective_from="2026-01-01")
+    vendor.add("rate_deck", "_2", prefix=1, rate="0.06", effective_from="2026-03-20")
+    company.earlier[f"{name}/rate_deck_2.csv"] = "prefix,rate,effective_from\n1,0.06,2026-03-05\n"
+    pair(vendor, "between_the_dates", 0, 60)
+    pair(vendor, "before_both", -8 * DAY, 120)
+    return {("wrong_deck", "unclear_rate"): "0.01", ("wrong_deck", "claimable"): "0.02"}
+
+
+@case
 def a_missing_deck_number_outlasts_a_confirmation(company, name):
     vendor = company.vendor(name, [])
     vendor.feed("rate_deck").update(deck_update="amend", sequence="rate_deck_{n}.csv")
@@ -411,7 +426,13 @@ def a_call_that_could_be_either_of_two(company, name):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     company = Company(tmp_path_factory.mktemp("doubts"))
+    company.earlier = {}  # the versions of files that were loaded before the run
     expected = {function.__name__: function(company, function.__name__) for function in CASES}
+    company.write()
+    for name, text in company.earlier.items():
+        company.put(name, text)
+    with (workspace := Workspace.open(company.root)).locked():
+        take_in(workspace, read_settings(workspace), print)
     assert company.run() == 3  # a row is rejected
     return company, expected
 

@@ -65,6 +65,25 @@ shortened_decks as (
         and shorter.records_read < whole.records_read
 ),
 
+-- A new version gave other dates to all of a deck's rows, and the run still asks whether that was a correction.
+redated_decks as (
+    select
+        older.vendor,
+        'unclear_rate' as doubt_type,
+        older.file as trait,
+        'A new version of the deck ' || older.file || ' has other dates. Answer the question about batch '
+        || older.batch_id || ' first' as seen,
+        least(older.first_at, newer.first_at) - interval 1 day as from_at,
+        if(newer.first_at < older.first_at, null, greatest(older.last_at, newer.last_at) + interval 1 day) as until_at
+    from {{ ref('stg_batches') }} as older
+    inner join {{ ref('stg_batches') }} as newer on older.repeats_batch_id = newer.batch_id
+    semi join {{ source('ledger', 'collection_problems') }} as asked
+        on older.feed = asked.feed and older.file = asked.file
+    where
+        older.kind in ('rate_deck', 'destination_codes') and older.status = 'superseded'
+        and older.first_at <> newer.first_at
+),
+
 -- A row whose prefix cannot be read at all, or that lists several, could be any call's.
 refused_rates as (
     select
@@ -117,6 +136,8 @@ doubts as (
     select * from shortened_decks
     union all by name
     select * from missing_decks
+    union all by name
+    select * from redated_decks
 )
 
 select

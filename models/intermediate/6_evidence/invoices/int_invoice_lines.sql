@@ -78,6 +78,7 @@ select
     is_type_guessed,
     bills_calls,
     tax_name,
+    price_name,
     coalesce(per = 'shortfall', false) as is_shortfall,
     naming_words,
     meanings,

@@ -68,6 +68,10 @@ invoices as (
         coalesce(sum(lines.amount) filter (
             where list_contains(commitments.commitment_base, lines.line_type) and not lines.is_shortfall
         ), 0) as committed_amount,
+        sum(lines.amount) filter (
+            where list_contains(commitments.commitment_base, lines.line_type) and not lines.is_shortfall
+            and lines.is_type_guessed and lines.price_name is null and lines.amount > 0
+        ) as guessed_amount,
         bool_or(lines.is_shortfall) as bills_shortfall,
         coalesce(-sum(lines.amount) filter (where lines.line_type = 'credit'), 0) as credit_amount,
         bool_or(lines.batch_id in (select batch_id from lost_rows) or batches.incomplete_reason is not null)
@@ -114,16 +118,17 @@ replaced as (
 )
 
 select
-    ordered.*,
+    ordered.* exclude (guessed_amount),
     {{ to_utc('ordered.period_start', 'vendors.timezone') }} as begins_at,
     {{ to_utc('(ordered.period_end + 1)', 'vendors.timezone') }} as ends_at,
     -- What counts towards a commitment may be on several invoices for the period.
-    sum(if(replaced.invoice_id is null, ordered.committed_amount, 0)) over (
-        partition by ordered.vendor, ordered.period_start, ordered.period_end
-    ) - ordered.monthly_commitment * {{ months_in('ordered') }} as over_commitment,
+    sum(if(replaced.invoice_id is null, ordered.committed_amount, 0)) over same_period
+    - ordered.monthly_commitment * {{ months_in('ordered') }} as over_commitment,
+    sum(ordered.guessed_amount) over same_period as guessed_committed_amount,
     unconverted.currencies as unconverted_currencies,
     replaced.invoice_id is not null as is_replaced
 from ordered
 inner join {{ ref('stg_vendors') }} as vendors on ordered.vendor = vendors.vendor
 left join unconverted on ordered.vendor = unconverted.vendor and ordered.invoice_id = unconverted.invoice_id
 left join replaced on ordered.vendor = replaced.vendor and ordered.invoice_id = replaced.invoice_id
+window same_period as (partition by ordered.vendor, ordered.period_start, ordered.period_end)

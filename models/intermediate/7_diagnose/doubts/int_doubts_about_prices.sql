@@ -27,7 +27,7 @@ in_unread_decks as (
     from mispriced
     inner join {{ ref('int_feed_doubts') }} as unread
         on
-            mispriced.vendor = unread.vendor and unread.doubt_type = 'unread_deck'
+            mispriced.vendor = unread.vendor and unread.doubt_type in ('unread_deck', 'unclear_rate')
             and mispriced.vendor_connected_at >= unread.from_at and mispriced.vendor_connected_at < unread.until_at
 ),
 

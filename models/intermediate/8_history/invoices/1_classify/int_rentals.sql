@@ -2,16 +2,17 @@ with lines as (
     select
         lines.*,
         invoices.issue_order,
-        -- A number may have several kinds of rent, so only a line that is the same in every way is a repeat.
-        lines.amount > 0 and row_number() over (
-            partition by
-                lines.vendor, lines.number, lines.period_start, lines.period_end, lines.description, lines.amount
-            order by invoices.issue_order, lines.line_key
-        ) > 1 as is_repeat
+        lines.amount > 0 and row_number() over same_rent > 1 as is_repeat,
+        first_value(lines.invoice_id) over same_rent as first_invoice_id
     from {{ ref('int_invoice_lines') }} as lines
     inner join {{ ref('int_invoices') }} as invoices
         on lines.vendor = invoices.vendor and lines.invoice_id = invoices.invoice_id
     where lines.line_type = 'rental' and lines.number is not null and lines.has_period and not invoices.is_replaced
+    -- A number may have several kinds of rent, so only a line that is the same in every way is a repeat.
+    window same_rent as (
+        partition by lines.vendor, lines.number, lines.period_start, lines.period_end, lines.description, lines.amount
+        order by invoices.issue_order, lines.line_key
+    )
 ),
 
 rentals as (
@@ -30,6 +31,7 @@ rentals as (
         greatest(sum(amount) filter (where is_repeat or amount < 0), 0) as repeated_amount,
         list(line_key order by line_key) as line_keys,
         list(line_key order by line_key) filter (where is_repeat) as repeated_keys,
+        min(first_invoice_id) filter (where is_repeat) as first_invoice_id,
         bool_or(is_type_guessed and amount > 0) as is_type_guessed,
         max(coin) as coin,
         arg_min(file, (not is_repeat, line_key)) as file,

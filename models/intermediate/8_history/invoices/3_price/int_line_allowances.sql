@@ -3,6 +3,7 @@ with lines as (
         *,
         sum(amount) over charge as charge_amount,
         sum(coin) over charge as charge_coins,
+        arg_min(invoice_id, issue_order) over charge as first_invoice_id,
         if(bool_or(units is null) over charge, null, sum(units) over charge) as charge_units,
         charge_units between least_quantity and tolerated_quantity as is_as_counted,
         -- An invoice need not show the units that are free.

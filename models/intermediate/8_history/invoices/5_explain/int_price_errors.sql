@@ -84,6 +84,7 @@ select
     end is true as rests_on_logs,
     -- A price that is not in our deck may be in a deck that we lack. A lump sum may be too high for its price.
     (basis = 'deck' and (cause = 'wrong_unit_price' or charge_units is null)) is true as rests_on_prices,
+    if(cause = 'wrong_quantity', first_invoice_id, null) as first_invoice_id,
     period_end as rests_until,
     {{ joined_sentences('what_is_billed', 'what_is_due') }} as evidence,
     concat_ws(

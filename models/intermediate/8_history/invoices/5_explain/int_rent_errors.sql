@@ -93,6 +93,7 @@ select
         else holding not in ('held', 'unchecked')
     end as rests_on_logs,
     if(error_type = 'duplicate_charge', 'Our inventory does not show that only one is due', null) as caveat,
+    if(error_type = 'duplicate_charge', first_invoice_id, null) as first_invoice_id,
     period_end as rests_until,
     'Rent for ' || number || ' from ' || period_start || ' to ' || period_end || '. ' || reason || '.' as explanation,
     {{ joined_sentences(

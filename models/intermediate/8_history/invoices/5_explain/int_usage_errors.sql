@@ -39,7 +39,7 @@ excesses as (
         case
             when is_arithmetic then null
             when usage.overlaps_invoice_id is not null
-                then 'Invoice ' || usage.overlaps_invoice_id || ' is for the same days, and one may replace the other'
+                then 'Invoice ' || usage.overlaps_invoice_id || ' is for some of the same days'
             when other.first_day is not null
                 then 'It equals the CDRs from ' || other.first_day || ' to ' || other.last_day
             when detail.empty_days > {{ long_weekend_days }}
@@ -81,6 +81,7 @@ select
     true as is_over_records,
     why_unsure is not null as rests_on_logs,
     uncharged_records > 0 or is_round as rests_on_prices,
+    overlaps_invoice_id as first_invoice_id,
     period_end as rests_until,
     concat_ws(
         '. ',

@@ -6,9 +6,9 @@ models:
       - grain: {arguments: {columns: [vendor, kind]}}
 
   - name: int_unread_decks
-    description: One row per vendor with a deck that could not be read in full.
+    description: One row per invoice whose period has a deck that is missing, unclear or not read in full.
     data_tests:
-      - grain: {arguments: {columns: [vendor]}}
+      - grain: {arguments: {columns: [vendor, invoice_id]}}
 
   - name: int_count_holes
     description: >
@@ -36,7 +36,7 @@ models:
     description: One row per claim on a bundle or tier and fact that puts it in doubt.
 
   - name: int_doubts_about_payment
-    description: One row per claim and credit or commitment that may already account for its money.
+    description: One row per claim and credit, commitment or other invoice that may already account for its money.
 
   - name: int_invoice_errors
     description: One row per error on an invoice other than tax, and claim status.

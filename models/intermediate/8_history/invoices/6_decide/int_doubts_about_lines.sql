@@ -106,7 +106,8 @@ unknown_prices as (
                 then 'The settings do not state the vendor''s decimals and rounding'
         end as seen
     from claims
-    left join {{ ref('int_unread_decks') }} as decks on claims.vendor = decks.vendor
+    left join {{ ref('int_unread_decks') }} as decks
+        on claims.vendor = decks.vendor and claims.invoice_id = decks.invoice_id
     where claims.is_on_price or claims.charge_units is null
 )
 

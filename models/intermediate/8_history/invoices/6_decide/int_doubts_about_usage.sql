@@ -49,7 +49,8 @@ unknown_prices as (
             ) then 'The deck gives no date, or more than one rate, for some prefixes'
         end as seen
     from excesses
-    left join {{ ref('int_unread_decks') }} as decks on excesses.vendor = decks.vendor
+    left join {{ ref('int_unread_decks') }} as decks
+        on excesses.vendor = decks.vendor and excesses.invoice_id = decks.invoice_id
     where excesses.uncharged_records > 0
 ),
 

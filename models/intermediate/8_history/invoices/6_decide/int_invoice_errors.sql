@@ -1,5 +1,9 @@
 with claims as (
-    select * exclude (cause, charge_key, rests_on_logs, rests_on_prices, rests_until, caveat, lacks_logs, lacks_prices)
+    select
+        * exclude (
+            cause, charge_key, first_invoice_id, rests_on_logs, rests_on_prices, rests_until, caveat, lacks_logs,
+            lacks_prices
+        )
     from {{ ref('int_invoice_claims') }}
 ),
 
@@ -33,13 +37,13 @@ raised as (
     where doubt_type is not null
 ),
 
--- One cause is one question, whichever lines and invoices it reaches. A credit or a commitment is about one invoice.
+-- One cause is one question, whichever lines and invoices it reaches. A doubt about payment is for one invoice.
 doubts as (
     select
         raised.claim_key,
         raised.doubt_type,
         case
-            when raised.doubt_type in ('already_credited', 'under_commitment') then claims.invoice_id
+            when raised.doubt_type in ('already_credited', 'under_commitment', 'second_invoice') then claims.invoice_id
             when raised.doubt_type not in ('count_not_confirmed', 'invoice_price_not_confirmed', 'within_tolerance')
                 then {{ wording_of("regexp_replace(raised.seen, '\".*\"', '')") }}
         end as trait,

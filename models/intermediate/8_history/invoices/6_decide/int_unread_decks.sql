@@ -1,14 +1,6 @@
-select
-    batches.vendor,
-    'Not all of the deck ' || min(batches.file) || ' could be read' as seen
-from {{ ref('stg_batches') }} as batches
-where
-    batches.kind = 'rate_deck' and (
-        batches.status = 'failed'
-        or batches.status = 'loaded' and batches.incomplete_reason is not null
-        or batches.batch_id in (
-            select batch_id from {{ ref('stg_rejected_rows') }}
-            where not is_harmless
-        )
-    )
-group by batches.vendor
+select invoices.vendor, invoices.invoice_id, min(decks.seen) as seen
+from {{ ref('int_invoices') }} as invoices
+inner join {{ ref('int_feed_doubts') }} as decks
+    on invoices.vendor = decks.vendor and invoices.ends_at > decks.from_at and invoices.begins_at < decks.until_at
+where decks.doubt_type in ('unread_deck', 'refused_rate', 'unclear_rate')
+group by all
