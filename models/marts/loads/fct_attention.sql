@@ -1,34 +1,44 @@
+{% set matched_share = 0.8 %}  {# Fewer matched CDRs than this share point to a mistake in the settings, #}
+{% set matched_share_of_few = 0.5 %}  {# or than this share, #}
+{% set few_cdrs = 20 %}  {# where the vendor has fewer CDRs than this. #}
+
+-- Every step gives rows of one shape. `urgency` orders those that have no amount.
 with files as (
     select
-        1 as urgency,
+        if(batches.status = 'failed', 1, 2) as urgency,
         true as needs_a_person,
-        'failed_file' as topic,
-        file as subject,
-        file || ' could not be read: ' || coalesce(replace(reason, file || ': ', ''), 'no reason was recorded')
-            as problem,
-        'Fix the file or its feed, and run again. To drop the file: reconciler withdraw DIR '
-        || batch_id
-        || ' --reason WHY'
-            as advice
-    from {{ ref('fct_load_batches') }}
-    where status = 'failed' and batch_id not in (select batch_id from {{ source('ledger', 'waiting_batches') }})
-
-    union all by name
-
-    select
-        1 as urgency,
-        true as needs_a_person,
-        'waiting_file' as topic,
         batches.file as subject,
-        batches.file || ' is kept but not counted: ' || batches.reason as problem,
-        'To count it: reconciler restore DIR ' || waiting.cycle || '. To drop it: reconciler withdraw DIR '
-        || batches.batch_id || ' --reason WHY' as advice
+        'reconciler withdraw DIR ' || batches.batch_id || ' --reason WHY' as withdrawal,
+        unnest(case -- noqa: AL03
+            when batches.is_incomplete
+                then (
+                    'incomplete_file', batches.file || ' is incomplete: ' || batches.incomplete_reason,
+                    'The rows that arrived are loaded. '
+                    || 'Ask for the whole file, and put it in the inbox under the same name.'
+                )
+            when waiting.cycle is not null
+                then (
+                    'waiting_file', batches.file || ' is kept but not counted: ' || batches.reason,
+                    'To count it: reconciler restore DIR ' || waiting.cycle || '. To drop it: ' || withdrawal
+                )
+            else (
+                'failed_file',
+                batches.file || ' could not be read: '
+                || coalesce(replace(batches.reason, batches.file || ': ', ''), 'no reason was recorded'),
+                'Fix the file or its feed, and run again. To drop the file: ' || withdrawal
+            )
+        end::struct(topic varchar, problem varchar, advice varchar))
     from {{ ref('fct_load_batches') }} as batches
-    inner join {{ source('ledger', 'waiting_batches') }} as waiting on batches.batch_id = waiting.batch_id
-    where batches.status = 'failed'
+    left join {{ source('ledger', 'waiting_batches') }} as waiting on batches.batch_id = waiting.batch_id
+    where batches.status = 'failed' or batches.is_incomplete
 
     union all by name
 
+    select 2 as urgency, true as needs_a_person, 'unordered_files' as topic, file as subject, problem, advice
+    from {{ ref('int_unordered_files') }}
+),
+
+outdated_archives as (
     select
         2 as urgency,
         'outdated_archive' as topic,
@@ -38,24 +48,6 @@ with files as (
         'To apply the change: reconciler restore DIR ' || cycle as advice
     from {{ source('build', 'archived_cycles') }}
     where has_other_inputs
-
-    union all by name
-
-    select
-        2 as urgency,
-        true as needs_a_person,
-        'incomplete_file' as topic,
-        file as subject,
-        file || ' is incomplete: ' || incomplete_reason as problem,
-        'The rows that arrived are loaded. Ask for the whole file, and put it in the inbox under the same name.'
-            as advice
-    from {{ ref('fct_load_batches') }}
-    where is_incomplete
-
-    union all by name
-
-    select 2 as urgency, true as needs_a_person, 'unordered_files' as topic, file as subject, problem, advice
-    from {{ ref('int_unordered_files') }}
 ),
 
 rejected_rows as (
@@ -84,60 +76,55 @@ collection as (
 ),
 
 -- A question about one of our logs can hold claims of several vendors, and is asked once.
+held as (
+    select
+        doubts.doubt_id,
+        doubts.currency,
+        sum(doubts.amount) as amount,
+        sum(doubts.amount * coalesce(currencies.rate, 1)::double) as company_amount,
+        sum(doubts.claims) as claims,
+        list(doubts.vendor) as vendors,
+        arg_max(doubts, (doubts.amount, doubts.vendor)) as largest
+    from {{ ref('fct_doubts') }} as doubts
+    left join {{ ref('dim_currencies') }} as currencies on doubts.currency = currencies.currency
+    where doubts.step is not null
+    group by doubts.doubt_id, doubts.currency
+),
+
 questions as (
     select
         doubt_id,
-        doubt_type,
-        arg_max(doubts, (amount, vendor, currency)) as largest,
-        sum(claims) as claims,
-        string_agg(distinct vendor, ', ' order by vendor) as vendors,
-        list({ 'currency': currency, 'amount': amount }) as amounts,
-        sum(amount) < 0.01 as is_under_a_cent
-    from {{ ref('fct_doubts') }} as doubts -- noqa: AL05
-    where step is not null
-    group by doubt_id, doubt_type
-),
-
-held_amounts as (
-    select
-        doubt_id, string_agg(round(amount, 2) || ' ' || currency, ' and ' order by amount desc, currency asc) as money
-    from (
-        select doubt_id, currency, sum(amount) as amount from {{ ref('fct_doubts') }}
-        group by all
-    ) as by_currency
+        arg_max(largest, (company_amount, currency)) as largest,
+        arg_max(amount, (company_amount, currency)) as amount,
+        round(sum(company_amount), 8) as company_amount,
+        sum(amount) < 0.01 as is_under_a_cent,
+        array_to_string(list_sort(list_distinct(flatten(list(vendors)))), ', ') || ': '
+        || {{ counted('sum(claims)', 'claim') }} || ' held, '
+        || string_agg(round(amount, 2) || ' ' || currency, ' and ' order by amount desc, currency asc) as opening
+    from held
     group by doubt_id
 ),
 
 asked as (
     select
-        3 as urgency,
         largest.hold_reason as topic,
         largest.vendor as subject,
-        questions.vendors
-        || ': '
-        || {{ counted('questions.claims', 'claim') }}
-        || ' held, '
-        || held_amounts.money
-        || '. '
-        || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
+        questions.opening || '. ' || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
         -- A log can have several gaps, and only the largest claim is sure to be in the gap that is named.
         || coalesce(
-            ' For example: '
-            || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples)
-            || '.',
+            ' For example: ' || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples) || '.',
             ''
         ) as problem,
         largest.step || if(
-            questions.doubt_type = 'toll_fraud', '',
+            types.offers_release,
             ' To claim this money now: reconciler release DIR --doubt ' || questions.doubt_id
-            || ' --reason WHY. If the vendor is right, use dismiss in place of release.'
+            || ' --reason WHY. If the vendor is right, use dismiss in place of release.', ''
         ) as advice,
-        list_sum(list_transform(questions.amounts, lambda held: if(held.currency = largest.currency, held.amount, 0)))
-            as amount,
+        questions.amount,
+        questions.company_amount,
         largest.currency
     from questions
-    inner join held_amounts on questions.doubt_id = held_amounts.doubt_id
-    inner join {{ ref('doubt_types') }} as types on questions.doubt_type = types.doubt_type
+    inner join {{ ref('doubt_types') }} as types on questions.largest.doubt_type = types.doubt_type
     where not questions.is_under_a_cent
 ),
 
@@ -155,7 +142,6 @@ too_small_to_ask as (
 
 gaps as (
     select
-        3 as urgency,
         'feed_gap' as topic,
         feed as subject,
         feed || ' has ' || {{ counted('count(*)', 'gap') }} || '. The first is from '
@@ -176,7 +162,6 @@ gaps as (
 -- A deck that is far too high hides every overcharge on price, so no claim asks about it.
 high_decks as (
     select
-        3 as urgency,
         'deck_in_doubt' as topic,
         vendor as subject,
         format(
@@ -205,48 +190,36 @@ vendors as (
 
 set_up as (
     select
-        3 as urgency,
-        'no_rate' as topic,
         vendor as subject,
-        vendor || ': the decks have no rate for ' || {{ counted('unrated_records', 'billed call') }}
-        || ', so the price is not checked.'
-            as problem,
-        'Add the deck that covers those numbers and dates.' as advice
+        if(vendor is null, 4, 3) as urgency,
+        unnest([ -- noqa: AL03
+            (
+                'no_rate', 'Add the deck that covers those numbers and dates.',
+                vendor || ': the decks have no rate for ' || {{ counted('nullif(unrated_records, 0)', 'billed call') }}
+                || ', so the price is not checked.'
+            ),
+            (
+                'no_increments', 'State increments in reconciler.yml, such as 6/6.',
+                if(records_without_increments > 0, vendor, null)
+                || ': no increments are stated, so its calls are priced by the second.'
+            ),
+            (
+                'few_matches',
+                'Check that our logs cover the same days, and the feeds'' timezone, country and strip_prefixes.',
+                if(
+                    pairs < vendor_records
+                    * if(vendor_records >= {{ few_cdrs }}, {{ matched_share }}, {{ matched_share_of_few }}),
+                    vendor || ': only ' || pairs || ' of ' || vendor_records || ' CDRs match a call in our logs.', null
+                )
+            ),
+            (
+                'no_vendor',
+                'That is normal for internal calls. For other calls, list the trunk under its vendor''s trunks.',
+                {{ counted('if(vendor is null, nullif(answered_calls, 0), null)', 'answered call') }}
+                || ' did not use the trunk of any known vendor.'
+            )
+        ]::struct(topic varchar, advice varchar, problem varchar)[], recursive := true)
     from vendors
-    where unrated_records > 0
-
-    union all
-
-    select
-        3 as urgency,
-        'no_increments' as topic,
-        vendor as subject,
-        vendor || ': no increments are stated, so its calls are priced by the second.' as problem,
-        'State increments in reconciler.yml, such as 6/6.' as advice
-    from vendors
-    where records_without_increments > 0
-
-    union all
-
-    select
-        3 as urgency,
-        'few_matches' as topic,
-        vendor as subject,
-        vendor || ': only ' || pairs || ' of ' || vendor_records || ' CDRs match a call in our logs.' as problem,
-        'Check that our logs cover the same days, and the feeds'' timezone, country and strip_prefixes.' as advice
-    from vendors
-    where pairs * 10 < vendor_records * if(vendor_records >= 20, 8, 5)
-
-    union all
-
-    select
-        4 as urgency,
-        'no_vendor' as topic,
-        null as subject,
-        {{ counted('answered_calls', 'answered call') }} || ' did not use the trunk of any known vendor.' as problem,
-        'That is normal for internal calls. For other calls, list the trunk under its vendor''s trunks.' as advice
-    from vendors
-    where vendor is null and answered_calls > 0
 ),
 
 filled_columns as (
@@ -279,7 +252,6 @@ empty_columns as (
 
 unconverted as (
     select
-        3 as urgency,
         'no_exchange_rate' as topic,
         vendor as subject,
         vendor || ': ' || {{ counted('count(*)', 'invoice') }} || ' cannot be checked in full, such as '
@@ -296,43 +268,43 @@ unchecked as (
         4 as urgency,
         'unchecked' as topic,
         vendor as subject,
+        sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)) as amount,
         vendor || ': ' || {{ counted('count(*)', 'invoice line') }} || ' not checked'
         || if(bool_and(check_status = 'unchecked'), '', ' in full') || ', for '
-        || round(sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)), 2)
-        || ' '
-        || currency
+        || round(sum(if(unchecked_amount > 0, unchecked_amount, lines.amount)), 2) || ' ' || currency
         || '. The largest is "'
         || arg_max(coalesce(description, line_type) || '" on ' || invoice_id, (lines.amount, invoice_id, description))
-        || '.'
-            as problem,
+        || '.' as problem,
         advice || ' See fct_invoice_lines.' as advice,
-        sum(unchecked_amount) as amount,
         currency
     from {{ ref('fct_invoice_lines') }} as lines
     where lines.advice is not null
     group by vendor, currency, lines.advice
 ),
 
--- One attack often raises several signals, so only the most expensive kind comes before the questions.
 fraud as (
     select
-        if(row_number() over (order by sum(exposed_amount) desc nulls last, signal asc) = 1, 3, 4) as urgency,
         'fraud' as topic,
-        signal as subject,
-        'Possible fraud (' || replace(signal, '_', ' ') || ', ' || {{ counted('count(*)', 'signal') }} || '). On '
-        || max(window_start)::date || ', '
-        || arg_max(signals.subject || ': ' || explanation, (window_start, signal_id)) as problem,
-        arg_max(signals.advice, (window_start, signal_id)) || ' See fct_fraud_signals.' as advice,
+        signals.signal as subject,
         if(count(distinct signals.currency) = 1, sum(exposed_amount), null) as amount,
-        if(count(distinct signals.currency) = 1, min(signals.currency), null) as currency
+        if(count(distinct signals.currency) = 1, min(signals.currency), null) as currency,
+        round(sum(exposed_amount * coalesce(currencies.rate, 1)::double), 8) as company_amount,
+        'Possible fraud (' || thresholds.name || ', ' || {{ counted('count(*)', 'signal') }}
+        || coalesce(', ' || round(nullif(amount, 0), 2) || ' ' || min(signals.currency), '')
+        || '). On ' || max(window_start)::date || ', ' || arg_max(
+            replace(subject_type, '_', ' ') || ' ' || signals.subject || ': ' || explanation, (window_start, signal_id)
+        ) as problem,
+        arg_max(signals.advice, (window_start, signal_id)) || ' See fct_fraud_signals.' as advice
     from {{ ref('fct_fraud_signals') }} as signals
-    group by signal
+    inner join {{ ref('stg_fraud_thresholds') }} as thresholds on signals.signal = thresholds.signal
+    left join {{ ref('dim_currencies') }} as currencies on signals.currency = currencies.currency
+    group by signals.signal, thresholds.name
 ),
 
 items as (
     {% for items in [
-        'files', 'rejected_rows', 'collection', 'asked', 'too_small_to_ask', 'gaps', 'high_decks', 'set_up',
-        'empty_columns', 'unconverted', 'unchecked', 'fraud'
+        'files', 'outdated_archives', 'rejected_rows', 'collection', 'asked', 'too_small_to_ask', 'gaps', 'high_decks',
+        'set_up', 'empty_columns', 'unconverted', 'unchecked', 'fraud'
     ] -%}
         select * from {{ items }}
         union all by name
@@ -340,14 +312,21 @@ items as (
     select * from {{ ref('int_deck_notices') }}
 )
 
+-- A file that needs a person comes first, since nobody knows how much money is in it. Then the most money.
 select
-    row_number() over (order by urgency asc, amount desc nulls last, topic asc, subject asc, problem asc)::integer
-        as position,
-    coalesce(needs_a_person, false) as needs_a_person,
-    topic,
-    subject,
-    problem,
-    advice,
-    amount::decimal(38, 8) as amount,
-    currency
+    row_number() over (
+        order by
+            items.needs_a_person is true desc,
+            greatest(coalesce(items.company_amount, items.amount * coalesce(currencies.rate, 1)::double), 0) desc,
+            coalesce(items.urgency, 3) asc, items.topic asc, items.subject asc, items.problem asc
+    )::integer as position,
+    items.needs_a_person is true as needs_a_person,
+    items.topic,
+    items.subject,
+    items.problem,
+    items.advice,
+    items.amount::decimal(38, 8) as amount,
+    items.currency
 from items
+left join {{ ref('dim_currencies') }} as currencies on items.currency = currencies.currency
+where items.problem is not null

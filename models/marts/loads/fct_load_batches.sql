@@ -53,5 +53,8 @@ select
     sequence_number,
     first_at,
     last_at,
-    timezone
+    timezone,
+    written.utc_offsets::json::struct(from_at timestamp, minutes integer)[] as utc_offsets
 from counted
+left join (select batch_id as written_id, utc_offsets from {{ source('ledger', 'batches') }}) as written
+    on counted.batch_id = written.written_id

@@ -74,6 +74,11 @@ models:
       - name: timezone
         data_type: varchar
         description: The zone of the file's times, where they are written with no offset. The marts hold them in UTC.
+      - name: utc_offsets
+        data_type: struct(from_at timestamp, minutes integer)[]
+        description: >
+          For CDRs, the offset that the file writes with its times, from each UTC time on. `minutes` is -300 for -05:00,
+          and null where the times have no offset.
 
   - name: fct_batch_steps
     description: One row per step that a batch went through.
@@ -239,7 +244,7 @@ models:
     columns:
       - name: position
         data_type: integer
-        description: The place in the list, most urgent first.
+        description: The place in the list. Items that need a person come first, and then those with the most money.
       - name: needs_a_person
         data_type: boolean
         description: True if data was rejected, is incomplete or could not be fetched. The run then exits with status 3.

@@ -2,18 +2,19 @@ with fraud as (
     select settings -> 'fraud' as given from {{ source('settings', 'general') }}
 ),
 
-signals (signal, level_key, window_hours) as (
+signals (signal, name, level_key, window_hours) as (
     values
-    ('irsf', 'minutes', 6),
-    ('wangiri', 'numbers', 24),
-    ('traffic_pumping', 'minutes', 24),
-    ('robocall', 'numbers', 2),
-    ('concurrency', 'lines', 1),
-    ('false_answer', 'calls', 24)
+    ('irsf', 'revenue-share fraud', 'minutes', 6),
+    ('wangiri', 'one-ring scam', 'numbers', 24),
+    ('traffic_pumping', 'traffic pumping', 'minutes', 24),
+    ('robocall', 'robocall', 'numbers', 2),
+    ('concurrency', 'many calls at once', 'lines', 1),
+    ('false_answer', 'false answer', 'calls', 24)
 )
 
 select
     signals.signal,
+    signals.name,
     signals.window_hours,
     (fraud.given -> signals.signal ->> signals.level_key)::bigint as threshold,
     (fraud.given ->> 'baseline_factor')::double as baseline_factor,

@@ -108,7 +108,7 @@ def make_pending(ledger: sqlite3.Connection, batch_ids: Iterable[int]) -> None:
         ledger.execute(
             """update batches set reason = null, repeats_batch_id = null, reading = null,
             records_read = 0, records_rejected = 0, incomplete_reason = null, sequence_number = null,
-            page = null, next_page = null,
+            page = null, next_page = null, utc_offsets = null,
             first_at = null, last_at = null, first_ended_at = null, states_vendors = false, is_compared = false
             where batch_id = ?""",
             [batch_id],

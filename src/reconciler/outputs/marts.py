@@ -17,6 +17,17 @@ from reconciler.workspace import Workspace
 
 Row = SimpleNamespace
 Record = dict[str, Any]
+# A CDR's time as its file has it, and the zone of that time. `batch` is the file's row of fct_load_batches.
+_MACROS = """
+    create temp macro file_offset(batch, utc) as list_filter(batch.utc_offsets, lambda o: o.from_at <= utc)[-1].minutes;
+    create temp macro file_time(batch, utc) as
+        coalesce(utc + to_minutes(file_offset(batch, utc)), timezone(batch.timezone, timezone('UTC', utc)));
+    create temp macro offset_name(minutes) as
+        'UTC' || if(minutes = 0, '', printf(
+            '%s%02d:%02d', if(minutes < 0, '-', '+'), abs(minutes) // 60, abs(minutes) % 60
+        ));
+    create temp macro file_zone(batch, utc) as coalesce(offset_name(file_offset(batch, utc)), batch.timezone)
+"""
 
 
 @contextmanager
@@ -36,6 +47,7 @@ def open_marts(
         try:
             with duckdb.connect(config=config) as db:
                 db.execute("set enable_progress_bar = false")
+                db.execute(_MACROS)
                 attach_marts(db, file, workspace, archived)
                 yield db
         except duckdb.OutOfMemoryException:

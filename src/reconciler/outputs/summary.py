@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from reconciler.outputs.cents import round_to_cents
 from reconciler.outputs.marts import Record, all_rows
 from reconciler.text import counted, money, print_table, printable
 from reconciler.workspace import Workspace
@@ -16,6 +17,7 @@ ALWAYS = {"billed": "In CDRs", "invoiced": "Invoiced", "accrued": "Accrual", "to
 OF_DISPUTES = {"claimed": "Claimed", "denied": "Denied", "recovered": "Recovered", "overdue": "Overdue"}
 
 VENDORS = """
+    create or replace temp table vendors as
     with claims as (
         select
             vendor,
@@ -58,18 +60,27 @@ VENDORS = """
     full join accruals using (vendor, currency) full join recoveries using (vendor, currency)
     order by vendor, currency
 """
+_IN_CENTS = "invoiced, accrued, unsent as to_claim, held, claimed, denied, recovered"
+VENDOR_CENTS = f"""
+    select vendor, currency, sum(columns(* exclude (vendor, currency)))
+    from (select vendor, currency, {_IN_CENTS} from own_cents) group by vendor, currency
+"""
 # One row, unless a currency has no stated rate.
 TOTALS = f"""
+    with parts as (
+        select
+            records, pairs, round(columns('^(billed|overdue)$')::decimal(24, 2) * coalesce(rate, 1), 2),
+            coalesce(company_currency, currency) as total_currency,
+            format('1 {{}} = {{:g}} {{}}', nullif(currency, company_currency), rate::double, company_currency)
+                as converted_at
+        from vendors left join dim_currencies using (currency)
+        union all by name
+        select currency as total_currency, {_IN_CENTS} from overview
+    )
     select
-        sum(records) as records, sum(pairs) as pairs,
-        sum(round(columns('^({"|".join(ALWAYS | OF_DISPUTES)})$')::decimal(24, 2) * coalesce(rate, 1), 2)),
-        coalesce(company_currency, currency) as currency,
-        string_agg(
-            distinct format('1 {{}} = {{:g}} {{}}', currency, rate::double, company_currency), ', '
-        ) filter (currency <> company_currency) as converted_at
-    from ({VENDORS}) left join dim_currencies using (currency)
-    group by coalesce(company_currency, currency)
-    order by currency
+        sum(columns(* exclude (total_currency, converted_at))), total_currency as currency,
+        string_agg(distinct converted_at, ', ' order by converted_at) as converted_at
+    from parts group by total_currency order by currency
 """
 FILES = """
     select count(*) as files, coalesce(sum(columns('^records_')), 0)
@@ -95,29 +106,30 @@ def needs_a_person(marts: duckdb.DuckDBPyConnection) -> bool:
 
 def summary_of(marts: duckdb.DuckDBPyConnection) -> dict[str, Any]:
     """For a program."""
-    return {
-        "loaded": all_rows(marts, FILES)[0],
-        "vendors": all_rows(marts, VENDORS),
-        "totals": all_rows(marts, TOTALS),
-        "attention": all_rows(marts, ATTENTION),
-    }
+    round_to_cents(marts, date.today())
+    marts.execute(VENDORS)
+    queries = {"vendors": "from vendors", "totals": TOTALS, "attention": ATTENTION}
+    return {"loaded": all_rows(marts, FILES)[0]} | {name: all_rows(marts, query) for name, query in queries.items()}
 
 
 def print_summary(marts: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
-    if (loaded := all_rows(marts, FILES)[0])["files"]:
+    summary = summary_of(marts)
+    if (loaded := summary["loaded"])["files"]:
         print(
             "\nFiles: {files:,}. Records: {records_read:,} read = {records_loaded:,} loaded + "
             "{records_duplicate:,} duplicate + {records_rejected:,} rejected.".format(**loaded)
         )
     else:
         print(f"\nNo files are loaded yet. Describe their feeds in reconciler.yml and put them in {workspace.inbox}")
-    _print_money(marts)
+    _print_money(marts, summary["vendors"], summary["totals"])
     _print_dates(marts)
-    _print_next_steps(marts, workspace)
+    _print_next_steps(summary["attention"], workspace)
 
 
-def _print_money(marts: duckdb.DuckDBPyConnection) -> None:
-    vendors, totals = all_rows(marts, VENDORS), all_rows(marts, TOTALS)
+def _print_money(marts: duckdb.DuckDBPyConnection, vendors: list[Record], totals: list[Record]) -> None:
+    cents = {(row["vendor"], row["currency"]): row for row in all_rows(marts, VENDOR_CENTS)}
+    for row in vendors:  # an amount of less than a cent stays as it is, and is not shown as nothing
+        row |= {name: value for name, value in cents.get((row["vendor"], row["currency"]), {}).items() if value}
     columns = ALWAYS | {name: title for name, title in OF_DISPUTES.items() if any(row[name] for row in vendors)}
 
     def cells(name: str, row: Record) -> list[str]:
@@ -157,11 +169,11 @@ def deadline_lines(marts: duckdb.DuckDBPyConnection, today: date) -> list[str]:
     return lines
 
 
-def _print_next_steps(marts: duckdb.DuckDBPyConnection, workspace: Workspace) -> None:
+def _print_next_steps(items: list[Record], workspace: Workspace) -> None:
     """fct_attention puts first what needs a person, and then the most money."""
-    items = all_rows(marts, ATTENTION)
     if items:
-        print("\nNeeds attention, most important first:")
+        order = "files first and then the largest" if items[0]["needs_a_person"] else "largest first"
+        print(f"\nNeeds attention, {order}:")
     for number, item in enumerate(items[:STEPS_SHOWN], 1):
         advice = item["advice"].replace(" DIR ", f" {shlex.quote(str(workspace.root))} ")
         print(f"{number}. {printable(item['problem'])}\n   {printable(advice)}")

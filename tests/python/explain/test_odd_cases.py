@@ -5,12 +5,21 @@ import shutil
 from decimal import Decimal
 
 import pytest
-from company import Company
+from company import Company, query
 from explained import check_on_paper, explain, line
 from released import command, format_1
 
 from reconciler.audit import log
+from reconciler.commands import run
+from reconciler.ledger import open_ledger
+from reconciler.ledger.claim_lists import read_list
 from reconciler.workspace import Workspace
+
+WRITTEN_TIMES = {
+    "2026-03-10T07:00:04-05:00": "2026-03-10 07:00:04 (UTC-05:00)",
+    "2026-03-10 18:30:04 +0530": "2026-03-10 18:30:04 (UTC+05:30)",
+    "2026-03-10 15:00:04": "2026-03-10 15:00:04 (Europe/Berlin)",
+}
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +34,12 @@ def company(tmp_path_factory):
     fees.call("busy", 900, 0, "+14155550103")
     fees.record("attempt", 904, 0, "0.001", "+14155550103")
     fees.call("shared", 1300, 60, "+14155550104")
+
+    offsets = company.vendor("offsets")
+    offsets.feed("vendor_cdr")["timezone"] = "Europe/Berlin"
+    for hour, written in enumerate(WRITTEN_TIMES):
+        offsets.call(f"our_offset{hour}", hour * 3600, 60, "+14155550107")
+        offsets.record(f"offset{hour}", 0, 60, "0.10", "+14155550107", connected_at=written)
 
     plain = company.vendor("plain")
     plain.ordinary_calls(count=20, every=600)
@@ -96,3 +111,33 @@ def test_an_archived_call_is_read_from_its_archive_or_else_its_errors_remain(tmp
     without = explain(workspace, "padded0")
     assert "reconciler restore" in without and "0.096 USD, sent in a dispute" in without
     assert "was not searched" in explain(workspace, call_id, "--as", "call", status=2)
+
+
+def test_a_time_with_an_offset_is_shown_as_its_file_has_it(company):
+    for hour, shown in enumerate(WRITTEN_TIMES.values()):
+        assert f"In the file {shown}" in explain(Workspace(company.root), f"offset{hour}")
+
+
+@pytest.mark.parametrize("lost", [[], ["store/audit.jsonl", "store/audit.head"], ["marts.duckdb"]])
+def test_recovering_without_a_spare_ledger_keeps_decisions_or_lists_them(company, tmp_path, monkeypatch, lost):
+    workspace = Workspace(shutil.copytree(company.root, tmp_path / "copy"))
+    decisions = "select vendor_record_id, decision from fct_vendor_errors where error_type = 'phantom_call'"
+    if not lost:  # a decision that no run has published yet
+        assert command(workspace, "dismiss", "--vendor", "plain", "--reason", "x")[0] == 0
+    else:
+        monkeypatch.setattr(run, "run_workspace", lambda _: 0)
+    for file in (workspace.ledger, workspace.spare_ledger, *(workspace.root / name for name in lost)):
+        file.unlink()
+    status, said = command(workspace, "recover")
+    assert status == command(workspace, "verify")[0] == 0
+    if not lost:
+        decided = dict(query(workspace.root, decisions))
+        assert decided == {"released": "released", "dismissed": "dismissed", "held": "dismissed"}
+    elif "marts.duckdb" in lost:
+        assert "must be decided again" in said and "released by audit: Checked" in said
+    else:
+        with open_ledger(workspace) as ledger:
+            assert [len(read_list(ledger, "carried_claims", decision=each)) for each in ("released", "dismissed")] == [
+                1,
+                1,
+            ]

@@ -148,4 +148,4 @@ def test_every_signal_is_explained(company):
 
 def test_the_run_points_to_the_signals(company):
     [(problem,)] = company.query("select problem from fct_attention where topic = 'fraud' and subject = 'robocall'")
-    assert problem.startswith("Possible fraud (robocall, 2 signals). On 2026-03-19, call-centre: 1,000 calls")
+    assert problem.startswith("Possible fraud (robocall, 2 signals") and "account call-centre: 1,000 calls" in problem

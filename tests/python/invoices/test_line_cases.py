@@ -1,10 +1,15 @@
 """Invoice lines against the price list, the deck and our own counts. All the cases share one build."""
 
+from datetime import date
 from decimal import Decimal
 
 import pytest
 from company import Company
 from line_cases import CASES, WORLD, About, Month
+
+from reconciler.outputs.marts import open_marts
+from reconciler.outputs.report.facts import gather_facts
+from reconciler.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
@@ -152,3 +157,12 @@ def test_an_accrual_warns_of_calls_with_no_rate(company):
         select accrued_amount, warning from fct_accruals where vendor = 'calls_with_no_rate_and_no_invoice'""") == [
         (0, "The accrual leaves out 62 minutes of calls that have no rate.")
     ]
+
+
+def test_the_report_lists_bundles_and_commitments_apart_from_destinations(company, tmp_path):
+    with open_marts(Workspace.open(company.root)) as marts:
+        facts = gather_facts(marts, date(2026, 4, 10), [], tmp_path)
+    terms = {row["name"]: row["cost"] for row in facts["cycle_terms"]}
+    assert terms["Bundles"] < 0 and terms["Volume tiers"] < 0 < terms["Commitment shortfall"]
+    listed = (tmp_path / "destinations.csv").read_text("utf-8")
+    assert "Germany" in listed and not any(name in listed for name in terms)

@@ -1,5 +1,6 @@
 """Extracts pending batches side by side, and commits each group to the ledger as it finishes."""
 
+import json
 import os
 import sqlite3
 from collections import defaultdict
@@ -7,6 +8,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from queue import SimpleQueue
 from threading import Event
 
@@ -56,6 +59,7 @@ def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | N
     batch_id, tally = outcome.batch_id, outcome.tally
     start = None if outcome.error else outcome.continues
     times = [] if tally.undated else tally.times
+    changes = [next(run) for _, run in groupby(sorted(tally.utc_offsets.items()), itemgetter(1))]
     update_batch(
         ledger,
         batch_id,
@@ -74,6 +78,7 @@ def _commit_batch(ledger: sqlite3.Connection, outcome: Outcome, load_id: str | N
         first_at=str(min(times)) if times else None,
         last_at=str(max(times)) if times else None,
         first_ended_at=str(min(tally.ends)) if tally.ends else None,
+        utc_offsets=json.dumps([{"from_at": str(at), "minutes": minutes} for at, minutes in changes]),
     )
     ledger.executemany(
         "insert into batch_days values (?, ?, ?, ?, ?)",

@@ -1,5 +1,6 @@
 """Types the text fields of one feed's batches and writes them to the raw store, a bounded number at a time."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -61,6 +62,8 @@ class Tally:
     states_vendors: bool = False
     times: list[datetime] = field(default_factory=list)  # includes the first and the last
     ends: list[datetime] = field(default_factory=list)  # includes the first
+    # By a time in each quarter hour of CDRs, the offset that it is written with, in minutes. None for a plain time.
+    utc_offsets: dict[datetime, int | None] = field(default_factory=dict)
     records: Counter[tuple[str | None, date]] = field(default_factory=Counter)
     partial_records: Counter[tuple[str | None, date]] = field(default_factory=Counter)
 
@@ -124,9 +127,13 @@ class RawWriter:
         if fields.num_rows < 2048 * fields.column(0).num_chunks:
             fields = fields.combine_chunks()  # DuckDB pays for each chunk, however few its rows
         typed = typed_rows(self._database, self._reading, fields)
+        if self._feed.kind == "vendor_cdr":
+            typed = typed.append_column("written_time", fields["connected_at"])
         del fields
         self._database.register("typed", typed)
         self._summarise()
+        if self._feed.kind == "vendor_cdr":
+            self._note_offsets()
         contents = self._tally()
         if causes := {batch: cause for batch in contents.batches if (cause := self.tallies[batch].past_limit())}:
             raise PastLimitError(causes)
@@ -170,6 +177,7 @@ class RawWriter:
                     {self._column("is_utc", "true")} as is_utc,
                     {self._quarter} as quarter,
                     count(*) as records,
+                    {"min(written_time) filter (is_utc)" if self._feed.kind == "vendor_cdr" else "null"} as written,
                     count({self._column("part", "null")}) as partial_records,
                     min({time}) as first_at,
                     max({time}) as last_at,
@@ -178,6 +186,14 @@ class RawWriter:
                 group by all
             )
         """)
+
+    def _note_offsets(self) -> None:
+        """Times are stored in UTC, and people compare a CDR with its file."""
+        query = "select batch_id, first_at, written from summary where not is_rejected order by all"
+        for batch_id, at, written in self._database.execute(query).fetchall():
+            found = re.search(r"\d:\d\d\S* ?(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?$", written or "")
+            minutes = int(f"{found[1]}1") * (int(found[2]) * 60 + int(found[3] or 0)) if found else 0
+            self.tallies[batch_id].utc_offsets[at] = minutes if written else None
 
     def _tally(self) -> _Contents:
         contents = _Contents()

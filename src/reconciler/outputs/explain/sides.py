@@ -43,8 +43,8 @@ def find_call(marts: DuckDBPyConnection, key: object, day: object) -> Row | None
 
 
 def _time_in_file(marts: DuckDBPyConnection, call: Row) -> str | None:
-    query = """select format('{} ({})', timezone(timezone, timezone('UTC', ?::timestamp)), timezone)
-        from fct_load_batches where batch_id = ? and timezone <> 'UTC'"""
+    query = """select format('{} ({})', file_time(batch, $1::timestamp), file_zone(batch, $1))
+        from fct_load_batches as batch where batch_id = $2 and file_zone(batch, $1) <> 'UTC'"""
     found = marts.execute(query, [call.vendor_connected_at, call.vendor_batch_id]).fetchone()
     return found[0] if found else None
 

@@ -8,17 +8,15 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.outputs.cents import SentPack, round_to_cents
 from reconciler.outputs.finding_calls import find_calls
 from reconciler.outputs.marts import rows
 from reconciler.outputs.report import lists
-from reconciler.outputs.report.freshness import Pack
 from reconciler.outputs.report.wording import tidied
 
 Row = dict[str, Any]
 
 QUERIES = Path(__file__).parent / "queries"
-# These make the temporary tables that the other queries share.
-SHARED = ("_cents.sql", "_scope.sql")
 
 
 class Rows(list[Row]):
@@ -32,14 +30,12 @@ class Rows(list[Row]):
         self.total, self.file = len(self) if total is None else total, file
 
 
-def gather_facts(marts: DuckDBPyConnection, today: date, sent_since: Sequence[Pack], folder: Path) -> dict[str, Rows]:
+def gather_facts(
+    marts: DuckDBPyConnection, today: date, sent_since: Sequence[SentPack], folder: Path
+) -> dict[str, Rows]:
     """Writes the long lists into `folder` on the way."""
-    marts.execute("set variable today = ?", [today])
-    marts.execute("create temp table sent_since (vendor text, invoice_id text, currency text, amount decimal(38, 8))")
-    for pack in sent_since:
-        marts.execute("insert into sent_since values (?, ?, ?, ?)", pack)
-    for name in SHARED:
-        marts.execute((QUERIES / name).read_text(encoding="utf-8"))
+    round_to_cents(marts, today, sent_since)
+    marts.execute((QUERIES / "_scope.sql").read_text(encoding="utf-8"))
     find_calls(marts, [finding for (finding,) in marts.sql("select finding_id from shown_findings").fetchall()])
     lists.write_calls(marts, folder)
     return {file.stem: _rows(marts, file, folder) for file in sorted(QUERIES.glob("[a-z]*.sql"))}

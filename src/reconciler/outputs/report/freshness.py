@@ -4,7 +4,6 @@ import sqlite3
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -13,6 +12,7 @@ from reconciler.checksums import sha256_of
 from reconciler.errors import ReconcilerError, UsageError
 from reconciler.ingest.collect.places import inbox_of
 from reconciler.ledger import read_ledger
+from reconciler.outputs.cents import SentPack
 from reconciler.outputs.report.wording import moment, money, tidied
 from reconciler.settings.file import Settings, read_settings
 from reconciler.settings.file_names import matches
@@ -23,18 +23,11 @@ EVENTS_NAMED = 8
 DECISIONS = {"released": "to release claims", "dismissed": "to dismiss claims", "undone": "to cancel an earlier one"}
 
 
-class Pack(NamedTuple):
-    vendor: str
-    invoice_id: str
-    currency: str
-    amount: Decimal
-
-
 @dataclass
 class Freshness:
     built_at: datetime
     changes: list[str] = field(default_factory=list)  # in sentences; none if the figures are up to date
-    sent_since: list[Pack] = field(default_factory=list)
+    sent_since: list[SentPack] = field(default_factory=list)
 
 
 def check_freshness(workspace: Workspace, marts: DuckDBPyConnection) -> Freshness:
@@ -58,12 +51,12 @@ def check_freshness(workspace: Workspace, marts: DuckDBPyConnection) -> Freshnes
     return freshness
 
 
-def _packs_sent(ledger: sqlite3.Connection, since: str) -> list[Pack]:
+def _packs_sent(ledger: sqlite3.Connection, since: str) -> list[SentPack]:
     query = """select vendor, invoice_id, currency, claimed_amount from disputes
         join dispute_events using (vendor, dispute_id)
         group by vendor, dispute_id having min(recorded_at) > ? and not max(state = 'withdrawn')"""
     packs = ledger.execute(query, [since])
-    return [Pack(vendor, invoice_id, currency, Decimal(amount)) for vendor, invoice_id, currency, amount in packs]
+    return [SentPack(vendor, invoice_id, currency, Decimal(amount)) for vendor, invoice_id, currency, amount in packs]
 
 
 def _dispute_events(ledger: sqlite3.Connection, since: str) -> list[str]:

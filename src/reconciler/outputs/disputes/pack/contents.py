@@ -84,7 +84,7 @@ CALL_DETAIL = """
     select
         finding, cause, unclaimed_amount, claims.amount, claimed_amount, explanation, claim_id, accepted_amount,
         claims.proof, claims.evidence, denial_reason,
-        timezone(cdr_timezone, timezone('UTC', vendor_connected_at)) as cdr_time, cdr_timezone,
+        file_time(batch, vendor_connected_at) as cdr_time, file_zone(batch, vendor_connected_at) as cdr_timezone,
         calls.vendor_record_id, vendor_connected_at, theirs.caller, theirs.callee, calls.lrn, billed_seconds,
         theirs.lrn as their_lrn,
         billed_amount - coalesce(reversed_amount, 0) as billed_amount, vendor_file, vendor_line,
@@ -95,7 +95,7 @@ CALL_DETAIL = """
         price_parts, timed_seconds, unrounded_amount, deck_file, deck_sheet, deck_line, code, expected_seconds,
         coalesce(expected_amount, if(expected_seconds = 0, 0, null)) as expected_amount
     from claims join findings using (finding_id, cause) join calls using (row_key) left join theirs using (row_key)
-    left join (select batch_id, timezone as cdr_timezone from fct_load_batches) on vendor_batch_id = batch_id
+    left join (select batch_id, timezone, utc_offsets from fct_load_batches) as batch on vendor_batch_id = batch_id
     order by finding, vendor_connected_at, claim_id
 """
 LINE_DETAIL = """

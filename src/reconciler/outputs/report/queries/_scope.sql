@@ -50,6 +50,14 @@ select
 from fct_invoice_reconciliation
 qualify place <= 30;
 
+create temp table finding_cents as
+select findings.*, share_of(causes.cents, amount, (whole, causes.error_type), finding_id) as cents
+from fct_findings as findings
+inner join cause_cents as causes
+    on
+        [findings.vendor, findings.invoice_id, findings.currency, findings.claim_status] = causes.whole
+        and findings.error_type = causes.error_type;
+
 -- A finding's errors share their decision, since its id depends on that.
 create temp table stated_findings as
 with errors as (

@@ -42,14 +42,16 @@ chosen as (
     limit 3
 )
 select
-    *,
+    neighbours.*,
     row_number() over (partition by seed order by began_at, row_key) as place,
-    timezone(timezone, timezone('UTC', vendor_connected_at)) as cdr_time,
+    first_at,
+    file_time(batch, vendor_connected_at) as cdr_time,
+    file_zone(batch, vendor_connected_at) as timezone,
     epoch(own_initiated_at - first_at) as dialled_s,
     epoch(coalesce(own_answered_at, own_initiated_at) - first_at) + coalesce(own_duration_seconds, 0) as own_ended_s,
     epoch(connected_at - first_at) as connected_s,
     connected_s + greatest(billed_seconds, 0) as billed_until_s
 from neighbours
 inner join chosen using (seed)
-left join (select batch_id as vendor_batch_id, timezone from fct_load_batches) using (vendor_batch_id)
+left join (select batch_id, timezone, utc_offsets from fct_load_batches) as batch on vendor_batch_id = batch_id
 order by vendor, began_at, row_key

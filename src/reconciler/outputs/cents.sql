@@ -2,14 +2,14 @@
 -- An invoice's claim is rounded as its dispute pack rounds it, and those cents are shared out among its findings.
 
 -- A part's share of a rounded whole. The parts with the largest remainders are rounded up.
-create temp macro share_of(whole_cents, part, whole, tie) as 0.01 * (
+create or replace temp macro share_of(whole_cents, part, whole, tie) as 0.01 * (
     floor(part * 100) + (
         row_number() over (partition by whole order by part * 100 - floor(part * 100) desc, tie)
         <= whole_cents * 100 - sum(floor(part * 100)) over (partition by whole)
     )::integer
 );
 
-create temp table cause_cents as
+create or replace temp table cause_cents as
 with causes as (
     select vendor, invoice_id, currency, claim_status, error_type, sum(amount) as amount
     from fct_findings
@@ -34,15 +34,7 @@ select
     share_of(whole_cents, amount, whole, error_type) as cents
 from wholes;
 
-create temp table finding_cents as
-select findings.*, share_of(causes.cents, amount, (whole, causes.error_type), finding_id) as cents
-from fct_findings as findings
-inner join cause_cents as causes
-    on
-        [findings.vendor, findings.invoice_id, findings.currency, findings.claim_status] = causes.whole
-        and findings.error_type = causes.error_type;
-
-create temp table dispute_cents as
+create or replace temp table dispute_cents as
 select
     *,
     round(claimed_amount, 2) as claimed,
@@ -53,7 +45,7 @@ from fct_disputes
 where status <> 'withdrawn';
 
 -- Where the money of each invoice stands. Errors that await their invoice have a row with no deadline.
-create temp table balances as
+create or replace temp table balances as
 with sent as (
     select vendor, invoice_id, currency, sum(round(amount, 2)) as amount from sent_since group by all
 ),
@@ -91,18 +83,19 @@ select vendor, invoice_id, currency, coalesce(sum(columns(* exclude (vendor, inv
 from parts
 group by vendor, invoice_id, currency;
 
--- The first page's money, in the company's currency where a rate is stated. Each invoice and accrual is converted once.
-create temp table overview as
-with parts as (
-    select
-        balances.* exclude (invoice_id, unsent, claimable, dismissed),
-        date_trunc('month', coalesce(period_start, issued_on))::date as month
-    from balances
-    left join fct_invoice_reconciliation using (vendor, invoice_id)
-    union all by name
-    select vendor, currency, date_trunc('month', billing_cycle)::date as month, round(accrued_amount, 2) as accrued
-    from fct_accruals
-)
+-- The money of each invoice and accrual, in its own currency.
+create or replace temp view own_cents as
+select
+    balances.* exclude (invoice_id, claimable, dismissed),
+    date_trunc('month', coalesce(period_start, issued_on))::date as month
+from balances
+left join fct_invoice_reconciliation using (vendor, invoice_id)
+union all by name
+select vendor, currency, date_trunc('month', billing_cycle)::date as month, round(accrued_amount, 2) as accrued
+from fct_accruals;
+
+-- The same in the company's currency, where a rate is stated. The summary and the report both total these rows.
+create or replace temp view overview as
 select
     vendor,
     month,
@@ -112,5 +105,5 @@ select
         * coalesce(rate, 1),
         2
     )
-from parts
+from own_cents
 left join (select currency, company_currency, rate from dim_currencies) using (currency);
