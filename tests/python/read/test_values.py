@@ -53,6 +53,10 @@ def test_each_spelling_of_a_time(read):
     assert found.reasons == {}
     assert found["connected_at", "is_utc", "time_step_s"] == list(expected.values())
 
+    # A file with only ISO times is read by shorter SQL.
+    iso = dict(list(expected.items())[:6])
+    assert read(calls("connected_at", iso))["connected_at", "is_utc", "time_step_s"] == list(iso.values())
+
 
 def test_times_that_are_not_times_are_rejected_with_field_and_value(read):
     values = ["2026-02-30 10:00:00", "2026-10-30", "infinity", "epoch", "0026-10-30 10:00:00", "1.79339E+09", "07:05.0"]

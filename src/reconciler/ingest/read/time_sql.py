@@ -2,6 +2,9 @@
 
 import re
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from reconciler.sql import literal
 
 EARLIEST, LATEST = "1971-01-01", "2200-01-01"
@@ -107,7 +110,11 @@ def _iso_offset_minutes(text: str) -> str:
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d|\+00)?)?"
 
 
-def time_steps(field: str, time_format: str | None, is_filled: bool) -> list[dict[str, str]]:
+def is_all_iso(column: pa.ChunkedArray) -> bool:
+    return bool(pc.all(pc.match_substring_regex(column, f"^({_ISO})?$")).as_py())
+
+
+def time_steps(field: str, time_format: str | None, is_filled: bool, is_iso: bool = False) -> list[dict[str, str]]:
     """Successive columns that end in `<field>_time`, `_is_utc` and `_step`: 1, 60 or 86400 s, as finely as written."""
     own, iso, offset = f"{field}_own", f"{field}_iso", f"{field}_offset"
     if time_format == "epoch":
@@ -138,7 +145,7 @@ def time_steps(field: str, time_format: str | None, is_filled: bool) -> list[dic
             iso: f"""case
                 when {own} is not null or {field} is null then null
                 when regexp_full_match({field}, '{_ISO}') then {field}
-                else {_respelled(field)}
+                else {"null" if is_iso else _respelled(field)}
             end"""
         },
         {offset: _iso_offset_minutes(iso)},

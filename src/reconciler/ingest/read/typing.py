@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from reconciler.ingest.read import fields, words
 from reconciler.ingest.read.number_sql import decimal_sql, milliseconds_sql, money_sql, per_minute_sql
-from reconciler.ingest.read.time_sql import LATEST, time_steps
+from reconciler.ingest.read.time_sql import LATEST, is_all_iso, time_steps
 from reconciler.records import ORIGIN, QUANTITY, RAW_COLUMNS, TARIFF_KINDS
 from reconciler.settings.reading import FIELDS, PLAIN_FORMATS, PRESET_FORMATS, REQUIRED, LineType, Reading
 from reconciler.sql import literal
@@ -25,6 +25,8 @@ AMOUNT_LIMITS = {
     "amount": 1_000_000_000_000,
 }
 CHARGE_LIMIT_A_SECOND = 1_000_000
+# Up to so many rows, DuckDB takes longer to plan the SQL for unusual times than we take to see that there are none.
+FEW_ROWS = 20_000
 
 _KEPT_AS_TEXT = (*fields.PHONE_NUMBERS, *fields.IDS, "vendor", "account", "status", "leg_id", "direction")
 _FOR_REJECTED_ROWS = ("raw_text", "damage", "is_short")
@@ -53,7 +55,8 @@ def typed_rows(database: duckdb.DuckDBPyConnection, reading: Reading, table: pa.
     unchanged = {*ORIGIN, "extra", "sheet", *_FOR_REJECTED_ROWS} | {
         name for name in texts if name not in filled or (name in plain and not _has_blanks(table[name]))
     }
-    select = _Select(reading, filled, plain)
+    times = [name for name in filled if name in fields.TIMES and table.num_rows <= FEW_ROWS]
+    select = _Select(reading, filled, plain, [name for name in times if is_all_iso(table[name])])
     values = select.values()
     database.register("fields", table)
     try:
@@ -113,8 +116,8 @@ def _is_marked(column: pa.ChunkedArray) -> bool:
 class _Select:
     """Each step adds columns that later steps use. The first check that fails gives the row's reason."""
 
-    def __init__(self, reading: Reading, filled: Collection[str], plain: Collection[str]) -> None:
-        self.reading, self.filled, self.plain = reading, filled, plain
+    def __init__(self, reading: Reading, filled: Collection[str], plain: Collection[str], iso: Collection[str]) -> None:
+        self.reading, self.filled, self.plain, self.iso = reading, filled, plain, iso
         self.steps: list[dict[str, str]] = []
         self.checks: list[tuple[str, str]] = []
         self.output: dict[str, str] = {"trunk": "vendor"}
@@ -250,9 +253,8 @@ class _Select:
 
     def _time(self, field: str) -> None:
         time_format = self.reading.time_format
-        for depth, columns in enumerate(
-            time_steps(field, time_format or _USUAL_TIME_FORMATS.get(self.reading.format), field in self.filled)
-        ):
+        first_try = time_format or _USUAL_TIME_FORMATS.get(self.reading.format)
+        for depth, columns in enumerate(time_steps(field, first_try, field in self.filled, field in self.iso)):
             self._step(depth, columns)
         self.output[field] = f"{field}_time"
         expected = f"does not fit time_format {time_format}" if time_format else "is not a date or time that exists"
