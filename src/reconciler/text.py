@@ -1,7 +1,7 @@
 """Text for people. What came from a file stays text: it steers no terminal and starts no formula."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
 # Control characters, line separators, marks that reverse the reading order, and what XML cannot hold.
@@ -45,10 +45,13 @@ def exact(amount: Decimal) -> str:
     return f"{whole}.{fraction.rstrip('0'):0<2}"
 
 
+def aligned(rows: Sequence[Sequence[str]], right: Container[int] = ()) -> list[str]:
+    """The lines of a table. The columns whose positions are in `right` are aligned right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    padded = ([(str.rjust if i in right else str.ljust)(cell, widths[i]) for i, cell in enumerate(row)] for row in rows)
+    return [printable("  ".join(cells).rstrip()) for cells in padded]
+
+
 def print_table(rows: Sequence[Sequence[str]], names: int = 1) -> None:
     """The columns of names are aligned left, and the rest right."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print()
-    for row in rows:
-        cells = [cell.ljust(widths[i]) if i < names else cell.rjust(widths[i]) for i, cell in enumerate(row)]
-        print(printable("  ".join(cells).rstrip()))
+    print("", *aligned(rows, range(names, max(map(len, rows), default=0))), sep="\n")

@@ -45,7 +45,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     path: Path = arguments.path
     for given in filter(None, (path, arguments.vocabulary)):
         if not given.exists():
-            raise UsageError(f"There is no {given}.")
+            raise UsageError(f"There is no file or folder {given}.")
     workspace = _workspace_of(path)
     if (arguments.write or arguments.table) and not workspace:
         option = "--write" if arguments.write else "--table"

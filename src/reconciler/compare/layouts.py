@@ -13,7 +13,7 @@ from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.trial import Trial, reading_of, try_feed
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.settings.feeds import Feed
-from reconciler.settings.reading import FIELDS, PRESET_FORMATS, REQUIRED, Reading
+from reconciler.settings.reading import FIELDS, PRESET_FORMATS, Reading
 from reconciler.settings.types import suggestion
 
 CALL_FIELDS = {*FIELDS["call_log"], *FIELDS["vendor_cdr"]}
@@ -46,9 +46,7 @@ class Layout:
     @cached_property
     def missing(self) -> list[str]:
         """The required fields for which no column is known."""
-        asked = " ".join(self.proposal.questions) if not self.proposal.is_complete else ""
-        known = self.keys.get("columns", {})
-        return [field for field in REQUIRED[self.keys["kind"]] if field in asked and field not in known]
+        return [field for field in self.proposal.missing if field not in self.keys.get("columns", {})]
 
     @cached_property
     def trial(self) -> Trial:

@@ -1,13 +1,12 @@
 """Finds how each side writes its numbers, from the numbers that both sides' first rows have."""
 
-import csv
 import re
 from collections import Counter
 from functools import cache
 from os.path import commonprefix
 
-from reconciler.build.project import INSTALLED
 from reconciler.compare.sides import Side
+from reconciler.ingest.recognise.vocabulary import seed_rows
 
 SHARED_DIGITS = 8  # at the end of a number, which are the same however the number is written
 LEAST_PREFIXED_SHARE = 0.9
@@ -17,8 +16,7 @@ _LARGEST = {"1": "US", "7": "RU", "39": "IT", "44": "GB", "47": "NO", "61": "AU"
 
 @cache
 def _countries() -> dict[str, str]:
-    with (INSTALLED / "seeds/numbers/dialling_plans.csv").open(encoding="utf-8") as plans:
-        return {plan["dialling_code"]: plan["country"] for plan in csv.DictReader(plans)} | _LARGEST
+    return {plan["dialling_code"]: plan["country"] for plan in seed_rows("numbers/dialling_plans")} | _LARGEST
 
 
 def _extra_digits(numbers: list[str], others: list[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """The page: the bridge and charts by day, in one file that needs no script and no network."""
 
-import io
 from collections import defaultdict
 from datetime import date, timedelta
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from reconciler.compare.notes import moment
 from reconciler.compare.result import CAUSES, Comparison
@@ -61,7 +59,7 @@ def _side_by_side(totals: Series, days: list[date]) -> Markup:
     axes = _axes(days)
     for shift, (name, values) in zip((-0.2, 0.2), totals.items(), strict=True):
         axes.bar([days.index(day) + shift for day in values], list(values.values()), 0.4, color=SIDE_COLOURS[name])
-    return _svg(axes)
+    return charts.svg_of(axes)
 
 
 def _stacked(steps: Series, days: list[date]) -> Markup:
@@ -74,11 +72,11 @@ def _stacked(steps: Series, days: list[date]) -> Markup:
             reached[day, value > 0] += value
     axes.axhline(0, color=charts.INK, linewidth=0.7)
     axes.use_sticky_edges = False
-    return _svg(axes)
+    return charts.svg_of(axes)
 
 
 def _axes(days: list[date]) -> Axes:
-    axes = Figure(figsize=(8.8, 2.3), layout="constrained").subplots()
+    axes = charts.new_axes(charts.WIDE, 2.3)
     ticks = range(0, len(days), len(days) // MOST_TICKS + 1)
     axes.set_xticks(ticks, [f"{days[tick].day} {days[tick]:%b}" for tick in ticks])
     spare = max(7 - len(days), 0) / 2  # so that one day's bar does not fill the chart
@@ -86,11 +84,3 @@ def _axes(days: list[date]) -> Axes:
     axes.yaxis.set_major_formatter(charts.FIGURES)
     axes.grid(axis="y")
     return axes
-
-
-def _svg(axes: Axes) -> Markup:
-    """No label comes from a user's file."""
-    text, figure = io.StringIO(), axes.get_figure(root=True)
-    assert figure is not None
-    figure.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
-    return Markup(text.getvalue()[text.getvalue().index("<svg") :])

@@ -61,7 +61,7 @@ def refuse_if_unreadable(request: Request, sides: Collection[Side]) -> None:
             text = "Do its dates have the day first, or the month? Give date_order as day_first or month_first."
             questions.append(Question(side, layout, text, {"date_order": "day_first"}))
         elif layout.trial.has_failed:
-            cause = layout.trial.questions[0].removeprefix("This feed cannot read it yet. ")
+            cause = layout.trial.questions[0].removeprefix("This feed cannot read the file yet. ")
             raise unreadable(side, _label(side, layout), cause)
         elif layout.trial.rows and not (
             layout.states_lengths or layout.is_preset or layout.has("ended_at") or _is_settled(layout, "length")

@@ -14,12 +14,11 @@ from reconciler.ingest.recognise.folder import groups_in
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind
 from reconciler.settings.file_names import is_ignored
-from reconciler.settings.reading import FIELDS
+from reconciler.settings.reading import CALL_KINDS, FIELDS
 from reconciler.text import escaped
 
 _CDR_ONLY = set(FIELDS["vendor_cdr"]) - set(FIELDS["call_log"])
 _LOG_ONLY = set(FIELDS["call_log"]) - set(FIELDS["vendor_cdr"])
-_CALLS = ("call_log", "vendor_cdr")
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ def _recognised(request: SideRequest, kind: Kind | None = None) -> Side:
     kind = kind or ("vendor_cdr" if answered & _CDR_ONLY else "call_log" if answered & _LOG_ONLY else None)
     is_one_file = request.path.is_file()
     groups, unread = groups_in(files, [], kind if is_one_file else None, vocabulary)
-    if is_one_file and not (groups and groups[0].proposal.keys["kind"] in _CALLS):
+    if is_one_file and not (groups and groups[0].proposal.keys["kind"] in CALL_KINDS):
         # The user says that it holds calls, so its columns are asked about.
         groups, unread = groups_in(files, [], "vendor_cdr", vocabulary)
     skipped = [f"{name} is empty." for name, why in unread.items() if why == EMPTY]
@@ -88,7 +87,7 @@ def _recognised(request: SideRequest, kind: Kind | None = None) -> Side:
     for group in groups:
         own = {name: files[name] for name in group.names}
         found = group.proposal.keys["kind"]
-        if found not in _CALLS:
+        if found not in CALL_KINDS:
             skipped += [f"{name} was left out, as it seems to be of the kind {found}." for name in own]
             continue
         for each in groups_in(own, [], kind, vocabulary)[0] if kind and kind != found else [group]:

@@ -1,7 +1,6 @@
 """The workbook: the bridge, and a sheet of calls for each step. It holds values only, and no formula."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from xlsxwriter import Workbook
 from reconciler.compare.notes import moment
 from reconciler.compare.result import CAUSES, SQL, Comparison
 from reconciler.compare.screen import step_in_words
-from reconciler.outputs.tables import plain
+from reconciler.outputs.tables import write_cell
 from reconciler.progress import Meter, say
 
 Sheet = Any
@@ -127,13 +126,5 @@ class _Book:
 
     def _put(self, sheet: Sheet, row: int, values: Sequence[object], styles: Sequence[str]) -> None:
         for column, (value, name) in enumerate(zip(values, styles, strict=False)):
-            if isinstance(value, str):
-                # XlsxWriter would pass text between <r> and </r> on as XML.
-                text = plain(f"{value} " if value.endswith("</r>") else value)
-                sheet.write_string(row, column, text, self.styles[name])
-            elif isinstance(value, datetime):
-                sheet.write_datetime(row, column, value, self.styles[name])
-            elif value is not None:
-                sheet.write_number(row, column, value, self.styles[name])
-            elif name.startswith("total"):
-                sheet.write_blank(row, column, None, self.styles[name])
+            if value is not None or name.startswith("total"):  # a total's rule runs through its empty cells
+                write_cell(sheet, row, column, value, self.styles[name])

@@ -2,9 +2,10 @@
 
 import csv
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from reconciler.outputs.marts import Row
 from reconciler.text import exact, inert, printable
@@ -33,3 +34,16 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         return inert(plain(value))
     return exact(value) if isinstance(value, Decimal) else value
+
+
+def write_cell(sheet: Any, row: int, column: int, value: object, style: object) -> None:
+    """In a workbook of XlsxWriter's."""
+    if value is None:
+        sheet.write_blank(row, column, None, style)
+    elif isinstance(value, str):
+        # XlsxWriter would pass text between <r> and </r> on as XML.
+        sheet.write_string(row, column, plain(f"{value} " if value.endswith("</r>") else value), style)
+    elif isinstance(value, datetime):
+        sheet.write_datetime(row, column, value, style)
+    else:
+        sheet.write_number(row, column, value, style)

@@ -3,12 +3,13 @@
 import re
 from datetime import date
 from decimal import Decimal
+from hashlib import sha256
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, SecretStr, computed_field, field_validator, model_validator
 
-from reconciler.settings import address, database_address
+from reconciler.settings import address
 from reconciler.settings.reading import DOCUMENT_FORMATS, Reading
 from reconciler.settings.types import Country, Interval, TextList, mistake
 
@@ -56,11 +57,25 @@ class Feed(Reading):
     def is_in_a_database(self) -> bool:
         return bool(self.table or self.query)
 
+    @property
+    def written_url(self) -> str:
+        return self.url.get_secret_value() if self.url else ""
+
+    @property
+    def location(self) -> str:
+        """Names the feed's place without any secret. It is empty for the inbox."""
+        if self.is_in_a_database:
+            rows = f"query {sha256(self.query.encode()).hexdigest()[:8]}" if self.query else f"table {self.table}"
+            # An option may be a password too.
+            return f"{address.without_password(self.written_url.partition('?')[0])} ({rows})"
+        url = address.without_password(self.written_url)
+        return f"{url} at {address.without_password(self.endpoint)}" if self.endpoint else url
+
     @model_validator(mode="before")
     @classmethod
     def _a_table_is_fetched_as_parquet(cls, given: object) -> object:
         if isinstance(given, dict) and (
-            given.get("table") or given.get("query") or database_address.system_of(str(given.get("url")))
+            given.get("table") or given.get("query") or address.system_of(str(given.get("url")))
         ):
             return given | {"files": "*.parquet"}
         return given
@@ -76,8 +91,7 @@ class Feed(Reading):
     @field_validator("url")
     @classmethod
     def _is_an_address(cls, url: SecretStr) -> SecretStr:
-        written = url.get_secret_value()
-        (database_address if database_address.system_of(written) else address).check(written)
+        address.check(url.get_secret_value())
         return url
 
     @field_validator("sequence")
@@ -97,15 +111,8 @@ class Feed(Reading):
         return self
 
     @model_validator(mode="after")
-    def _only_a_deck_has_prices(self) -> Self:
-        for key in ("adds", "percent", "when", "priority"):
-            if getattr(self, key) and self.kind != "rate_deck":
-                raise mistake(key, "is for a rate_deck")
-        return self
-
-    @model_validator(mode="after")
     def _connection_keys_fit_the_url(self) -> Self:
-        url = self.url.get_secret_value().lower() if self.url else ""
+        url = self.written_url.lower()
         for key, schemes in _SCHEMES_OF_KEY.items():
             # A pinned key or certificate that is silently unused would give false comfort.
             if getattr(self, key) and not url.startswith((*schemes, "${")):
@@ -114,12 +121,12 @@ class Feed(Reading):
 
     @model_validator(mode="after")
     def _a_database_has_one_table(self) -> Self:
-        url, key = self.url.get_secret_value() if self.url else "", "query" if self.query else "table"
-        if database_address.system_of(url) and not self.is_in_a_database:
+        url, key = self.written_url, "query" if self.query else "table"
+        if address.system_of(url) and not self.is_in_a_database:
             raise mistake(key, "name the table to collect from, or give a query")
         if self.table and self.query:
             raise mistake(key, "give a table or a query, not both")
-        if self.is_in_a_database and not (database_address.system_of(url) or url.startswith("${")):
+        if self.is_in_a_database and not (address.system_of(url) or url.startswith("${")):
             raise mistake(key, "needs a url that starts with postgresql://, mysql:// or sqlite:///")
         if self.query and not _SELECT.match(self.query):
             raise mistake(key, "write one SELECT; a database is only read")

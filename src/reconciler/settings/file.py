@@ -7,13 +7,12 @@ from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from reconciler.errors import UsageError
-from reconciler.settings.confirmed import Confirmed
 from reconciler.settings.corrections import corrections_for
 from reconciler.settings.feeds import Feed
 from reconciler.settings.fraud import Fraud
 from reconciler.settings.rules import MOST_RULES, SIDES, Rule, rows_of
 from reconciler.settings.types import Country, Currency, Name, Section, mistake, suggestion
-from reconciler.settings.vendors import Vendor
+from reconciler.settings.vendors import Confirmed, Vendor
 from reconciler.settings.yaml_text import parse_yaml
 from reconciler.workspace import Workspace
 

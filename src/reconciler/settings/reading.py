@@ -2,17 +2,17 @@
 
 import codecs
 import re
-from collections.abc import Iterable
 from decimal import Decimal
-from difflib import get_close_matches
-from typing import Annotated, Literal, Self
+from functools import cache
+from importlib.resources import files
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, ValidationInfo, field_validator, model_validator
 
 from reconciler.records import Kind
 from reconciler.settings.corrections import Correction
-from reconciler.settings.presets import mapped_presets
-from reconciler.settings.types import Section, TextList, TimeZone
+from reconciler.settings.types import Section, TextList, TimeZone, mistake, suggestion
+from reconciler.settings.yaml_text import parse_yaml
 
 FIELDS: dict[str, tuple[str, ...]] = {
     "call_log": (
@@ -60,9 +60,24 @@ LISTED_FIELDS = {"vendor_cdr": ("charge", "fees"), "rate_deck": ("status",), "de
 EXTRA = "extra_columns."  # before the name of one, where it stands among the fields
 BAND = "rates_by_band."  # the same, for the column of one time band or one origin
 
+CALL_KINDS = ("call_log", "vendor_cdr")
+_KINDS_OF_KEY = {
+    **dict.fromkeys(("extra_columns", "join_rows"), CALL_KINDS),
+    **dict.fromkeys(("total", "default_period"), ("invoice",)),
+    **dict.fromkeys(("rate_per_seconds", "rates_by_band", "rates_by_origin"), ("rate_deck",)),
+    **dict.fromkeys(("adds", "percent", "when", "priority"), ("rate_deck",)),
+}
+
 LineType = Literal["usage", "rental", "surcharge", "tax", "credit"]
 Place = str | int
 Text = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) is int else value)]
+
+
+@cache
+def mapped_presets() -> dict[str, dict[str, Any]]:
+    """The presets that are only a mapping."""
+    content = files("reconciler.settings").joinpath("presets.yml").read_bytes()
+    return cast(dict[str, dict[str, Any]], parse_yaml(content, "presets.yml"))
 
 
 def span(place: Place) -> tuple[int, int]:
@@ -71,11 +86,6 @@ def span(place: Place) -> tuple[int, int]:
     if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
         raise ValueError(f"{place!r} is not a place in a fixed-width line; write from-to, counting from 1, as in 2-13")
     return int(found[1]) - 1, int(found[2] or found[1])
-
-
-def _choices(word: str, known: Iterable[str]) -> str:
-    nearest = get_close_matches(word.lower(), list(known), n=1)
-    return f"did you mean {nearest[0]}?" if nearest else f"choose from {', '.join(known)}"
 
 
 class ControlLine(Section):
@@ -217,7 +227,7 @@ class Reading(Section):
         if not isinstance(given, dict) or name in ("none", *PLAIN_FORMATS) or name not in mapped_presets():
             return given
         preset, kind, own = mapped_presets()[name], given.get("kind"), given.get("columns") or {}
-        if kind not in ("call_log", "vendor_cdr"):
+        if kind not in CALL_KINDS:
             raise ValueError(f"format {name} holds calls, so kind must be call_log or vendor_cdr")
         columns = {field: place for field, place in preset["columns"].items() if field in FIELDS[kind]}
         keys = {key: value for key, value in preset.items() if key != "signature"}
@@ -252,7 +262,7 @@ class Reading(Section):
     def _known_format(cls, name: str) -> str:
         known = (*PLAIN_FORMATS, *INVOICE_FORMATS, *PRESET_FORMATS)
         if name.lower() not in known:
-            raise ValueError(f"{name!r} is not a format; {_choices(name, (*known, *mapped_presets()))}")
+            raise ValueError(f"{name!r} is not a format; {suggestion(name, (*known, *mapped_presets()))}")
         return name.lower()
 
     @field_validator("time_format")
@@ -293,18 +303,14 @@ class Reading(Section):
 
     @model_validator(mode="after")
     def _columns_fit(self) -> Self:
-        if self.format in PRESET_FORMATS and self.kind not in ("call_log", "vendor_cdr"):
+        if self.format in PRESET_FORMATS and self.kind not in CALL_KINDS:
             raise ValueError(f"format {self.format} holds calls, so kind must be call_log or vendor_cdr")
         if self.format == "tap3" and self.places():
             raise ValueError("format tap3 takes no columns")
-        if (self.extra_columns or self.join_rows) and self.kind not in ("call_log", "vendor_cdr"):
-            raise ValueError(f"{'join_rows' if self.join_rows else 'extra_columns'} is for a call_log or a vendor_cdr")
         if self.join_rows and ("part" in self.columns or self.format in PRESET_FORMATS):
             raise ValueError("leave out join_rows: columns.part or the preset already says which rows are one call")
         if self.format in INVOICE_FORMATS and self.kind != "invoice":
             raise ValueError(f"format {self.format} is for an invoice")
-        if (self.total or self.default_period) and self.kind != "invoice":
-            raise ValueError(f"{'total' if self.total else 'default_period'} is for an invoice")
         if self.included_tax_percent is not None and not self.is_printed:
             raise ValueError("included_tax_percent is for a printed invoice")
         if self.corrections:
@@ -313,9 +319,9 @@ class Reading(Section):
             )
         if self.line_types and not self.is_printed:
             raise ValueError("line_types is for a printed invoice; in a table, use `words` under columns.line_type")
-        for key in ("rate_per_seconds", "rates_by_band", "rates_by_origin"):
-            if getattr(self, key) not in (60, {}) and self.kind != "rate_deck":
-                raise ValueError(f"{key} is for a rate_deck")
+        for key in self.model_dump(include=set(_KINDS_OF_KEY), exclude_defaults=True):
+            if self.kind not in _KINDS_OF_KEY[key]:
+                raise mistake(key, f"is only for a feed of kind {' or '.join(_KINDS_OF_KEY[key])}")
         if self.rates_by_band and "time_band" in self.columns:
             raise ValueError("give rates_by_band or columns.time_band, not both")
         if self.rates_by_origin and (self.rates_by_band or "origin" in self.columns):
@@ -323,7 +329,7 @@ class Reading(Section):
         for field in self.columns:
             if field not in FIELDS[self.kind]:
                 raise ValueError(
-                    f"columns: {field!r} is not a field of {self.kind}; {_choices(field, FIELDS[self.kind])}"
+                    f"columns: {field!r} is not a field of {self.kind}; {suggestion(field, FIELDS[self.kind])}"
                 )
         for field, fill in self.fills().items():
             if (fill.label or fill.cell) and self.format in ("parquet", *DOCUMENT_FORMATS):

@@ -7,7 +7,6 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, computed_field, field_validator
 
 from reconciler.settings.bands import TimeBands
-from reconciler.settings.confirmed import Confirmed
 from reconciler.settings.holidays import Holidays
 from reconciler.settings.invoice_terms import InvoiceTerms
 from reconciler.settings.types import Currency, Increments, Section, TextList, TimeZone
@@ -39,6 +38,13 @@ class Terms(Section):
 
 class Change(Terms, InvoiceTerms):
     starts: date = Field(alias="from")
+
+
+class Confirmed(Section):
+    """The days up to which a person says that our own data is complete."""
+
+    prices: date | None = None  # every deck, rate notice and contract term is loaded or stated
+    logs: date | None = None  # our logs list every call on the vendor's trunks, with the trunk's own talk time
 
 
 class Vendor(Terms, InvoiceTerms):

@@ -7,8 +7,7 @@ from pydantic import ValidationError
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.prefixes import prefixes_in
-from reconciler.settings.presets import mapped_presets
-from reconciler.settings.reading import Reading
+from reconciler.settings.reading import Reading, mapped_presets
 
 A, B = ({"callee": number, "connected_at": "2026-10-30T10:00:00Z"} for number in "12")
 

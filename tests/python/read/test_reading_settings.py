@@ -29,7 +29,7 @@ from reconciler.settings.reading import PLAIN_FORMATS, PRESET_FORMATS, Reading
         ({"kind": "inventory", "columns": {"number": {"value": "1"}}}, "at least one field"),
         ({"skip_rows": ["(?=a)"]}, "not valid RE2"),
         ({"skip_rows": ["a|"]}, "would skip every row"),
-        ({"rate_per_seconds": 30}, "is for a rate_deck"),
+        ({"rate_per_seconds": 30}, "is only for a feed of kind rate_deck"),
         ({"encoding": "base64"}, "not an encoding"),
         ({"money_scale": 60}, "power of ten"),
         ({"trailer": {"prefix": "T", "count": "2-9"}}, "trailer.count: write the cell's position"),

@@ -9,11 +9,12 @@ from itertools import chain
 from threading import Event
 
 from reconciler.ingest.collect import originals
+from reconciler.ingest.collect.database.history import history_of
 from reconciler.ingest.collect.folder_visit import FolderVisit
-from reconciler.ingest.collect.places import inbox_of, location_of, servers_of
 from reconciler.ingest.collect.remote.pace import in_background
+from reconciler.ingest.collect.remote.source import Remote
 from reconciler.ingest.collect.slow_places import note_pace, slow_places
-from reconciler.ingest.collect.sources import Source
+from reconciler.ingest.collect.sources import Inbox, Source
 from reconciler.ingest.collect.visit import Arrival, Problem, Visit
 from reconciler.ledger.batches import record_step, set_aside
 from reconciler.ledger.questions import ask, open_questions
@@ -64,7 +65,7 @@ def collect(
         under_way[future := in_background(partial(visit.make, progress))] = visit
         return future
 
-    def to_folder(source: Source, patterns: dict[str, str]) -> Visit:
+    def to_folder(source: Source) -> Visit:
         seen = ledger.execute(
             """select seen.*, sha256, status, (
                 select json_group_array(feed) from batches as same
@@ -75,30 +76,29 @@ def collect(
             [source.location],
         )
         files, folder = {row["file"]: row for row in seen}, originals.arriving(workspace)
-        feeds = {name: settings.feeds[name] for name in patterns}
+        feeds = {name: feed for name, feed in settings.feeds.items() if feed.location == source.location}
         return FolderVisit(source, feeds, files, folder, stopping, were_slow.get(source.location))
 
     def to_table(name: str) -> Visit:
-        from reconciler.ingest.collect.database.history import history_of
-        from reconciler.ingest.collect.database.visit import (
-            TableVisit,  # needs Arrow and DuckDB, which most runs are spared
-        )
+        from reconciler.ingest.collect.database.visit import TableVisit  # most runs are spared Arrow and DuckDB
 
         feed = settings.feeds[name]
-        return TableVisit(workspace, name, feed, history_of(ledger, name), stopping, were_slow.get(location_of(feed)))
+        return TableVisit(workspace, name, feed, history_of(ledger, name), stopping, were_slow.get(feed.location))
 
     problems: dict[tuple[str, ...], list[Problem]] = {}  # by the feeds of a visit
     originals.shelve(workspace, ledger)
     for folder_of_a_dead_run in list(workspace.scratch.glob("fetch-*")):
         shutil.rmtree(folder_of_a_dead_run)
     try:
-        for server in servers_of(workspace, settings, stopping):
-            start(to_folder(*server))
+        on_servers = [feed for feed in settings.feeds.values() if feed.url and not feed.is_in_a_database]
+        for location in dict.fromkeys(feed.location for feed in on_servers):
+            sharing = [feed for feed in on_servers if feed.location == location]
+            start(to_folder(Remote(location, sharing, workspace.root, stopping)))
         for name in [name for name, feed in settings.feeds.items() if feed.is_in_a_database]:
             start(to_table(name))
         patience_s = FIRST_ROUND_S
         while True:
-            inbox = start(to_folder(*inbox_of(workspace, settings)))
+            inbox = start(to_folder(Inbox(workspace.inbox)))
             wait(under_way, patience_s)
             inbox.result()
             finished = {future: under_way.pop(future) for future in list(under_way) if future.done()}

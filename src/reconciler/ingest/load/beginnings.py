@@ -1,18 +1,23 @@
-"""Tells whether one version of a file is the beginning of another."""
+"""Tells whether one version of a file is the beginning of another, and then keeps and loads its bytes only once."""
 
 import hashlib
 import sqlite3
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from reconciler.errors import UnreadableFileError
-from reconciler.folding import start_of
-from reconciler.ingest.collect.sources import BLOCK_BYTES
+from reconciler.folding import Note, fold, hashes_of_starts, start_of
 from reconciler.workspace import Workspace
 
 _GZIP = b"\x1f\x8b"
+_WAITING = """
+    select old.*, new.original as later_original, new.size_bytes as later_size
+    from local_batches_to_fold join batches as old using (batch_id)
+    left join batches as new on new.batch_id = old.repeats_batch_id
+    where not exists (select 1 from local_archived_files where batch_id in (old.batch_id, new.batch_id))
+    order by old.batch_id"""
 
 
 class Start(NamedTuple):
@@ -40,19 +45,12 @@ def begins_with(workspace: Workspace, longer: sqlite3.Row, shorter: sqlite3.Row)
     def source(batch: sqlite3.Row) -> Source:
         return Source(partial((workspace.root / batch["original"]).open, "rb"), batch["size_bytes"], None)
 
-    def as_kept(batch: sqlite3.Row) -> Iterator[bytes]:
-        with (workspace.root / batch["original"]).open("rb") as content:
-            yield from iter(partial(content.read, BLOCK_BYTES), b"")
-
     try:
-        size = shorter["size_bytes"]
-        if size < longer["size_bytes"] and _digest(as_kept(longer), size)[0] == shorter["sha256"]:
+        size, file = shorter["size_bytes"], workspace.root / longer["original"]
+        if size < longer["size_bytes"] and hashes_of_starts(file, [size])[size] == shorter["sha256"]:
             return True
         start, whole = source(shorter), source(longer)
-        is_packed = any(
-            each.start[:6] != next(as_kept(batch), b"")[:6] for each, batch in ((start, shorter), (whole, longer))
-        )
-        if not is_packed or not whole.start.startswith(start.start):
+        if not whole.start.startswith(start.start) or not (start.is_packed or whole.is_packed):
             return False
         digest, size = _digest(start.blocks())
         return _digest(whole.blocks(), size)[0] == digest and _digest(whole.blocks(), size + 1)[1] > size
@@ -78,3 +76,15 @@ def archived_start(
         if lines and digest.hexdigest() == earlier["sha256"]:
             return Start(earlier["batch_id"], lines)
     return None
+
+
+def fold_superseded(workspace: Workspace, ledger: sqlite3.Connection) -> None:
+    """Folds each superseded original into its later version, if it is the start of that.
+
+    Each is tried once, or again after a kill. One that is archived waits until it is back.
+    """
+    for old in ledger.execute(_WAITING).fetchall():
+        if old["status"] == "superseded" and old["size_bytes"] < (old["later_size"] or 0):
+            fold(workspace, old["original"], Note(old["sha256"], old["size_bytes"], old["later_original"]))
+        with ledger:
+            ledger.execute("delete from local_batches_to_fold where batch_id = ?", [old["batch_id"]])

@@ -146,7 +146,7 @@ class Extractor:
     def _alone(self, original: Original) -> list[Load]:
         """That a run stopped proves nothing against the file, as anyone may have killed it. What happens here does."""
         started_at, path = now(), self.workspace.root / original.path
-        work = partial(_extract_with, Extractor.extract_here, self.workspace, self.settings, self.feed, [original])
+        work = partial(extract_apart, self.workspace, self.settings, self.feed, [original], is_second_try=True)
         seconds = LEAST_SECONDS + SECONDS_A_MIB * (path.stat().st_size >> 20 if path.is_file() else 0)
         try:
             loads = run_apart(work, seconds, MAX_MEMORY_GIB, lambda: self.advance(0, 0))
@@ -195,18 +195,11 @@ class Extractor:
         return Load(writer.load_id, outcomes, writer.files, checksums)
 
 
-def extract_apart(workspace: Workspace, settings: Settings, feed: Feed, originals: list[Original]) -> list[Load]:
-    """For a worker in another process, which shares only the workspace's files."""
-    return _extract_with(Extractor.extract, workspace, settings, feed, originals)
-
-
-def _extract_with(
-    way: Callable[[Extractor, list[Original]], list[Load]],
-    workspace: Workspace,
-    settings: Settings,
-    feed: Feed,
-    originals: list[Original],
+def extract_apart(
+    workspace: Workspace, settings: Settings, feed: Feed, originals: list[Original], is_second_try: bool = False
 ) -> list[Load]:
+    """For a worker in another process, which shares only the workspace's files."""
     keep_private()
     with engine(workspace) as database:
-        return way(Extractor(database, workspace, settings, feed, lambda files, records: None), originals)
+        extractor = Extractor(database, workspace, settings, feed, lambda files, records: None)
+        return extractor.extract_here(originals) if is_second_try else extractor.extract(originals)

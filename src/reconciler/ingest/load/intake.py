@@ -8,11 +8,10 @@ from contextlib import closing
 from reconciler.audit.loads import log_loads
 from reconciler.ingest.collect.arrivals import collect
 from reconciler.ingest.collect.originals import keep_corrections
-from reconciler.ingest.load.earlier_originals import fold_superseded
-from reconciler.ingest.load.mending import mend_raw_store
+from reconciler.ingest.load.beginnings import fold_superseded
 from reconciler.ingest.load.readings import follow_settings
 from reconciler.ingest.load.repeats import settle_repeats
-from reconciler.ingest.load.sweep import sweep
+from reconciler.ingest.load.sweep import repair_raw_store, sweep
 from reconciler.ingest.load.versions import supersede_old_versions
 from reconciler.ledger import open_ledger
 from reconciler.settings.file import Settings
@@ -47,7 +46,7 @@ def load_pending(
     progress: Callable[[str], None],
     cluster: Executor | None = None,
 ) -> None:
-    mend_raw_store(workspace, ledger, progress)
+    repair_raw_store(workspace, ledger, progress)
     keep_corrections(workspace, settings)
     # Each step can make work for another: the copy of a superseded file must be loaded after all.
     while True:

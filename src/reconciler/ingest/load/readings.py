@@ -7,7 +7,6 @@ from collections import Counter
 from reconciler.checksums import fingerprint
 from reconciler.errors import UsageError
 from reconciler.folding import note_of
-from reconciler.ingest.collect.places import location_of
 from reconciler.ingest.load.placing import cycle_start_day, known_to, time_zone
 from reconciler.ledger import workspace_of
 from reconciler.ledger.batches import make_pending, pinned_batches, set_aside, update_batch
@@ -68,7 +67,7 @@ def _may_count(ledger: sqlite3.Connection, batch: sqlite3.Row) -> bool:
 
 
 def follow_settings(ledger: sqlite3.Connection, settings: Settings) -> None:
-    locations = {name: location_of(feed) for name, feed in settings.feeds.items()}
+    locations = {name: feed.location for name, feed in settings.feeds.items()}
     readings = {name: fingerprints(settings, feed) for name, feed in settings.feeds.items()}
     batches = ledger.execute("select * from batches").fetchall()
     homes = [(batch, _feed_of(batch, settings, locations)) for batch in batches]

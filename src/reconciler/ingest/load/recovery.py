@@ -13,7 +13,6 @@ from reconciler.durable import copy_whole
 from reconciler.errors import ReconcilerError
 from reconciler.folding import Note, folded_originals, holders
 from reconciler.ingest.collect.originals import NAME, kept_in
-from reconciler.ingest.collect.places import location_of
 from reconciler.ingest.collect.sources import Inbox
 from reconciler.ledger.batches import update_batch
 from reconciler.ledger.spare import NO_REVISION, revision_of
@@ -149,7 +148,7 @@ def _enter(settings: Settings, ledger: sqlite3.Connection, path: str, batch: _Kn
         )
     name = batch.feed if batch.feed in settings.feeds else claimants[0]
     feed = settings.feeds[name]
-    where = [location_of(feed), batch.file]
+    where = [feed.location, batch.file]
     is_taken = ledger.execute("select 1 from batches where batch_id = ?", [batch.batch_id]).fetchone()
     batch_id = ledger.execute(
         """insert into batches

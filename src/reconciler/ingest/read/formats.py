@@ -24,6 +24,7 @@ from reconciler.ingest.read.presets import (
     three_cx,
     vicidial,
 )
+from reconciler.ingest.read.presets.calls import PresetFile
 from reconciler.ingest.read.source import Source
 from reconciler.settings.reading import DOCUMENT_FORMATS, TABLE_FORMATS, Reading
 
@@ -33,7 +34,7 @@ READERS: dict[str, Callable[[Source, Reading, Controls], Iterator[pa.Table]]] = 
     "jsonl": read_json,
     "key_value": read_key_values,
 }
-PRESETS: dict[str, Callable[[Source, Reading, Controls, Known], Iterator[pa.Table]]] = {
+PRESETS: dict[str, Callable[[PresetFile], Iterator[pa.Table]]] = {
     "asterisk": master_csv.read_master_csv,
     "freepbx": master_csv.read_master_csv,
     "freeswitch_csv": master_csv.read_master_csv,
@@ -61,5 +62,5 @@ def read_source(source: Source, reading: Reading, controls: Controls, known: Kno
     if reading.format != "freeswitch_xml":
         refuse_markup(source)
     if reading.format in PRESETS:
-        return PRESETS[reading.format](source, reading, controls, known)
+        return PRESETS[reading.format](PresetFile(source, reading, controls, known))
     return READERS[reading.format](source, reading, controls)

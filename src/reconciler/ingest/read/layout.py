@@ -133,20 +133,19 @@ def find_layout(opening: list[tuple[int, str]], wanted: Wanted) -> Layout:
     raise _no_header(best[1:], texts, wanted)
 
 
+def index_of(place: Place, header: list[str]) -> int | None:
+    if isinstance(place, int):
+        return place - 1
+    if place in header:
+        return header.index(place)
+    return next((index for index, name in enumerate(header) if simplified(name) == simplified(place)), None)
+
+
 def _indexes(header: list[str], wanted: Wanted) -> tuple[dict[str, list[int]], list[str]]:
     """Each field's cells, and the needed names that the header lacks."""
-    simple = [simplified(cell) for cell in header]
-
-    def index_of(place: Place) -> int | None:
-        if isinstance(place, int):
-            return place - 1
-        if place in header:
-            return header.index(place)
-        return simple.index(simplified(place)) if simplified(place) in simple else None
-
     indexes, missing = {}, []
     for name, places in wanted.stated.items():
-        found = [index_of(place) for place in places]
+        found = [index_of(place, header) for place in places]
         if name.startswith(EXTRA) and None in found:
             continue  # older files may not have it
         missing += [str(place) for place, index in zip(places, found, strict=True) if index is None]
@@ -154,7 +153,7 @@ def _indexes(header: list[str], wanted: Wanted) -> tuple[dict[str, list[int]], l
     taken = {index for name, group in indexes.items() if not name.startswith(EXTRA) for index in group}
     for name, places in wanted.optional.items():
         # A column that the feed gives to one field is not also taken for the field whose name it bears.
-        free = [index for index in map(index_of, places) if index is not None and index not in taken]
+        free = [at for place in places if (at := index_of(place, header)) is not None and at not in taken]
         if free and name not in indexes:
             indexes[name] = free[:1]
     missing += [name for name in wanted.given(indexes).required if name not in indexes]

@@ -77,7 +77,7 @@ class Source:
 
     def __init__(self, opener: Callable[[], Any], packed_bytes: int, encoding: str | None, label: str = "") -> None:
         self.label = label  # which member or sheet this is, for messages
-        self.is_cut_short = False
+        self.is_packed = self.is_cut_short = False  # as far as it has been read
         self.lines_given = 0  # so far, by the latest pass of `lines`
         self.unended_line: int | None = None  # the last line, if no line end follows it
         self._opener = opener
@@ -91,7 +91,7 @@ class Source:
             start = stream.peek(6)
             for magic, unpacker in _UNPACKERS.items():
                 if start.startswith(magic):
-                    stream = stack.enter_context(unpacker(stream))
+                    stream, self.is_packed = stack.enter_context(unpacker(stream)), True
             yield stream
 
     def blocks(self) -> Iterator[bytes]:

@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import partial
 from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
@@ -26,6 +26,7 @@ MAX_SHARED_TEXT_BYTES = 512 * MIB
 MAX_STYLES_BYTES = 8 * MIB  # in memory, styles take a hundred times their size
 NO_RESULT = "a formula with no saved result (open the workbook and save it)"
 
+_FORMULA = re.compile(rb"[<:]f[ >]")
 _MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})["']""")
 
 
@@ -54,13 +55,17 @@ def sheets(path: Path, wanted: str | None, fills_merged: bool) -> Iterator[Sheet
 
 def _merges(sheet: Any) -> set[Merge]:
     """They are listed after the last row, where openpyxl's streaming reader does not look."""
-    found, end = set(), b""
     with sheet._get_source() as part:
-        while block := part.read(MIB):
-            for letters, first, last in _MERGED.findall(end + block):
-                found.add(Merge(column_index_from_string(letters.decode()), int(first), int(last)))
-            end = block[-50:]
-    return {merge for merge in found if merge.last_row > merge.first_row}
+        ranges = [(letters.decode(), int(first), int(last)) for letters, first, last in _found_in(part, _MERGED)]
+    return {Merge(column_index_from_string(letters), first, last) for letters, first, last in ranges if last > first}
+
+
+def _found_in(part: IO[bytes], pattern: re.Pattern[bytes]) -> Iterator[Any]:
+    """A match near the end of a block may come twice."""
+    end = b""
+    while block := part.read(MIB):
+        yield from pattern.findall(end + block)
+        end = block[-50:]
 
 
 def _rows(sheet: Any, formulas: Any) -> Iterator[dict[int, str]]:
@@ -86,12 +91,5 @@ def _has_unworked_formulas(archive: zipfile.ZipFile) -> bool:
     opening. A spreadsheet drops that request when it saves."""
     if not re.search(rb"fullCalcOnLoad=.(1|true)", archive.read("xl/workbook.xml")):
         return False
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            with archive.open(name) as part:
-                end = b""
-                while block := part.read(MIB):
-                    if re.search(rb"[<:]f[ >]", end + block):
-                        return True
-                    end = block[-2:]
-    return False
+    parts = (archive.open(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    return any(any(_found_in(part, _FORMULA)) for part in parts)

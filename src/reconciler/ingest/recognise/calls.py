@@ -7,12 +7,10 @@ from reconciler.ingest.recognise.charges import likely_charges, take_charge
 from reconciler.ingest.recognise.columns import Column, typical
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.durations import take_durations
-from reconciler.ingest.recognise.flags import take_flag
 from reconciler.ingest.recognise.parties import check_direction, take_numbers
 from reconciler.ingest.recognise.tables import Table
-from reconciler.ingest.recognise.times import Times, find_times, take_times
+from reconciler.ingest.recognise.times import Times, find_times, take_times, take_zone
 from reconciler.ingest.recognise.vocabulary import Vocabulary
-from reconciler.ingest.recognise.zones import take_zone
 from reconciler.records import Kind
 
 
@@ -34,7 +32,7 @@ def draft_calls(table: Table, kind: Kind | None, vocabulary: Vocabulary) -> Draf
     _take_ids(draft)
     draft.take_direction()
     if "direction" not in draft.found:
-        take_flag(draft, "direction", is_inbound=("inbound", "outbound"), is_outbound=("outbound", "inbound"))
+        draft.take_flag("direction", is_inbound=("inbound", "outbound"), is_outbound=("outbound", "inbound"))
     check_direction(draft)
     take_times(draft, times)
     take_zone(draft)
@@ -71,7 +69,7 @@ def _find_talk_among_times(draft: Draft) -> None:
 
 
 def _find_continuations(draft: Draft) -> None:
-    time = draft.found.get("initiated_at", [None])[0]
+    time = draft.column("initiated_at")
     if time and len(time.filled) < len(time.texts) and time.texts[0]:
         draft.keys["join_rows"] = True
         draft.ask(f"Does a row with no {time.place} continue the call above it? The feed says so, with `join_rows`.")
@@ -115,8 +113,8 @@ def _take_ids(draft: Draft) -> None:
     if draft.kind == "call_log":
         draft.take("call_id", *(sip_ids or ids)[:1])
         draft.take_likeliest("status", "account")
-        if not draft.is_sure(draft.found.get("status", [None])[0]):
-            take_flag(draft, "status", is_answered=("answered", "no answer"))
+        if not draft.is_sure(draft.column("status")):
+            draft.take_flag("status", is_answered=("answered", "no answer"))
         _take_vendor(draft)
     else:
         own = [column for column in sip_ids if simplified(column.name) == "callid" and is_unique(column)]

@@ -26,7 +26,7 @@ def take_prices(draft: Draft, title: str) -> None:
         if is_other or not draft.found[field][0].filled:
             del draft.found[field]
     _take_surcharge(draft, title)
-    if "rate" in draft.missing and not draft.is_sure(draft.found.get("minimum_charge", [None])[0]):
+    if "rate" in draft.missing and not draft.is_sure(draft.column("minimum_charge")):
         draft.guess("rate", *draft.found.pop("minimum_charge", []))  # min is also short for minute
     spare = [column for column in draft.unnamed() if column.is_money]
     if "rate" in draft.missing:
@@ -97,7 +97,7 @@ def _take_surcharge(draft: Draft, title: str) -> None:
 
 
 def _take_price_per_call(draft: Draft) -> None:
-    rate, fee = (draft.found.get(field, [None])[0] for field in ("rate", "connect_fee"))
+    rate, fee = (draft.column(field) for field in ("rate", "connect_fee"))
     if fee and "rate" in draft.missing:
         draft.fills["rate"] = {"value": "0"}
         draft.ask(f"Is {fee} the whole price of a call? The feed assumes so, as no rate by the minute was found.")

@@ -38,7 +38,7 @@ def labels(draft: Draft, *meanings: str) -> list[str]:
 def take_dates(draft: Draft, file_name: str) -> None:
     if "notified_on" not in draft.found and (notices := labels(draft, "notified_on")):
         draft.fills["notified_on"] = {"label": notices[0]}
-    column = draft.found.get("effective_from", [None])[0]
+    column = draft.column("effective_from")
     if column and len(column.filled) == len(column.texts):
         return
     dates = [each for each in draft.unnamed() if each.is_times]

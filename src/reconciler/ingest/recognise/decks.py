@@ -9,10 +9,9 @@ from reconciler.ingest.recognise.deck_prefixes import NPA_NXX, all_fit, take_pre
 from reconciler.ingest.recognise.deck_prices import BY_STATE, take_prices
 from reconciler.ingest.recognise.deck_titles import labels, take_dates, take_unit
 from reconciler.ingest.recognise.draft import Draft, listed
-from reconciler.ingest.recognise.flags import take_flag
 from reconciler.ingest.recognise.tables import Table
+from reconciler.ingest.recognise.times import take_zone
 from reconciler.ingest.recognise.vocabulary import Vocabulary
-from reconciler.ingest.recognise.zones import take_zone
 
 _PER_CALL = re.compile(r"(?i)(price |pence |p ?)?(per |/)call|ppc|pro (anruf|verbindung)|par appel")
 
@@ -143,7 +142,7 @@ def _take_status(draft: Draft) -> None:
     flags = [c for c in draft.named("is_blocked", "is_enabled") if c.filled]
     said = [c for c in flags if any((t.lower() in YES) == (draft.matches[c].meaning == "is_blocked") for t in c.filled)]
     if "status" not in draft.found and not any(column.is_mostly("words") for column in draft.named("status")):
-        take_flag(draft, "status", is_blocked=("blocked", ""), is_enabled=("", "blocked"))
+        draft.take_flag("status", is_blocked=("blocked", ""), is_enabled=("", "blocked"))
     for column in (column for column in said if not draft.is_used(column)):
         draft.ask(f"Does {column} block some codes? If so, map it to `status`, with `words` that give blocked.")
 

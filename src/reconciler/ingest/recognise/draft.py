@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from reconciler.ingest.read.fields import AMOUNTS, RATES, TIMES, simplified
+from reconciler.ingest.read.fields import AMOUNTS, CALL_PRICES, RATES, TIMES, simplified
 from reconciler.ingest.read.words import direction_of
-from reconciler.ingest.recognise.columns import Column, typical
+from reconciler.ingest.recognise.columns import YES, Column, typical
 from reconciler.ingest.recognise.tables import Table
 from reconciler.ingest.recognise.vocabulary import Match, Strength, Vocabulary, sort_of, words_in
 from reconciler.records import Kind
@@ -32,16 +32,7 @@ _FITS: dict[str, Callable[[Column], bool]] = {
     "other_number": lambda column: not column.is_money,
 }
 # A column of one of these names that cannot be read is worth a question, unless another has taken its place.
-_MISSED = (
-    "charge",
-    "connect_fee",
-    "effective_from",
-    "monthly_rent",
-    "increments",
-    "minimum_charge",
-    "maximum_charge",
-    *RATES,
-)
+_MISSED = ("charge", *CALL_PRICES, "effective_from", "monthly_rent", "increments", *RATES)
 
 
 def _is_written_time(column: Column) -> bool:
@@ -86,6 +77,10 @@ class Draft:
         given = {*self.found, *self.fills, *(["prefix"] if self.keys.get("has_code_list") else [])}
         lacks_rate = self.kind == "rate_deck" and not given & set(RATES[:4]) and not self.rate_columns
         return [field for field in REQUIRED[self.kind] if field not in given] + ["rate"] * lacks_rate
+
+    def column(self, field: str) -> Column | None:
+        """The first that the field was found in."""
+        return self.found[field][0] if field in self.found else None
 
     def is_used(self, column: Column) -> bool:
         return any(column in group for group in self.found.values()) or column in self.rate_columns.values()
@@ -142,6 +137,16 @@ class Draft:
         if rivals:
             self.explained.update(rivals)
             self.ask(f"Is {field} in {listed([chosen, *rivals])}? The feed has the first.")
+
+    def take_flag(self, field: str, **meanings: tuple[str, str]) -> None:
+        """From a column that says yes or no. Each meaning has our words for its yes and its no."""
+        for meaning, (yes, no) in meanings.items():
+            for column in (column for column in self.named(meaning) if column.filled):
+                # The next file may have the word that this one lacks.
+                pairs = [pair for pair in YES.items() if set(pair) & {text.lower() for text in column.filled}]
+                self.take(field, column)
+                self.fills[field] = {"words": {word: ours for a, b in pairs for word, ours in ((a, yes), (b, no))}}
+                return
 
     def take_direction(self) -> None:
         for column in self.named("direction"):

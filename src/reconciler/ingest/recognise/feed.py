@@ -14,21 +14,19 @@ from reconciler.ingest.recognise.calls import draft_calls, is_plainly_calls
 from reconciler.ingest.recognise.columns import read_values
 from reconciler.ingest.recognise.decks import draft_codes, draft_deck, is_plainly_codes
 from reconciler.ingest.recognise.draft import Draft, listed
-from reconciler.ingest.recognise.lists import draft_inventory, draft_invoice
+from reconciler.ingest.recognise.lists import draft_inventory, draft_invoice, draft_usage, is_plainly_usage
 from reconciler.ingest.recognise.parts import importance, other_parts
 from reconciler.ingest.recognise.printed import Printed, printed_keys, printed_sheet, shown, tried, whole_document
 from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.signatures import preset_of, usual_kind
 from reconciler.ingest.recognise.tables import Table, tables_in
 from reconciler.ingest.recognise.trial import Trial, try_feed
-from reconciler.ingest.recognise.usage import draft_usage, is_plainly_usage
 from reconciler.ingest.recognise.vocabulary import Vocabulary
 from reconciler.records import Kind
-from reconciler.settings.reading import DOCUMENT_FORMATS, Reading
+from reconciler.settings.reading import CALL_KINDS, DOCUMENT_FORMATS, Reading
 
 MOST_PARTS = 20
 EMPTY = "it is empty."
-_CALLS = ("call_log", "vendor_cdr")
 
 
 @dataclass(frozen=True)
@@ -70,8 +68,10 @@ def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Seq
     if first.invoice and (kind == "invoice" or not first.tables or not (kind or _lists_calls(first, vocabulary))):
         return _printed([each.invoice for each in (first, *alike) if each.invoice])
     by_preset = None
-    if first.preset and kind in (None, *_CALLS):
-        by_preset = _tried(Proposal({"kind": kind or usual_kind(first.preset), "format": first.preset}), first.path)
+    if first.preset and kind in (None, *CALL_KINDS):
+        by_preset = _tried(
+            Proposal({"kind": kind or usual_kind(first.preset), "format": first.preset}, path=first.path)
+        )
         if not by_preset.trial.has_failed or not first.tables:
             return by_preset
     if not first.tables:
@@ -84,7 +84,7 @@ def propose(first: Sample, kind: Kind | None, vocabulary: Vocabulary, alike: Seq
         )
     proposal = _with_other_parts(draft, [other for other in drafts if other is not draft], first.path)
     proposal.titles = [cells for table in first.tables for cells in table.start]
-    return by_preset if by_preset and (proposal.trial.has_failed or not proposal.is_complete) else proposal
+    return by_preset if by_preset and (proposal.trial.has_failed or proposal.missing) else proposal
 
 
 def _lists_calls(first: Sample, vocabulary: Vocabulary) -> bool:
@@ -97,7 +97,8 @@ def _printed(alike: list[Printed]) -> Proposal:
     keys = printed_keys(alike)
     invoice, asked = tried(alike, keys)
     trial = Trial(report=shown(invoice), questions=asked, has_failed=bool(asked))
-    return Proposal(keys, trial, list(asked), currency=invoice.currency if invoice.currency != "$" else None)
+    currency = invoice.currency if invoice.currency != "$" else None
+    return Proposal(keys, trial, list(asked), currency=currency, path=alike[0].path)
 
 
 def _read_tables(first: Sample, alike: Sequence[Sample]) -> list[Table]:
@@ -111,11 +112,11 @@ def _read_tables(first: Sample, alike: Sequence[Sample]) -> list[Table]:
 
 def _draft(table: Table, kind: Kind | None, vocabulary: Vocabulary, path: Path) -> Draft:
     """The kinds are tried from the one that is hardest to mistake."""
-    calls = draft_calls(table, kind if kind in _CALLS else None, vocabulary)
+    calls = draft_calls(table, kind if kind in CALL_KINDS else None, vocabulary)
     usage = draft_usage(table, vocabulary)
     if kind == "usage_log" or (not kind and is_plainly_usage(usage, calls)):
         return usage
-    if kind in _CALLS or (not kind and is_plainly_calls(calls)):
+    if kind in CALL_KINDS or (not kind and is_plainly_calls(calls)):
         return calls
     invoice, inventory = draft_invoice(table, vocabulary), draft_inventory(table, vocabulary)
     deck, codes = draft_deck(table, vocabulary, path.name), draft_codes(table, vocabulary, path.name)
@@ -172,19 +173,17 @@ def _only(table: Table) -> dict[str, str]:
 def _proposal(draft: Draft, path: Path, part: dict[str, str] | None = None) -> Proposal:
     table, keys = draft.table, draft.feed_keys()
     keys = {"kind": keys["kind"], "format": keys["format"], **(part or {})} | keys
-    proposal = Proposal(keys, Trial(), draft.questions, draft.notes, not draft.missing, _currency(table), draft=draft)
-    proposal.names_vendors = "vendor" in draft.found
+    proposal = Proposal(keys, Trial(), draft.questions, draft.notes, _currency(table), path, draft)
     if unused := [column for column in table.columns if not draft.is_used(column)]:
         # A usage log may hold the text of messages.
         names = (str(column.place if draft.kind == "usage_log" else column) for column in unused)
         proposal.notes.append(f"Columns not used: {', '.join(names)}"[:1000])
-    return proposal if draft.missing else _tried(proposal, path)
+    return proposal if draft.missing else _tried(proposal)
 
 
-def _tried(proposal: Proposal, path: Path) -> Proposal:
-    proposal.path = path
+def _tried(proposal: Proposal) -> Proposal:
     proposal.try_again()
-    has_times = proposal.keys["kind"] in (*_CALLS, "usage_log")
+    has_times = proposal.keys["kind"] in (*CALL_KINDS, "usage_log")
     if has_times and "timezone" not in proposal.keys and not all(row["is_utc"] for row in proposal.trial.rows):
         proposal.notes.append("The times have no offset. If they are not UTC, set `timezone` on the feed.")
     return proposal

@@ -101,7 +101,7 @@ def _alike(samples: dict[str, Sample]) -> Iterator[list[str]]:
 def _proposal(samples: list[Sample], kind: Kind | None, vocabulary: Vocabulary) -> Proposal:
     first, *others = sorted(samples, key=lambda each: -each.path.stat().st_size)
     proposal = propose(first, kind, vocabulary, others)
-    for other in others if proposal.is_complete and proposal.trial.rows and not proposal.trial.questions else ():
+    for other in others if proposal.trial.rows and not proposal.trial.questions else ():
         if questions := try_feed(other.path, proposal.keys).questions:
             proposal.questions += questions
             break

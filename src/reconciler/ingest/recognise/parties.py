@@ -87,7 +87,7 @@ def _technical_prefixes(column: Column) -> list[str]:
 
 
 def check_direction(draft: Draft) -> None:
-    callee = draft.found.get("callee", [None])[0]
+    callee = draft.column("callee")
     if not callee or callee not in draft.matches or draft.is_sure(callee):
         return
     directions = {direction_of(text) for column in draft.found.get("direction", []) for text in column.filled}

@@ -1,11 +1,9 @@
 """Fits a vendor's decks and code lists to each other, and to the workspace's settings."""
 
-import csv
 import re
 from contextlib import suppress
 from typing import Any
 
-from reconciler.build.project import INSTALLED
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.fields import simplified
 from reconciler.ingest.read.preview import preview
@@ -15,6 +13,7 @@ from reconciler.ingest.recognise.deck_titles import band_hours
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.trial import reading_of
+from reconciler.ingest.recognise.vocabulary import seed_rows
 from reconciler.settings.file import Settings
 
 ROWS_COMPARED = 200_000
@@ -22,7 +21,7 @@ ROWS_COMPARED = 200_000
 
 def fit_together(proposals: list[Proposal], vendor: str, settings: Settings) -> None:
     """Changes the proposals' keys, and adds their questions."""
-    drafts = {each: each.draft for each in proposals if each.draft and each.is_complete}
+    drafts = {each: each.draft for each in proposals if each.draft and not each.missing}
     decks, lists = ({p: d for p, d in drafts.items() if d.kind == kind} for kind in ("rate_deck", "destination_codes"))
     for proposal, draft in (decks | lists).items():
         _complete_national_codes(proposal, draft, settings)
@@ -53,10 +52,8 @@ def _complete_national_codes(proposal: Proposal, draft: Draft, settings: Setting
     national = [text for column in columns[:1] for text in column.filled if re.match("0[1-9]", text)]
     if all(text.startswith("011") for text in national) or 5 * len(national) < len(columns[0].filled):
         return
-    with (INSTALLED / "seeds" / "numbers" / "dialling_plans.csv").open(encoding="utf-8") as file:
-        home = next(
-            (plan["dialling_code"] for plan in csv.DictReader(file) if plan["country"] == settings.country), "1"
-        )
+    plans = seed_rows("numbers/dialling_plans")
+    home = next((plan["dialling_code"] for plan in plans if plan["country"] == settings.country), "1")
     if home == "1":
         proposal.questions.append(
             f"Which country are the national codes in {columns[0]} for? Set `prefix_country_code`, such as 44."
@@ -121,7 +118,7 @@ def _check_names(deck: Proposal, names: set[str]) -> None:
         first, line = next(iter(lines.items()))
         more = f" The same is true of {listed(map(repr, list(lines)[1:6]), 'and')}." if len(lines) > 1 else ""
         deck.questions.append(
-            f"Which prefixes does {first!r} stand for, on line {line} of {deck.subject(deck.path.name)}? "
+            f"Which prefixes does {first!r} stand for, on line {line} of {deck.subject()}? "
             f"No code list has that name.{more} Ask the vendor for its list of codes, put it in the same folder, and "
             "inspect the folder."
         )

@@ -20,7 +20,7 @@ from reconciler.ingest.recognise.tables import Table
 from reconciler.ingest.recognise.trial import reading_of
 from reconciler.settings.corrections import Correction, corrections_for, hash_of
 from reconciler.settings.reading import INVOICE_FORMATS, Reading
-from reconciler.text import counted, exact
+from reconciler.text import aligned, counted, exact
 
 LINES_SHOWN = 200
 BY_HAND = "To correct the reading by hand, run this command on the file with --table."
@@ -117,24 +117,11 @@ def shown(invoice: Invoice) -> list[str]:
         words = (str(line.line), line.description[:60], (line.section or "")[:30], line.line_type or "", period)
         table.append((*words, quantity, line.unit or "", price, exact(line.amount)))
     columns = [column for column in zip(*table, strict=True) if any(column[1:])]
-    padded = [
-        [
-            (str.rjust if c[0] in ("quantity", "unit price", "amount") else str.ljust)(cell, max(map(len, c)))
-            for cell in c
-        ]
-        for c in columns
-    ]
-    found = [
-        *(f"{name + ':':16}{value}" for name, value in heading.items()),
-        "",
-        *map("  ".join, zip(*padded, strict=True)),
-    ]
+    figures = [at for at, column in enumerate(columns) if column[0] in ("quantity", "unit price", "amount")]
     more = f" The first {LINES_SHOWN} are shown." * (len(invoice.lines) > LINES_SHOWN)
-    found += [
-        "",
-        f"{counted(len(invoice.lines), 'line')}, with a sum of {exact(invoice.sum_of_lines)}.{more}",
-        *invoice.notes,
-    ]
+    total = f"{counted(len(invoice.lines), 'line')}, with a sum of {exact(invoice.sum_of_lines)}.{more}"
+    found = [f"{name + ':':16}{value}" for name, value in heading.items()]
+    found += ["", *aligned(list(zip(*columns, strict=True)), figures), "", total, *invoice.notes]
     if invoice.questions:
         return [*found, f"This reading is NOT confirmed, and the invoice will not load until it is. {BY_HAND}"]
     if not all(line.line_type for line in invoice.lines):

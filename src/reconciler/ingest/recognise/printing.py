@@ -8,6 +8,17 @@ import yaml
 
 from reconciler.ingest.recognise.proposal import Proposal
 from reconciler.ingest.recognise.terms import Term
+from reconciler.text import counted
+
+_KINDS = {
+    **{
+        "call_log": "your own calls",
+        "vendor_cdr": "a vendor's CDRs",
+        "rate_deck": "a rate deck",
+        "invoice": "an invoice",
+    },
+    **{"destination_codes": "a code list", "inventory": "a list of your numbers", "usage_log": "a usage log"},
+}
 
 
 def comments(lines: Iterable[str]) -> str:
@@ -19,9 +30,11 @@ def questions(asked: Iterable[str]) -> str:
     return comments(f"QUESTION: {question}" for question in asked)
 
 
-def report(subject: str, proposal: Proposal) -> str:
-    keys = proposal.keys
-    heading = f"{subject} seems to be of kind {keys['kind']}, in format {keys['format']}."
+def report(proposal: Proposal, alike: int) -> str:
+    """Of the file that the proposal was tried on. `alike` counts the other files of its layout."""
+    kind, form = proposal.keys["kind"], proposal.keys["format"]
+    heading = f"{proposal.subject()} seems to hold {_KINDS[kind]} (kind: {kind}, format: {form})."
+    heading += f" The same layout is in {counted(alike, 'other file')}." if alike else ""
     return comments([heading, "", *proposal.trial.report, *proposal.notes, ""])
 
 

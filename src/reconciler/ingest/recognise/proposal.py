@@ -19,17 +19,20 @@ class Proposal:
     trial: Trial = field(default_factory=Trial)
     questions: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    is_complete: bool = True  # it has all the required fields
     currency: str | None = None
-    names_vendors: bool = False  # in a column, so that the feed needs none
     path: Path = Path()  # of the file that it was tried on
     draft: Draft | None = None  # unless it is a preset or a printed invoice
     titles: list[list[str]] = field(default_factory=list)  # the first rows of each sheet of the file
     others: list["Proposal"] = field(default_factory=list)  # for the file's other sheets or members
 
-    def subject(self, name: str) -> str:
+    @property
+    def missing(self) -> list[str]:
+        """The required fields for which no column was found."""
+        return self.draft.missing if self.draft else []
+
+    def subject(self) -> str:
         part = f"sheet {self.keys['sheet']}" if "sheet" in self.keys else self.keys.get("members")
-        return f"{name} ({part})" if part else name
+        return f"{self.path.name} ({part})" if part else self.path.name
 
     def map(self, name: str, column: Column) -> None:
         columns = self.keys.get("columns", {})

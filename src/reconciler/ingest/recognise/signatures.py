@@ -5,7 +5,7 @@ import re
 from reconciler.ingest.read.presets.master_csv import first_time_position, named_start
 from reconciler.ingest.read.source import Source
 from reconciler.records import Kind
-from reconciler.settings.presets import mapped_presets
+from reconciler.settings.reading import mapped_presets
 
 _SIGNATURES = {
     "freeswitch_xml": r"<cdr[\s>]",

@@ -1,9 +1,8 @@
 """Finds the terms that show in a vendor's CDRs without pricing them. Only the contract can say that they are right."""
 
-import csv
 from typing import Any, NamedTuple
 
-from reconciler.build.project import INSTALLED
+from reconciler.ingest.recognise.vocabulary import seed_rows
 
 LEAST_CDRS = 10
 USUAL = 0.9  # the rest may be the very errors that a run is to find
@@ -30,8 +29,7 @@ def terms_shown(cdrs: list[dict[str, Any]]) -> list[Term]:
 
 def _increments(billed: list[int]) -> list[Term]:
     """The coarsest that fit. A first increment longer than the next is real only if calls are often billed at it."""
-    with (INSTALLED / "seeds" / "reference" / "common_increments.csv").open(encoding="utf-8") as file:
-        common = [(int(row["first_s"]), int(row["next_s"])) for row in csv.DictReader(file)] + [(1, 1)]
+    common = [(int(row["first_s"]), int(row["next_s"])) for row in seed_rows("reference/common_increments")] + [(1, 1)]
     for first, step in sorted(common, key=lambda pair: pair[::-1], reverse=True):
         on_a_step = [seconds for seconds in billed if (seconds - first) % step == 0]
         count = sum(seconds >= first for seconds in on_a_step)

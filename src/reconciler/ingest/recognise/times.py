@@ -1,12 +1,19 @@
-"""Finds when a call began, was answered and ended."""
+"""Finds when a call began, was answered and ended, and the time zone that a file states."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from statistics import mean
+from zoneinfo import available_timezones
 
+from reconciler.ingest.read.fields import CALL_TIMES, DECK_TIMES
 from reconciler.ingest.recognise.columns import Column
 from reconciler.ingest.recognise.draft import Draft, listed
 from reconciler.ingest.recognise.durations import Spans
+from reconciler.ingest.recognise.vocabulary import words_in
+
+_HAS_ZONE = re.compile(r"^\d{10}(\.\d+)?$|[CTZ]$|:\d\d\S* ?[+-]\d")  # an epoch, letters or an offset
+_LOCAL = re.compile(r"[ecmp][sd]t|ces?t|bst|ae[sd]t|ist|eastern|central|mountain|pacific")
 
 
 @dataclass(frozen=True)
@@ -95,3 +102,20 @@ def take_times(draft: Draft, times: Times) -> None:
     take("initiated_at", *(times.start or times.answer))
     take("answered_at", *times.answer)
     take("ended_at", *times.end)
+
+
+def take_zone(draft: Draft) -> None:
+    """From a column's name, or from a column of its own."""
+    times = [column for field in (*CALL_TIMES, *DECK_TIMES, "occurred_at") for column in draft.found.get(field, [])]
+    times = [column for column in times if column.filled and not _HAS_ZONE.search(column.filled[0])]
+    if not times:
+        return
+    words = {word for column in times for word in words_in(column.name)}
+    stated = next((column for column in draft.named("time_zone") if column.filled), None)
+    zones = set(stated.filled) if stated else set()
+    if words & {"utc", "gmt"} and not any(re.search(r"[+-] ?[0-9:]*[1-9]", column.name) for column in times):
+        draft.keys["timezone"] = "UTC"
+    elif len(zones) == 1 and zones <= available_timezones() and re.search("/|^(UTC|GMT)$", min(zones)):
+        draft.keys["timezone"] = zones.pop()
+    elif stated or words & {"utc", "gmt"} or any(map(_LOCAL.fullmatch, words)):
+        draft.ask(f"Which zone does {stated or times[0]} mean? Set `timezone`, such as America/New_York.")

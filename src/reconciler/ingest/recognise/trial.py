@@ -11,22 +11,15 @@ from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.fields import RATES
 from reconciler.ingest.read.preview import Preview, preview
 from reconciler.settings.reading import Reading
+from reconciler.text import aligned
 
 ROWS_TRIED = 2000
 ROWS_SHOWN = 5
 
 _CONDITIONS = ("origin", "origin_prefix", "time_band", "direction", "effective_from", "from_second")
 _NOT_SHOWN = (
-    "sheet",
-    "batch_id",
-    "position",
-    "trunk",
-    "raw_text",
-    "reason",
-    "is_utc",
-    "time_step_s",
-    "is_deleted",
-    "is_type_guessed",
+    *("batch_id", "position", "sheet", "trunk", "raw_text", "reason"),
+    *("is_utc", "time_step_s", "is_deleted", "is_type_guessed"),
 )
 
 
@@ -98,9 +91,7 @@ def _rows_shown(read: Preview) -> list[str]:
     if not rows:
         return []
     names = [name for name in rows[0] if name not in _NOT_SHOWN and any(row[name] is not None for row in rows)]
-    table = [names, *([_shown(row[name]) for name in names] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return ["  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table] + [""]
+    return [*aligned([names, *([_shown(row[name]) for name in names] for row in rows)]), ""]
 
 
 def _shown(value: object) -> str:

@@ -100,10 +100,9 @@ def _addition(groups: list[Group], left_over: dict[str, str], given: str | None,
     for part in parts:
         proposal, entries = part.proposal, ""
         _note_country(part, settings)
-        more = f", with {len(part.names) - 1:,} more of its layout," * (len(part.names) > 1)
-        report += printing.report(f"{proposal.subject(Path(part.names[0]).name)}{more}", proposal)
+        report += printing.report(proposal, len(part.names) - 1)
         for pattern in part.patterns:
-            whose = {"vendor": vendor} if given or not proposal.names_vendors else {}
+            whose = {"vendor": vendor} if given or not (proposal.draft and "vendor" in proposal.draft.found) else {}
             keys = {"kind": proposal.keys["kind"], **whose, "files": pattern} | proposal.keys
             keys.pop("has_code_list", None)  # the settings work this out
             purpose = "surcharges" if keys.get("adds") else keys["kind"].removeprefix("destination_")

@@ -1,5 +1,6 @@
 """What a column's name may mean, by the words in `vocabulary.yml` and a user's additions."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+from reconciler.build.project import INSTALLED
 from reconciler.errors import UsageError
 from reconciler.ingest.read import fields
 from reconciler.ingest.read.fields import simplified
@@ -49,6 +51,13 @@ class Match(NamedTuple):
     strength: Strength
     length: int  # of the name that was found. The longer says more
     meaning: str
+
+
+@cache
+def seed_rows(name: str) -> list[dict[str, str]]:
+    """Of one of the models' seeds, such as numbers/dialling_plans."""
+    with (INSTALLED / "seeds" / f"{name}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
 
 
 def sort_of(meaning: str) -> str:

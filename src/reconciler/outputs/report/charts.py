@@ -49,7 +49,7 @@ def style() -> AbstractContextManager[None]:
 
 def daily_bars(rows: Sequence[Row], first: date, last: date, width: float) -> Chart:
     """Amounts by day, stacked by vendor."""
-    axes = _axes(width, 2)
+    axes = new_axes(width, 2)
     heights: dict[date, float] = defaultdict(float)
     colours = {}
     for vendor, days in _by_vendor(rows, "amount"):
@@ -62,12 +62,12 @@ def daily_bars(rows: Sequence[Row], first: date, last: date, width: float) -> Ch
     axes.yaxis.set_major_formatter(FIGURES)
     axes.grid(axis="y")
     _days(axes, first, last, round(width))
-    return Chart(_svg(axes), colours)
+    return Chart(svg_of(axes), colours)
 
 
 def daily_lines(rows: Sequence[Row], column: str, first: date, last: date) -> Chart:
     """A line per vendor, broken where a day has no value."""
-    axes = _axes(NARROW, 1.8)
+    axes = new_axes(NARROW, 1.8)
     places = range(first.toordinal(), last.toordinal() + 1)
     colours = {}
     for vendor, days in _by_vendor(rows, column):
@@ -89,7 +89,7 @@ def daily_lines(rows: Sequence[Row], column: str, first: date, last: date) -> Ch
         axes.set_ylim(bottom=min(axes.get_ylim()[0], 0))
     axes.grid(axis="y")
     _days(axes, first, last, round(NARROW))
-    return Chart(_svg(axes), colours)
+    return Chart(svg_of(axes), colours)
 
 
 def burst(calls: Sequence[Row], width: float) -> Chart:
@@ -102,7 +102,7 @@ def burst(calls: Sequence[Row], width: float) -> Chart:
     room = latest / (4 * width)  # that a call's mark takes
     ours, theirs = _lanes(spans, room), _lanes(billed, room)
     top, bottom = 2 + max(ours.values()), -2 - max(theirs.values())
-    axes = _axes(width, 0.23 * (top - bottom) + 0.6)
+    axes = new_axes(width, 0.23 * (top - bottom) + 0.6)
     for n, call in enumerate(calls):
         if n in ours:
             _event(axes, call["place"], spans[n], 2 + ours[n], BLUE if call["own_outcome"] == "answered" else GREY)
@@ -117,7 +117,7 @@ def burst(calls: Sequence[Row], width: float) -> Chart:
     axes.xaxis.set_major_formatter("{x:g} s")
     axes.locator_params("x", nbins=round(width) + 1)
     axes.axhline(0, color=GREY, linewidth=0.5, zorder=0)
-    return Chart(_svg(axes), {"Answered": BLUE, "Not answered": GREY, "Matched": GREEN, "No call of ours": RED})
+    return Chart(svg_of(axes), {"Answered": BLUE, "Not answered": GREY, "Matched": GREEN, "No call of ours": RED})
 
 
 def _lanes(spans: Sequence[tuple[float | None, float]], room: float) -> dict[int, int]:
@@ -137,7 +137,7 @@ def _event(axes: Axes, place: int, span: tuple[float, float], height: int, colou
     axes.text(start, height, str(place), ha="center", va="center_baseline", color="white", size=8, weight="bold")
 
 
-def _axes(width: float, height: float) -> Axes:
+def new_axes(width: float, height: float) -> Axes:
     return Figure(figsize=(width, height), layout="constrained").subplots()
 
 
@@ -157,7 +157,7 @@ def _days(axes: Axes, first: date, last: date, most_ticks: int) -> None:
     axes.set_xlim(first.toordinal() - 0.6, last.toordinal() + 0.6)
 
 
-def _svg(axes: Axes) -> Markup:
+def svg_of(axes: Axes) -> Markup:
     text = io.StringIO()
     figure = axes.get_figure(root=True)
     assert figure is not None

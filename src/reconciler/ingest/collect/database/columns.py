@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.collect.sources import SourceError
-from reconciler.ingest.read.fields import simplified
 from reconciler.ingest.read.files import FileReader
+from reconciler.ingest.read.layout import index_of
 from reconciler.settings.feeds import Feed
 from reconciler.settings.reading import PRESET_FORMATS, REQUIRED, Place
 
@@ -24,20 +24,12 @@ _PRESET_NAMES = {
 KINDS_BY_HOUR = ("call_log", "vendor_cdr", "usage_log")  # any other table is fetched whole
 
 
-def _index_of(place: Place, names: list[str]) -> int | None:
-    if isinstance(place, int):
-        return place - 1 if place <= len(names) else None
-    if place in names:
-        return names.index(place)
-    return next((index for index, name in enumerate(names) if simplified(name) == simplified(place)), None)
-
-
 def _found(feed: Feed, names: list[str], role: str, *fields: str) -> list[int]:
     mapped = [places for field in fields if (places := feed.places().get(field))]
     usual = [*(_PRESET_NAMES[role] if feed.format in PRESET_FORMATS else ()), *fields]
     choices: list[list[Place]] = mapped[:1] or [[name] for name in usual]
     for choice in choices:
-        found = [index for place in choice if (index := _index_of(place, names)) is not None]
+        found = [index for place in choice if (index := index_of(place, names)) is not None and index < len(names)]
         if len(found) == len(choice):
             return found
     return []

@@ -1,8 +1,14 @@
-"""What has been fetched of a feed. It is read off the batches' names, so a recovered ledger knows it too."""
+"""How a table is cut into files, and which of them have been fetched.
+
+A log is cut by the hour in which its calls began, and anything else not at all. What has been fetched is read off the
+batches' names, so a recovered ledger knows it too.
+"""
 
 import re
 import sqlite3
 from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from reconciler.ledger.batches import pinned_batches
@@ -14,6 +20,10 @@ _NAME = re.compile(r".*_([^_/]+)\.parquet")
 REPLACES = "reconciler_replaces"
 # A row that is missing from one of these can make an honest charge look false, so none is dropped unasked.
 OUR_LOGS = ("call_log", "usage_log")
+EPOCH_MARK = "@"  # begins a key that counts hours since 1970
+UNDATED = "0000-00-00T00"  # first by name, where a file with no time makes the least gap in coverage
+
+_ISO_HOUR = re.compile(r"(\d{4})\D?(\d\d)\D?(\d\d)\D*(\d\d?)", re.ASCII)
 
 
 class Stamp(NamedTuple):
@@ -50,6 +60,18 @@ def invoices_left(batch: sqlite3.Row) -> Question:
         "reconciler withdraw DIR {batch} --reason WHY. If they were only purged: reconciler retry DIR {batch}"
     )
     return Question(batch["batch_id"], text, " (table " in batch["location"], "loaded")
+
+
+@lru_cache(maxsize=4096)
+def period_of(key: str) -> str:
+    """A key is the start of a time, in any spelling. Rows that have no time share one file."""
+    if re.fullmatch(f"{EPOCH_MARK}[0-9]{{6}}", key):
+        return f"{datetime.fromtimestamp(int(key[1:]) * 3600, UTC):%Y-%m-%dT%H}"
+    if iso := _ISO_HOUR.fullmatch(key.strip()):
+        year, month, day, hour = iso.groups()
+        return f"{year}-{month}-{day}T{hour:0>2}" if year > "1970" else UNDATED
+    words = re.findall("[0-9a-z]+", key[:40].lower())
+    return "-".join(words) if len(words) > 2 and sum(map(str.isdigit, "".join(words))) > 4 else UNDATED
 
 
 def file_name(feed: str, period: str) -> str:

@@ -14,7 +14,7 @@ from sqlalchemy.dialects.mysql import INTEGER
 
 from reconciler.ingest.collect.database import tls
 from reconciler.ingest.collect.sources import SourceError
-from reconciler.settings.database_address import DatabaseAddress
+from reconciler.settings.address import Address
 
 # These only free a thread, and the server, once `pace` has given up.
 LOGIN_S = 60
@@ -28,7 +28,7 @@ class System(ABC):
     find = "instr"  # the function that gives the place of one text in another
 
     @abstractmethod
-    def engine(self, address: DatabaseAddress, folder: Path) -> Engine: ...
+    def engine(self, address: Address, folder: Path) -> Engine: ...
 
     def as_text(self, column: Sql, type_code: object) -> Sql:
         """The server writes each value itself, so no driver can round it, shift it or refuse it."""
@@ -39,8 +39,8 @@ class System(ABC):
         """A whole number that can be summed over any count of rows."""
 
 
-def _url(driver: str, address: DatabaseAddress, options: dict[str, str]) -> URL:
-    return URL.create(driver, address.user, None, address.host, address.port, address.database, options)
+def _url(driver: str, address: Address, options: dict[str, str]) -> URL:
+    return URL.create(driver, address.user, None, address.host or None, address.port, address.path, options)
 
 
 class PostgreSql(System):
@@ -58,7 +58,7 @@ class PostgreSql(System):
     find = "strpos"
     _INET = 869  # the type's oid
 
-    def engine(self, address: DatabaseAddress, folder: Path) -> Engine:
+    def engine(self, address: Address, folder: Path) -> Engine:
         arguments = {"password": address.password, "connect_timeout": LOGIN_S, "client_encoding": "utf8"}
         url = _url("postgresql+psycopg", address, tls.for_postgresql(address, folder))
         return create_engine(url, poolclass=NullPool, connect_args=arguments, use_native_hstore=False)
@@ -78,7 +78,7 @@ class MySql(System):
     )
     _TIMESTAMP, _DATE, _DATETIME = 7, 10, 12  # in the protocol
 
-    def engine(self, address: DatabaseAddress, folder: Path) -> Engine:
+    def engine(self, address: Address, folder: Path) -> Engine:
         # Given text, the driver would send a password as Latin-1.
         password = (address.password or "").encode("utf-8", "surrogateescape")
         arguments = {"password": password, "connect_timeout": LOGIN_S, "read_timeout": STATEMENT_S}
@@ -102,8 +102,8 @@ class MySql(System):
 class Sqlite(System):
     opening = ("pragma query_only = true",)
 
-    def engine(self, address: DatabaseAddress, folder: Path) -> Engine:
-        if not (path := folder / Path(address.database).expanduser()).is_file():
+    def engine(self, address: Address, folder: Path) -> Engine:
+        if not (path := folder / Path(address.path).expanduser()).is_file():
             raise SourceError(f"{path} does not exist. A path from the root has four slashes: sqlite:////var/calls.db")
         return create_engine("sqlite://", poolclass=NullPool, creator=partial(self._connect, path))
 

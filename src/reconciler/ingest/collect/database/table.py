@@ -10,10 +10,10 @@ import sqlalchemy as sa
 from sqlalchemy.exc import DBAPIError
 
 from reconciler.ingest.collect.database import tls
-from reconciler.ingest.collect.database.periods import EPOCH_MARK
+from reconciler.ingest.collect.database.history import EPOCH_MARK
 from reconciler.ingest.collect.database.systems import SYSTEMS, Sql
 from reconciler.ingest.collect.sources import SourceError
-from reconciler.settings.database_address import DatabaseAddress
+from reconciler.settings.address import Address
 from reconciler.settings.feeds import Feed
 
 ROWS_IN_A_BLOCK = 5000
@@ -36,10 +36,10 @@ def _quoted(name: str) -> sa.quoted_name:
 class Table:
     """Each question has a connection of its own, so that none is left to close when a server hangs."""
 
-    def __init__(self, address: DatabaseAddress, feed: Feed, folder: Path) -> None:
-        self._system, self._source = SYSTEMS[address.system], _source(feed)
+    def __init__(self, address: Address, feed: Feed, folder: Path) -> None:
+        self._system, self._source = SYSTEMS[address.scheme], _source(feed)
         self._engine = self._system.engine(address, folder)
-        self._tls_advice = tls.ADVICE.get(address.system, "")
+        self._tls_advice = tls.ADVICE.get(address.scheme, "")
         self._columns: list[Sql] = []
         self._texts: list[Sql] = []
 

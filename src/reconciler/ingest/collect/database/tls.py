@@ -6,7 +6,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from reconciler.ingest.collect.sources import SourceError
-from reconciler.settings.database_address import DatabaseAddress
+from reconciler.settings.address import Address
 
 ADVICE = {
     "postgresql": "For a private authority, add sslrootcert=FILE to the url. To go without TLS, add sslmode=disable.",
@@ -34,7 +34,7 @@ def _files(options: dict[str, str], keys: tuple[str, ...], folder: Path) -> dict
     return {key: str(path) for key, path in found.items()}
 
 
-def for_postgresql(address: DatabaseAddress, folder: Path) -> dict[str, str]:
+def for_postgresql(address: Address, folder: Path) -> dict[str, str]:
     """libpq's options. Of its environment variables, only those about TLS and the host matter here."""
     options = address.options | _files(address.options, ("sslrootcert", "sslcert", "sslkey", "sslcrl"), folder)
 
@@ -52,7 +52,7 @@ def for_postgresql(address: DatabaseAddress, folder: Path) -> dict[str, str]:
     return options
 
 
-def for_mysql(address: DatabaseAddress, folder: Path) -> tuple[dict[str, str], dict[str, object]]:
+def for_mysql(address: Address, folder: Path) -> tuple[dict[str, str], dict[str, object]]:
     """The url's other options, and PyMySQL's arguments for TLS. PyMySQL itself would take the text "false" for true."""
     given = {key: value for key, value in address.options.items() if key.startswith("ssl")}
     others = {key: value for key, value in address.options.items() if key not in given}
@@ -64,7 +64,7 @@ def for_mysql(address: DatabaseAddress, folder: Path) -> tuple[dict[str, str], d
     switches = {key: _ANSWERS[given[key].lower()] for key in _MYSQL_SWITCHES if key in given}
     if switches.get("ssl_disabled"):
         return others, {"ssl_disabled": True}
-    is_local = "unix_socket" in others or is_this_machine(others.get("host") or address.host or "")
+    is_local = "unix_socket" in others or is_this_machine(others.get("host") or address.host)
     if is_local and not given and "read_default_file" not in others:
         return others, {}
 

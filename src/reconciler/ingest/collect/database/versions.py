@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from reconciler.checksums import confirmed
 from reconciler.ingest.collect.database.departures import Departures
-from reconciler.ingest.collect.database.history import OUR_LOGS, REPLACES, Fetched
-from reconciler.ingest.collect.database.periods import UNDATED
+from reconciler.ingest.collect.database.history import OUR_LOGS, REPLACES, UNDATED, Fetched
 from reconciler.ingest.collect.database.spool import Part, Spool
 from reconciler.ledger.questions import Question
 from reconciler.settings.feeds import Feed

@@ -16,20 +16,16 @@ from uuid import uuid4
 from reconciler.checksums import sha256_of
 from reconciler.ingest.collect import originals
 from reconciler.ingest.collect.database.columns import KINDS_BY_HOUR, columns_read, time_columns
-from reconciler.ingest.collect.database.history import Fetched, Stamp, file_name, invoices_left
-from reconciler.ingest.collect.database.periods import UNDATED, period_of
+from reconciler.ingest.collect.database.history import UNDATED, Fetched, Stamp, file_name, invoices_left, period_of
 from reconciler.ingest.collect.database.spool import Part, Spool, spool_in
 from reconciler.ingest.collect.database.versions import EarlierVersions
-from reconciler.ingest.collect.places import location_of
-from reconciler.ingest.collect.remote.pace import Pace, TooSlowError
-from reconciler.ingest.collect.secrets import without_secrets
+from reconciler.ingest.collect.remote.pace import Pace
 from reconciler.ingest.collect.slow_places import Slowness
-from reconciler.ingest.collect.sources import SlowPlaceError, SourceError
+from reconciler.ingest.collect.sources import SourceError
 from reconciler.ingest.collect.visit import Arrival, Problem, Visit
 from reconciler.ledger import now
 from reconciler.progress import Meter
-from reconciler.settings.address import variable_values
-from reconciler.settings.database_address import resolve
+from reconciler.settings.address import Secrets
 from reconciler.settings.feeds import Feed
 from reconciler.workspace import Workspace
 
@@ -55,10 +51,10 @@ class TableVisit(Visit):
         stopping: Event,
         was_slow: Slowness | None,
     ) -> None:
-        super().__init__(location_of(feed), [name], was_slow)
+        super().__init__(feed.location, [name], was_slow)
         self._workspace, self._name, self._feed, self._history = workspace, name, feed, history
         self._pace, self._started_at = Pace(stopping), now()
-        self._secrets: list[str] = []
+        self._secrets = Secrets()
         self._names: list[str] = []
         self._read: list[int] = []  # the columns that the feed reads
         self._snapshot = ""
@@ -78,10 +74,8 @@ class TableVisit(Visit):
             table.fetch_only(self._read)
             self._collect(table, times, progress)
             self._report_purge()
-        except TooSlowError as error:
-            raise SlowPlaceError(str(error)) from None
         except SourceError as error:
-            raise SourceError(" ".join(without_secrets(str(error), self._secrets).split())[:500]) from None
+            raise type(error)(" ".join(self._secrets.hidden_in(str(error)).split())[:500]) from None
 
     def _report_purge(self) -> None:
         """A purge needs no answer, but a vendor's oldest CDRs may also have been deleted as wrong."""
@@ -95,21 +89,16 @@ class TableVisit(Visit):
             self.problems.append(Problem(self._name, None, text, needs_a_person=False))
 
     def _open(self) -> "Table":
-        url = self._feed.url.get_secret_value() if self._feed.url else ""
-        self._secrets += variable_values(url)
         try:
-            address = resolve(url)
+            address = self._secrets.address(self._feed.written_url, is_a_database=True)
         except ValueError as error:
             raise SourceError(error) from None
-        self._secrets += [address.password or "", *(value for key, value in address.options.items() if "pass" in key)]
-        if "://" not in url:  # all of it came from the environment
-            self._secrets += [address.user or "", address.host or "", address.database]
         try:
             from reconciler.ingest.collect.database.table import Table
 
             return Table(address, self._feed, self._workspace.root)
         except ImportError:
-            extra = address.system
+            extra = address.scheme
             raise SourceError(
                 f"{extra}:// needs an extra; install it with: pip install 'reconciler[{extra}]'"
             ) from None

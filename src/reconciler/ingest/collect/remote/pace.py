@@ -6,16 +6,14 @@ from concurrent.futures import CancelledError, Future, wait
 from threading import Event, Thread
 from typing import TypeVar
 
+from reconciler.ingest.collect.sources import SlowPlaceError
+
 PATIENCE_S = 30.0
 LEAST_BYTES = 32 << 10  # in that time
 NAME_BYTES = 1 << 10  # what a name in a listing counts as
 LONGEST_VISIT_S = 2 * 3600.0
 
 T = TypeVar("T")
-
-
-class TooSlowError(Exception):
-    pass
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -60,7 +58,7 @@ class Pace:
             if (now := time.monotonic()) > min(self._due_at, self._ends_at):
                 self._is_given_up = True
                 least = f"{LEAST_BYTES >> 10} KiB"
-                raise TooSlowError(
+                raise SlowPlaceError(
                     f"it was still sending after the limit of {LONGEST_VISIT_S / 3600:g} hours"
                     if now > self._ends_at
                     else f"it is too slow: in {self._patience_s:g} s it neither finished nor sent {least}"

@@ -10,10 +10,9 @@ from threading import Event
 from typing import TypeVar
 
 from reconciler.ingest.collect.remote.client import Access, Client
-from reconciler.ingest.collect.remote.pace import Pace, TooSlowError
-from reconciler.ingest.collect.secrets import without_secrets
+from reconciler.ingest.collect.remote.pace import Pace
 from reconciler.ingest.collect.sources import Entry, Listing, SlowPlaceError, SourceError, UnreachableError
-from reconciler.settings.address import fill_in, resolve, variable_values
+from reconciler.settings.address import Secrets
 from reconciler.settings.feeds import Feed
 from reconciler.settings.file_names import could_hold, is_ignored, matches
 
@@ -52,16 +51,14 @@ class Remote:
         self.settle_s = SETTLE_S
         self._feeds, self._folder, self._stopping = feeds, folder, stopping
         self._pace = Pace(stopping)
-        self._secrets: list[str] = []
+        self._secrets = Secrets()
         self._client: Client | None = None
         self._is_connected = False
         self._gone: UnreachableError | None = None
 
     def _setting(self, key: str) -> str | None:
         """Feeds that share a url share one connection, and any of them may say how to make it."""
-        written = next(filter(None, (getattr(feed, key) for feed in self._feeds)), "")
-        self._secrets += variable_values(written)
-        return fill_in(written) or None
+        return self._secrets.filled_in(next(filter(None, (getattr(feed, key) for feed in self._feeds)), "")) or None
 
     def _file_setting(self, key: str) -> Path | None:
         if (name := self._setting(key)) is None:
@@ -71,25 +68,15 @@ class Remote:
         return path
 
     def _access(self) -> Access:
-        url = next(feed.url.get_secret_value() for feed in self._feeds if feed.url)
-        self._secrets += variable_values(url)
-        address = resolve(url)
-        self._secrets.append(address.password or "")
-        if "://" not in url:  # all of it came from the environment
-            self._secrets += [address.user or "", address.host, address.path.strip("/")]
+        address = self._secrets.address(self._feeds[0].written_url)
         if address.scheme == "s3":
             self.settle_s = 0  # an object appears only when it is whole
-        return Access(
-            address,
-            self._setting("endpoint"),
-            self._setting("host_key"),
-            self._file_setting("key_file"),
-            self._file_setting("ca_file"),
-        )
+        files = map(self._file_setting, ("key_file", "ca_file"))
+        return Access(address, self._setting("endpoint"), self._setting("host_key"), *files)
 
     def _told(self, error: Exception) -> str:
         words = str(error) or ("the connection was closed" if isinstance(error, EOFError) else type(error).__name__)
-        return without_secrets(words, self._secrets)[:500]
+        return self._secrets.hidden_in(words)[:500]
 
     def _attempt(self, work: Callable[[Client], T]) -> T:
         waits = iter(RETRY_AFTER_S)
@@ -102,8 +89,8 @@ class Remote:
                 return self._pace.step(partial(work, self._client))
             except (CancelledError, _TargetError):
                 raise
-            except TooSlowError as error:
-                self._gone = SlowPlaceError(str(error))
+            except SlowPlaceError as error:
+                self._gone = error
             except Exception as error:
                 is_lasting = not self._client or isinstance(error, SourceError) or self._client.is_lasting(error)
                 was_connected = self._is_connected

@@ -5,11 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.ingest.read.fields import column, first_filled, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import captured, matches, only_if, status_of, with_found
-from reconciler.ingest.read.presets.dialled import number_called
-from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, called_in, if_full
-from reconciler.settings.reading import Reading
+from reconciler.ingest.read.presets.calls import PresetFile, captured, matches, only_if, status_of
+from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, called_in, if_full, number_called
 
 _UNANSWERED = "(?i)^(NO ?ANSWER|BUSY|FAILED|CONGESTION|CANCEL)$"
 _NO_TRUNK = r"^(\d{0,6}|Local|dsp|pseudo)$"
@@ -22,7 +19,7 @@ _TARGETS = (  # number@trunk, and trunk/number with what may surround either
 )
 
 
-def asterisk_records(table: pa.Table, reading: Reading, known: Known, legs: Legs) -> pa.Table:
+def asterisk_records(table: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
     source, destination = column(table, "source"), column(table, "destination")
     source_trunk, trunk = _endpoint(source), _endpoint(destination)
     outcome, dialled = column(table, "status"), column(table, "callee")
@@ -42,11 +39,11 @@ def asterisk_records(table: pa.Table, reading: Reading, known: Known, legs: Legs
 
     sent, is_named = _number_sent(column(table, "app_data"), trunk)
     is_long = matches(sent, r"\d{7}")
-    callee = number_called(dialled, only_if(is_long, sent), known)
+    callee = number_called(dialled, only_if(is_long, sent), file.known)
     rows = with_columns(
         table, status=status_of(is_answered, outcome), answered_at=only_if(is_answered, column(table, "answered_at"))
     )
-    rows = with_found(rows, reading, callee=callee, leg_id=only_if(matches(destination, _NAMED_ONCE), destination))
+    rows = file.with_found(rows, callee=callee, leg_id=only_if(matches(destination, _NAMED_ONCE), destination))
 
     # What a queue or a group rings is not what its caller dialled.
     rings_others = pc.or_(

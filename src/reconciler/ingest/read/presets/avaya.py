@@ -2,27 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, first_filled, simplified, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import (
-    cells,
-    matches,
-    only_if,
-    status_of,
-    total_seconds,
-    wanted_for,
-    with_found,
-)
+from reconciler.ingest.read.presets.calls import PresetFile, cells, matches, only_if, status_of, total_seconds
 from reconciler.ingest.read.presets.legs import Legs, Side, if_full
 from reconciler.ingest.read.rows_above import RowsAbove
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Place, Reading
+from reconciler.settings.reading import Place
 
 # In the order of the file, with the names that its releases give them.
 _COLUMNS: dict[str, list[Place]] = {
@@ -47,21 +37,20 @@ _COLUMNS: dict[str, list[Place]] = {
 _LINE = r"^T9\d+$"
 
 
-def read_smdr(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    has_header = "party1device" in simplified(source.opening()[:4000])
+def read_smdr(file: PresetFile) -> Iterator[pa.Table]:
+    has_header = "party1device" in simplified(file.source.opening()[:4000])
     places = _COLUMNS if has_header else {name: [at] for at, name in enumerate(_COLUMNS, 1)}
     needed = {name: places[name][0] for name in ("initiated_at", "first_device", "second_device")}
-    legs, above = Legs(reading, known, _LINE), RowsAbove()
+    legs, above = Legs(file, _LINE), RowsAbove()
     answered_calls: set[str] = set()  # that have more segments to come
-    wanted = wanted_for(reading, needed, places, not has_header)
-    first_pass = read_delimited(source, reading, Controls(), wanted) if reading.kind == "call_log" else ()
-    untimed = pa.array(_untimed_calls(first_pass), pa.string())
-    for table in read_delimited(source, reading, controls, wanted):
+    first_pass = replace(file, controls=Controls()).tables(needed, places, not has_header)
+    untimed = pa.array(_untimed_calls(first_pass) if file.reading.kind == "call_log" else [], pa.string())
+    for table in file.tables(needed, places, not has_header):
         is_untimed = pc.is_in(column(table, "call_id"), untimed)
         seconds = pc.if_else(is_untimed, text(""), _seconds(table, answered_calls))
-        table = with_found(table, reading, duration_seconds=seconds)
+        table = file.with_found(table, duration_seconds=seconds)
         is_answered = pc.or_(is_untimed, matches(column(table, "duration_seconds"), "[1-9]"))
-        yield _records(above.joined(with_columns(table, status=status_of(is_answered)), "initiated_at"), reading, legs)
+        yield _records(above.joined(with_columns(table, status=status_of(is_answered)), "initiated_at"), file, legs)
 
 
 def _untimed_calls(tables: Iterable[pa.Table]) -> list[str]:
@@ -114,7 +103,7 @@ def _seconds(table: pa.Table, answered_calls: set[str]) -> pa.Array:
     return pa.array(totals, pa.string())
 
 
-def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
+def _records(table: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
     """A line can be either party, whichever way the call went."""
     first, second, call_id = (column(table, name) for name in ("first_device", "second_device", "call_id"))
     called, dialled = column(table, "called"), column(table, "dialled")
@@ -135,7 +124,7 @@ def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
         "call_id": pc.if_else(is_inbound, other_id, call_id),
     }
     return legs.records(
-        with_found(table, reading, callee=pc.if_else(is_inbound, first_filled(dialled, called), called)),
+        file.with_found(table, callee=pc.if_else(is_inbound, first_filled(dialled, called), called)),
         Side(pc.if_else(is_swapped, second, first), coming),
         Side(pc.if_else(is_swapped, first, second), going),
     )

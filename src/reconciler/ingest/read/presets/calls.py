@@ -5,12 +5,18 @@ The fields are those of a call log, plus `record_id`, `billed_seconds` and `char
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from reconciler.ingest.read.controls import Controls
+from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, first_filled, text, with_columns
+from reconciler.ingest.read.json_records import read_json
+from reconciler.ingest.read.known import Known
 from reconciler.ingest.read.layout import Wanted
+from reconciler.ingest.read.source import Source
 from reconciler.settings.reading import Place, Reading
 
 ANSWERED = "answered"
@@ -18,20 +24,46 @@ ANSWERED = "answered"
 _FAILURE = "(?i)fail|congest|reject|unalloc|^40[034]$|^[56]..$"
 
 
-def wanted_for(
-    reading: Reading, needed: Mapping[str, Place], optional: Mapping[str, Place | Sequence[Place]], is_ragged: bool
-) -> Wanted:
-    """A preset's columns, with the feed's own laid over them. The first needed one is the record's time."""
-    time, *others = needed
-    kept = [time, *(name for name in others if name not in reading.outside_rows())]
-    stated = {name: [needed[name]] for name in kept} | reading.places()
-    choices = {
-        name: [places] if isinstance(places, str | int) else places
-        for name, places in optional.items()
-        if name not in stated
-    }
-    required = (time, *(["callee"] if "callee" in kept else []))
-    return Wanted(stated, choices, required, is_ragged, reading.delimiter)
+@dataclass(frozen=True)
+class PresetFile:
+    """What a preset reads: one file, member or sheet, with its feed's keys."""
+
+    source: Source
+    reading: Reading
+    controls: Controls
+    known: Known
+
+    def tables(
+        self,
+        needed: Mapping[str, Place],
+        optional: Mapping[str, Place | Sequence[Place]],
+        is_ragged: bool = False,
+        is_json: bool = False,
+    ) -> Iterator[pa.Table]:
+        """By the preset's columns, with the feed's own laid over them. The first needed one is the record's time."""
+        reading, (time, *others) = self.reading, needed
+        kept = [time, *(name for name in others if name not in reading.outside_rows())]
+        stated = {name: [needed[name]] for name in kept} | reading.places()
+        choices = {
+            name: [places] if isinstance(places, str | int) else places
+            for name, places in optional.items()
+            if name not in stated
+        }
+        wanted = Wanted(
+            stated, choices, (time, *(["callee"] if "callee" in kept else [])), is_ragged, reading.delimiter
+        )
+        return (read_json if is_json else read_delimited)(self.source, reading, self.controls, wanted)
+
+    @property
+    def is_split(self) -> bool:
+        """Into trunk legs. A vendor's switch has its own idea of trunks, and the feed's `vendor` column decides."""
+        return self.reading.kind == "call_log" and "vendor" not in self.reading.columns
+
+    def with_found(self, table: pa.Table, **found: pa.ChunkedArray | pa.Scalar) -> pa.Table:
+        """What a preset works out gives way to the feed's own `columns`."""
+        kept = {name: values for name, values in found.items() if name not in self.reading.places()}
+        whole = {name: pa.repeat(one, table.num_rows) for name, one in kept.items() if isinstance(one, pa.Scalar)}
+        return with_columns(table, **kept | whole)
 
 
 def matches(values: pa.ChunkedArray, pattern: str) -> pa.ChunkedArray:
@@ -64,13 +96,6 @@ def status_of(is_answered: pa.ChunkedArray, outcome: pa.ChunkedArray | None = No
         other = pc.if_else(matches(outcome, _FAILURE), text("failed"), other)
         other = pc.if_else(matches(outcome, "(?i)busy|^486$"), text("busy"), other)
     return pc.if_else(is_answered, text(ANSWERED), other)
-
-
-def with_found(table: pa.Table, reading: Reading, **found: pa.ChunkedArray | pa.Scalar) -> pa.Table:
-    """What a preset works out gives way to the feed's own `columns`."""
-    kept = {name: values for name, values in found.items() if name not in reading.places()}
-    whole = {name: pa.repeat(one, table.num_rows) for name, one in kept.items() if isinstance(one, pa.Scalar)}
-    return with_columns(table, **kept | whole)
 
 
 def only_if(is_so: pa.ChunkedArray, values: pa.ChunkedArray | str) -> pa.ChunkedArray:

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import BETWEEN_TERMS, column, first_filled, judged, text, with_columns
-from reconciler.ingest.read.json_records import read_json
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import matches, only_if, status_of, wanted_for, with_found
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Place, Reading
+from reconciler.ingest.read.presets.calls import PresetFile, matches, only_if, status_of
+from reconciler.settings.reading import Place
 
 _TWILIO_NEEDED = {"initiated_at": "start_time", "callee": "to", "status": "status", "duration_seconds": "duration"}
 _TWILIO_OPTIONAL: dict[str, Place | list[Place]] = {
@@ -66,8 +61,8 @@ def _negated(amounts: pa.ChunkedArray) -> pa.ChunkedArray:
 class _Currency:
     """A charge in another currency cannot be compared with the vendor's deck."""
 
-    def __init__(self, reading: Reading, known: Known) -> None:
-        self._has_charges, self._expected = reading.kind == "vendor_cdr", known.currency
+    def __init__(self, file: PresetFile) -> None:
+        self._has_charges, self._expected = file.reading.kind == "vendor_cdr", file.known.currency
 
     def checked(self, table: pa.Table) -> pa.Table:
         if not self._has_charges:
@@ -79,28 +74,27 @@ class _Currency:
         return judged(table, "problem", is_foreign, pc.binary_join_element_wise(*why, " "))
 
 
-def read_teams(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    currency = _Currency(reading, known)
-    for table in read_json(source, reading, controls, wanted_for(reading, _TEAMS_NEEDED, _TEAMS_OPTIONAL, False)):
+def read_teams(file: PresetFile) -> Iterator[pa.Table]:
+    currency = _Currency(file)
+    for table in file.tables(_TEAMS_NEEDED, _TEAMS_OPTIONAL, is_json=True):
         yield currency.checked(_with_status(table))
 
 
-def read_twilio(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+def read_twilio(file: PresetFile) -> Iterator[pa.Table]:
     """API pages, bulk exports of one call a line, and the same fields as CSV."""
-    read = read_json if source.opening().startswith(("{", "[")) else read_delimited
-    currency = _Currency(reading, known)
-    for table in read(source, reading, controls, wanted_for(reading, _TWILIO_NEEDED, _TWILIO_OPTIONAL, False)):
+    currency, is_json = _Currency(file), file.source.opening().startswith(("{", "["))
+    for table in file.tables(_TWILIO_NEEDED, _TWILIO_OPTIONAL, is_json=is_json):
         is_live = matches(column(table, "status"), "(?i)^(queued|initiated|ringing|in.progress)$")
         table = judged(table, "problem", is_live, "status says that the call had not ended; export its day again")
         started_at = first_filled(column(table, "initiated_at"), column(table, "created_at"))
         # A price is a debit, so a charge is written as a negative number.
-        table = with_found(
-            with_columns(_with_status(table), initiated_at=started_at), reading, charge=_negated(column(table, "price"))
+        table = file.with_found(
+            with_columns(_with_status(table), initiated_at=started_at), charge=_negated(column(table, "price"))
         )
-        yield _with_access_legs(currency.checked(table), reading)
+        yield _with_access_legs(currency.checked(table), file)
 
 
-def _with_access_legs(table: pa.Table, reading: Reading) -> pa.Table:
+def _with_access_legs(table: pa.Table, file: PresetFile) -> pa.Table:
     """A call between our switch or app and a phone is two legs, a parent and its child, and Twilio bills both.
 
     The leg on our side is no call of its own, and no deck prices it: its price is a fee. It keeps no number, so
@@ -110,31 +104,28 @@ def _with_access_legs(table: pa.Table, reading: Reading) -> pa.Table:
     is_from_us = pc.and_(matches(direction, "(?i)^(inbound|incoming)$"), matches(column(table, "caller"), _OUR_SIDE))
     is_to_us = pc.and_(matches(direction, "(?i)^(outbound|outgoing)"), matches(callee, _OUR_SIDE))
     is_access = pc.or_(is_from_us, is_to_us)
-    table = with_found(table, reading, direction=only_if(pc.invert(is_access), direction))
-    if reading.kind == "call_log":
+    table = file.with_found(table, direction=only_if(pc.invert(is_access), direction))
+    if file.reading.kind == "call_log":
         return table
     charge = column(table, "charge")
-    return with_found(
+    return file.with_found(
         with_columns(table, status=pc.if_else(is_access, text("no_answer"), table["status"])),
-        reading,
         callee=pc.if_else(is_access, text("access leg"), callee),
         charge=pc.if_else(pc.and_(is_access, matches(charge, r"\d")), text("0"), charge),
         fees=only_if(is_access, charge),
     )
 
 
-def read_flowroute(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    wanted = wanted_for(reading, _FLOWROUTE_NEEDED, _FLOWROUTE_OPTIONAL, False)
-    for table in read_delimited(source, reading, controls, wanted):
+def read_flowroute(file: PresetFile) -> Iterator[pa.Table]:
+    for table in file.tables(_FLOWROUTE_NEEDED, _FLOWROUTE_OPTIONAL):
         # A deck prices the minutes and the connect fee. The rest of the total is levies and look-ups.
         charge, total = column(table, "charge"), column(table, "total")
         connect_fee = column(table, "connect_fee")
-        has_fee = pc.and_(matches(connect_fee, "[1-9]"), "charge" not in reading.columns)
+        has_fee = pc.and_(matches(connect_fee, "[1-9]"), "charge" not in file.reading.columns)
         terms = [charge, only_if(has_fee, connect_fee)]
         fees = pc.binary_join_element_wise(total, *map(_negated, terms), BETWEEN_TERMS)
-        yield with_found(
+        yield file.with_found(
             _with_status(table),
-            reading,
             charge=pc.if_else(has_fee, pc.binary_join_element_wise(*terms, BETWEEN_TERMS), charge),
             fees=only_if(pc.and_(pc.not_equal(total, text("")), matches(charge, r"\d")), fees),
         )

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, first_filled, simplified, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import matches, only_if, status_of, wanted_for, with_found
+from reconciler.ingest.read.presets.calls import PresetFile, matches, only_if, status_of
 from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, called_in
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Reading
 
 _NEEDED = {
     "initiated_at": "dateTimeOrigination",
@@ -42,16 +37,16 @@ _NO_TRUNK = r"^$|^(SEP|CSF|BOT|TCT|TAB|ATA|AN[0-9A-F]{13}|CTI|CiscoUM|CFB|ANN_|M
 _CONFERENCE_OR_TRANSFER = "^(4|10)$"
 
 
-def read_cucm(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    names = simplified(source.opening()[:4000])
+def read_cucm(file: PresetFile) -> Iterator[pa.Table]:
+    names = simplified(file.source.opening()[:4000])
     if "numberpacketssent" in names and "datetimeorigination" not in names:
         return  # a cmr file holds call quality, not calls
-    legs = Legs(reading, known)
-    for table in read_delimited(source, reading, controls, wanted_for(reading, _NEEDED, _OPTIONAL, False)):
-        yield _records(table.filter(pc.invert(matches(column(table, "record_type"), "^[02]$"))), reading, legs)
+    legs = Legs(file)
+    for table in file.tables(_NEEDED, _OPTIONAL):
+        yield _records(table.filter(pc.invert(matches(column(table, "record_type"), "^[02]$"))), file, legs)
 
 
-def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
+def _records(table: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
     def leg_id(side: str) -> pa.ChunkedArray:
         leg = column(table, f"{side}_leg")
         return only_if(
@@ -65,9 +60,8 @@ def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
     mobile = only_if(pc.invert(matches(destination, _NO_TRUNK)), column(table, "mobile_callee"))
     callee = first_filled(column(table, "sent_callee"), mobile, last, first)
     is_answered = matches(column(table, "answered_at"), "[1-9]")
-    rows = with_found(
+    rows = file.with_found(
         with_columns(table, status=status_of(is_answered)),
-        reading,
         caller=first_filled(column(table, "sent_caller"), caller),
         callee=callee,
         leg_id=leg_id("destination"),

@@ -10,16 +10,11 @@ from xml.etree import ElementTree
 import pyarrow as pa
 
 from reconciler.errors import UnreadableFileError
-from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.fields import column, table_of
 from reconciler.ingest.read.json_records import as_text, decoded, is_document, objects_in
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import with_found
-from reconciler.ingest.read.presets.dialled import number_called
+from reconciler.ingest.read.presets.calls import PresetFile
 from reconciler.ingest.read.presets.freeswitch_legs import Leg, Record, records_of
-from reconciler.ingest.read.presets.legs import is_split
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Reading
+from reconciler.ingest.read.presets.legs import number_called
 
 _BARE_NAN = re.compile(r'(?<=":)\s*-?(nan|inf)(?=\s*[,}])')
 _TEMPLATE_VARIABLES = {
@@ -47,14 +42,14 @@ class _Document(NamedTuple):
     applications: tuple[dict[str, Any], ...] = ()
 
 
-def read_json_legs(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+def read_json_legs(file: PresetFile) -> Iterator[pa.Table]:
     found: Iterable[tuple[int, str, object]]
-    if is_document(_BARE_NAN.sub("null", source.opening()), _is_leg):
-        found = objects_in(_BARE_NAN.sub("null", source.whole_text()), _is_leg)
+    if is_document(_BARE_NAN.sub("null", file.source.opening()), _is_leg):
+        found = objects_in(_BARE_NAN.sub("null", file.source.whole_text()), _is_leg)
     else:
-        pairs = (pair for lines in source.lines() for pair in lines.pairs())
+        pairs = (pair for lines in file.source.lines() for pair in lines.pairs())
         found = ((line, raw, decoded(_BARE_NAN.sub("null", raw))) for line, raw in pairs)
-    return _tables((_json_leg(*entry) for entry in found), reading, known)
+    return _tables((_json_leg(*entry) for entry in found), file)
 
 
 def _is_leg(document: dict[str, Any]) -> bool:
@@ -77,8 +72,8 @@ def _json_leg(line: int, raw: str, document: object) -> _Document:
     )
 
 
-def read_xml_legs(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    return _tables(_xml_legs(source.whole_text()), reading, known)
+def read_xml_legs(file: PresetFile) -> Iterator[pa.Table]:
+    return _tables(_xml_legs(file.source.whole_text()), file)
 
 
 def _xml_legs(document: str) -> Iterator[_Document]:
@@ -102,17 +97,17 @@ def _xml_legs(document: str) -> Iterator[_Document]:
         )
 
 
-def _tables(documents: Iterator[_Document], reading: Reading, known: Known) -> Iterator[pa.Table]:
+def _tables(documents: Iterator[_Document], file: PresetFile) -> Iterator[pa.Table]:
     while batch := list(islice(documents, 500)):
-        yield _table([record for document in batch for record in _records(document, reading, known)], reading, known)
+        yield _table([record for document in batch for record in _records(document, file)], file)
 
 
-def _table(records: list[Record], reading: Reading, known: Known) -> pa.Table:
+def _table(records: list[Record], file: PresetFile) -> pa.Table:
     table = table_of(records)
-    return with_found(table, reading, callee=number_called(column(table, "callee"), column(table, "sent"), known))
+    return file.with_found(table, callee=number_called(column(table, "callee"), column(table, "sent"), file.known))
 
 
-def _records(document: _Document, reading: Reading, known: Known) -> list[Record]:
+def _records(document: _Document, file: PresetFile) -> list[Record]:
     origin: Record = {"line": document.line, "raw_text": document.text}
     if not document.variables:
         return [origin | {"damage": "it is not a whole FreeSWITCH record with `variables`"}]
@@ -129,7 +124,7 @@ def _records(document: _Document, reading: Reading, known: Known) -> list[Record
     # keeps the variables of a B leg.
     began_as_b_leg = bool(value("originating_leg_uuid", "originator"))
     is_b_leg = began_as_b_leg and (len(document.profiles) < 2 or "originator" in latest)
-    if (reading.legs == "a" and is_b_leg) or (reading.legs == "b" and not began_as_b_leg):
+    if (file.reading.legs == "a" and is_b_leg) or (file.reading.legs == "b" and not began_as_b_leg):
         return []
     bridges = [plain(each.get("app_data")) for each in document.applications if each.get("app_name") == "bridge"]
     bridges = (
@@ -137,9 +132,9 @@ def _records(document: _Document, reading: Reading, known: Known) -> list[Record
     )
     first_callee = plain(oldest.get("destination_number")) or value("destination_number")
     leg = Leg(value, bridges, plain(oldest.get("caller_id_number")), first_callee)
-    origin |= {name: " ".join(value(str(p)) for p in places).strip() for name, places in reading.places().items()}
-    records = _as_rows(records_of(leg, known, is_split(reading)), origin)
-    if is_b_leg and not reading.legs:
+    origin |= {name: " ".join(value(str(p)) for p in places).strip() for name, places in file.reading.places().items()}
+    records = _as_rows(records_of(leg, file.known, file.is_split), origin)
+    if is_b_leg and not file.reading.legs:
         return [
             records[0]
             | {"problem": "it is a B leg, which its A leg may repeat; set `legs` on the feed to a, b or both"}
@@ -151,7 +146,7 @@ def _as_rows(records: list[Record], shared: Record) -> list[Record]:
     return [record | shared | {"is_further_leg": at > 0} for at, record in enumerate(records)]
 
 
-def template_records(table: pa.Table, reading: Reading, known: Known) -> pa.Table:
+def template_records(table: pa.Table, file: PresetFile) -> pa.Table:
     """The `asterisk` template has a few of a leg's variables, in Asterisk's columns."""
     records: list[Record] = []
     for row in table.to_pylist():
@@ -168,6 +163,6 @@ def template_records(table: pa.Table, reading: Reading, known: Known) -> pa.Tabl
         bridges = [value("last_arg")] if "sofia/" in value("last_arg") else []
         profile = "".join(value("bridge_channel").split("/")[1:2])
         leg = Leg(value, bridges, value("caller_id_number"), value("destination_number"), profile)
-        shared = {name: row[name] for name in ("line", "raw_text", *reading.places()) if name != "status"}
-        records += _as_rows(records_of(leg, known, is_split(reading)), shared)
-    return _table(records, reading, known)
+        shared = {name: row[name] for name in ("line", "raw_text", *file.reading.places()) if name != "status"}
+        records += _as_rows(records_of(leg, file.known, file.is_split), shared)
+    return _table(records, file)

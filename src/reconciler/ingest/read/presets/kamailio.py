@@ -10,15 +10,11 @@ import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.cells import cells_of
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import NO_TEXT, column, in_line_order, judged, simplified, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.layout import Wanted, likely_delimiter
-from reconciler.ingest.read.presets.calls import matches, status_of, wanted_for
+from reconciler.ingest.read.layout import likely_delimiter
+from reconciler.ingest.read.presets.calls import PresetFile, matches, status_of
 from reconciler.ingest.read.presets.legs import Legs, Side
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Place, Reading
+from reconciler.settings.reading import Place
 
 MAX_OPEN_CALLS = 200_000
 
@@ -35,12 +31,12 @@ _OTHER_METHODS = "^(ACK|CANCEL|UPDATE|PRACK|INFO|REFER|MESSAGE|OPTIONS|REGISTER|
 _PARTY = re.compile(r"\+?\d{3,15}|<?(sips?|tel):.+")
 
 
-def _wanted(opening: str, reading: Reading) -> Wanted:
-    texts = opening.splitlines()[:200]
-    delimiter = reading.delimiter or likely_delimiter(texts[:20])
+def _rows(file: PresetFile) -> Iterator[pa.Table]:
+    texts = file.source.opening().splitlines()[:200]
+    delimiter = file.reading.delimiter or likely_delimiter(texts[:20])
     rows = [cells_of(line, delimiter) for line in texts]
     if any({"method", "callid"} <= set(map(simplified, cells)) for cells in rows[:20]):
-        return wanted_for(reading, _NAMED, _NAMED_EXTRAS, is_ragged=False)
+        return file.tables(_NAMED, _NAMED_EXTRAS)
     events = [cells for cells in rows if {"INVITE", "BYE"} & set(cells[:2])]
     if len(rows) > 5 and not events:
         raise UnreadableFileError("it has no INVITE or BYE rows. Read a table of whole calls as `format: csv`.")
@@ -50,9 +46,9 @@ def _wanted(opening: str, reading: Reading) -> Wanted:
     is_in_cdr_mode = all(cells[shift] == "INVITE" for cells in events)
     timings = _timings(invites, 7 + shift, is_in_cdr_mode)
     extras: dict[str, Place] = {"duration_seconds": timings["duration"] + 1} if "duration" in timings else {}
-    if invites and "callee" not in reading.columns:
+    if invites and "callee" not in file.reading.columns:
         extras |= _parties(invites, 7 + shift, set(timings.values()))
-    return wanted_for(reading, needed, extras, is_ragged=True)
+    return file.tables(needed, extras, is_ragged=True)
 
 
 def _timings(invites: list[list[str]], first_extra: int, has_no_byes: bool) -> dict[str, int]:
@@ -102,22 +98,25 @@ def _parties(invites: list[list[str]], first_extra: int, taken: set[int]) -> dic
     )
 
 
-def read_acc(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    legs = Legs(reading, known)
+def read_acc(file: PresetFile) -> Iterator[pa.Table]:
+    legs = Legs(file)
     waiting: pa.Table | None = None
-    for table in read_delimited(source, reading, controls, _wanted(source.opening(), reading)):
-        if "callee" not in {*table.column_names, *reading.columns} and "INVITE" in column(table, "method").to_pylist():
+    for table in _rows(file):
+        if (
+            "callee" not in {*table.column_names, *file.reading.columns}
+            and "INVITE" in column(table, "method").to_pylist()
+        ):
             raise UnreadableFileError(
                 "no column holds the called number. Add it to the switch's extra fields, and map it to `callee`."
             )
         table = _events(table)
         calls, waiting = _paired(in_line_order([table] if waiting is None else [waiting, table]))
         if waiting.num_rows > MAX_OPEN_CALLS:
-            yield _finished(waiting.slice(0, MAX_OPEN_CALLS // 2), reading, legs)
+            yield _finished(waiting.slice(0, MAX_OPEN_CALLS // 2), file, legs)
             waiting = waiting.slice(MAX_OPEN_CALLS // 2)
-        yield _finished(calls, reading, legs)
+        yield _finished(calls, file, legs)
     if waiting is not None:
-        yield _finished(waiting, reading, legs)
+        yield _finished(waiting, file, legs)
 
 
 def _events(table: pa.Table) -> pa.Table:
@@ -160,8 +159,8 @@ def _paired(events: pa.Table) -> tuple[pa.Table, pa.Table]:
     return in_line_order([whole.filter(pc.is_valid(bye)), lone_byes, others]), answers.filter(pc.is_null(bye))
 
 
-def _finished(calls: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
-    if reading.kind == "call_log":
+def _finished(calls: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
+    if file.reading.kind == "call_log":
         coming = Side(column(calls, "source"), {"direction": text("inbound")})
         return legs.records(calls, coming, Side(column(calls, "destination"), {}))
     # A vendor's record has no end, so its duration is worked out here, and half a call is of no use.

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.fields import column, in_line_order, with_columns
+from reconciler.ingest.read.fields import column, first_filled, in_line_order, with_columns
 from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import matches, only_if, with_found
-from reconciler.settings.reading import Reading
+from reconciler.ingest.read.presets.calls import PresetFile, matches, only_if
 
 FULL_NUMBER = r"^\W{0,3}\d([\WE]{0,2}\d){6,}\W?$"  # however a spreadsheet has written it
 
@@ -34,16 +33,29 @@ def called_in(callee: pa.ChunkedArray) -> dict[str, pa.ChunkedArray]:
     return {"callee": only_if(is_full, callee), "direction": only_if(is_full, "inbound")}
 
 
-def is_split(reading: Reading) -> bool:
-    """A vendor's switch has its own idea of trunks and directions, and a feed's own `vendor` has the last word."""
-    return reading.kind == "call_log" and "vendor" not in reading.columns
+def number_called(dialled: pa.ChunkedArray, sent: pa.ChunkedArray, known: Known) -> pa.ChunkedArray:
+    """The vendor sees what was sent. Where that has a technical prefix that the feed does not strip, nothing shows
+    where the prefix ends, and the number as dialled will do."""
+    bare = pc.replace_substring_regex(sent, r"^\d+[#*](\+?\d{7})", r"\1")
+    ends = [pc.utf8_slice_codeunits(number, -10) for number in (dialled, bare)]
+    is_prefixed = pc.and_(pc.equal(*ends), pc.greater(pc.binary_length(bare), pc.binary_length(dialled)))
+    is_prefixed = pc.and_(is_prefixed, matches(bare, r"^[1-9]\d{12}"))
+    found = first_filled(bare, dialled)
+    if pc.any(is_prefixed).as_py():
+        # A first 8 or 9 that was not sent on only asked for an outside line.
+        pairs = zip(dialled.to_pylist(), bare.to_pylist(), strict=True)
+        whole = [own[1:] if own.startswith(("8", "9")) and not out.endswith(own) else own for own, out in pairs]
+        found = pc.if_else(is_prefixed, pa.array(whole, pa.string()), found)
+    if known.strip_prefixes:
+        return pc.if_else(matches(sent, f"^({'|'.join(map(re.escape, known.strip_prefixes))})."), sent, found)
+    return found
 
 
 class Legs:
-    def __init__(self, reading: Reading, known: Known, trunk_names: str | None = None) -> None:
+    def __init__(self, file: PresetFile, trunk_names: str | None = None) -> None:
         """`trunk_names` is a pattern, for a switch that names all its trunks alike."""
-        self._reading, self._known = reading, known
-        self._trunk_names = trunk_names if known.has_unnamed_trunks else None
+        self._file, self._known = file, file.known
+        self._trunk_names = trunk_names if file.known.has_unnamed_trunks else None
         self._seen: set[str] = set()  # the names that have acted as trunks in this file
 
     def _is_a_vendors(self, trunk: str) -> bool:
@@ -51,11 +63,11 @@ class Legs:
 
     def records(self, rows: pa.Table, source: Side, destination: Side) -> pa.Table:
         """A row with no vendor's trunk stays one record, under the name of its destination."""
-        rows = with_found(rows, self._reading, vendor=destination.trunk)
-        if not is_split(self._reading):
+        rows = self._file.with_found(rows, vendor=destination.trunk)
+        if not self._file.is_split:
             return rows
-        incoming = with_found(rows, self._reading, vendor=source.trunk, **source.fields)
-        outgoing = with_found(rows, self._reading, **destination.fields)
+        incoming = self._file.with_found(rows, vendor=source.trunk, **source.fields)
+        outgoing = self._file.with_found(rows, **destination.fields)
         comes_in, goes_out = (_among(side.trunk, self._is_a_vendors) for side in (source, destination))
         if destination.acts_as_trunk is not None:
             # A call that is passed on under its own number is a customer's, so only one of its ends is a vendor.
@@ -74,7 +86,7 @@ class Legs:
                 # A desk phone that shows the company's number looks like a trunk, until its call leaves on one.
                 comes_in = pc.or_(comes_in, pc.and_not(source.acts_as_trunk, leaves))
             direction = only_if(goes_out, column(outgoing, "direction"))  # a guessed trunk may be a customer's
-            outgoing, goes_out = with_found(outgoing, self._reading, direction=direction), pc.or_(goes_out, is_guessed)
+            outgoing, goes_out = self._file.with_found(outgoing, direction=direction), pc.or_(goes_out, is_guessed)
         is_sound = pc.equal(column(rows, "damage"), "")
         comes_in, goes_out = pc.and_(comes_in, is_sound), pc.and_(goes_out, is_sound)
         whole = rows.filter(pc.invert(pc.or_(comes_in, goes_out)))

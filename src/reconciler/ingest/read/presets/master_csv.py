@@ -1,23 +1,19 @@
 """The logs that Asterisk and FreeSWITCH both name Master.csv."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.cells import cells_of
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, judged, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.layout import Wanted, likely_delimiter
+from reconciler.ingest.read.layout import likely_delimiter
 from reconciler.ingest.read.presets.asterisk import asterisk_records
-from reconciler.ingest.read.presets.calls import matches, only_if, status_of, wanted_for, with_found
+from reconciler.ingest.read.presets.calls import PresetFile, matches, only_if, status_of
 from reconciler.ingest.read.presets.freeswitch import template_records
 from reconciler.ingest.read.presets.legs import Legs
-from reconciler.ingest.read.source import Source
 from reconciler.settings.reading import Place, Reading
 
 # Three layouts share the name Master.csv. The position of the first time tells them apart.
@@ -38,7 +34,7 @@ _MASTER_LAYOUTS = {
 }
 # The table that Asterisk keeps in a database, and FreePBX's export of it.
 _NAMED = {"duration_seconds": "billsec", "status": "disposition", "caller": "src", "callee": "dst"}
-_NAMED_EXTRAS: dict[str, Place | list[Place]] = {
+_NAMED_EXTRAS = {
     **{"answered_at": "answer", "ended_at": "end", "account": "accountcode", "unique_id": "uniqueid"},
     **{"source": "channel", "destination": "dstchannel", "app": "lastapp", "app_data": "lastdata", "did": "did"},
 }
@@ -69,39 +65,40 @@ def named_start(opening: str) -> str | None:
     return None
 
 
-def _wanted(opening: str, reading: Reading) -> Wanted:
+def _columns(opening: str, reading: Reading) -> tuple[Mapping[str, Place], Mapping[str, Place], bool]:
+    """The needed ones, the optional ones, and whether they go by position."""
     if start := named_start(opening):
-        return wanted_for(reading, {"initiated_at": start} | _NAMED, _NAMED_EXTRAS, is_ragged=False)
+        return {"initiated_at": start} | _NAMED, _NAMED_EXTRAS, False
     position = first_time_position(opening)
     if position is None and len(opening.splitlines()) > 5 and not reading.columns:
         raise UnreadableFileError(
             f"its rows are in none of the usual {reading.format} layouts. Read it as `format: csv`, with `columns`."
         )
     needed, optional = _MASTER_LAYOUTS[position or (5 if reading.format == "freeswitch_csv" else 10)]
-    return wanted_for(reading, dict(zip(_MASTER_FIELDS, needed, strict=True)), optional, is_ragged=True)
+    return dict(zip(_MASTER_FIELDS, needed, strict=True)), optional, True
 
 
-def _with_ids(table: pa.Table, reading: Reading) -> pa.Table:
+def _with_ids(table: pa.Table, file: PresetFile) -> pa.Table:
     """Column 17 is the user's own field where unique ids are not logged."""
     ids = column(table, "unique_id")
-    if not reading.columns.keys() & {"call_id", "record_id"}:
+    if not file.reading.columns.keys() & {"call_id", "record_id"}:
         # A spreadsheet takes an id for a number. Only one in a long while has a fraction of 0 to lose.
         is_whole = matches(ids, r"^1\d{9}$")
         is_rounded = pc.and_(is_whole, 2 * pc.sum(is_whole, min_count=0).as_py() > max(len(ids), 2))
         is_mangled = pc.or_(is_rounded, matches(ids, r"^1([.,]\d+)?[eE]\+0?9$|^1\d{0,2}([.,]\d{3}){3,}"))
         table = judged(table, "problem", is_mangled, _MANGLED)
-    return with_found(table, reading, record_id=only_if(matches(ids, _UNIQUE_ID), pc.replace_substring(ids, ",", ".")))
+    return file.with_found(table, record_id=only_if(matches(ids, _UNIQUE_ID), pc.replace_substring(ids, ",", ".")))
 
 
-def read_master_csv(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    wanted, legs = _wanted(source.opening(), reading), Legs(reading, known)
-    for table in read_delimited(source, reading, controls, wanted):
-        table = _with_ids(table, reading)
-        if "source" not in wanted.optional:
+def read_master_csv(file: PresetFile) -> Iterator[pa.Table]:
+    (needed, optional, is_ragged), legs = _columns(file.source.opening(), file.reading), Legs(file)
+    for table in file.tables(needed, optional, is_ragged):
+        table = _with_ids(table, file)
+        if "source" not in optional:
             # The stock templates name no channel, and their hang-up cause says nothing of an answer.
             is_answered = matches(column(table, "answered_at"), "[1-9]")
             yield with_columns(table, status=status_of(is_answered, column(table, "status")))
         elif pc.any(pc.starts_with(column(table, "source"), "sofia/")).as_py():
-            yield template_records(table, reading, known)
+            yield template_records(table, file)
         elif table.num_rows:
-            yield asterisk_records(table, reading, known, legs)
+            yield asterisk_records(table, file, legs)

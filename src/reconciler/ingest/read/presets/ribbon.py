@@ -5,14 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import NO_TEXT, column, judged, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import captured, matches, only_if, status_of, wanted_for, with_found
+from reconciler.ingest.read.presets.calls import PresetFile, captured, matches, only_if, status_of
 from reconciler.ingest.read.presets.legs import Legs, Side
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Reading
 
 _SHARED = {"date": 6, "time": 7, "type": 1, "record_id": 3, "zone": 5}
 _STOP = {
@@ -32,14 +27,13 @@ _CALL_ID = "^SIP,(?P<x>[^,]*)"
 _NOT_CALLS = "^(START|INTERMEDIATE|REBOOT|SW_CHANGE|Sonus Networks.*|Ribbon Communications.*)$"
 
 
-def read_act(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    wanted = wanted_for(reading, _SHARED, _BY_TYPE, is_ragged=True)
-    legs = Legs(reading, known)
-    for table in read_delimited(source, reading, controls, wanted):
-        yield _calls(table.filter(pc.invert(matches(column(table, "type"), _NOT_CALLS))), reading, legs)
+def read_act(file: PresetFile) -> Iterator[pa.Table]:
+    legs = Legs(file)
+    for table in file.tables(_SHARED, _BY_TYPE, is_ragged=True):
+        yield _calls(table.filter(pc.invert(matches(column(table, "type"), _NOT_CALLS))), file, legs)
 
 
-def _calls(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
+def _calls(table: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
     is_stop = pc.equal(column(table, "type"), text("STOP"))
     table = judged(
         table, "damage", pc.invert(matches(column(table, "type"), "^(STOP|ATTEMPT)$")), "the record type is unknown"
@@ -49,7 +43,9 @@ def _calls(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
         return pc.if_else(is_stop, column(table, f"stop_{name}"), column(table, f"attempt_{name}"))
 
     # The zone's label may not follow daylight saving, so a time zone on the feed overrules it.
-    offset = captured(column(table, "zone"), r"^GMT(?P<x>[+-]\d\d:\d\d)") if reading.timezone == "UTC" else text("")
+    offset = (
+        captured(column(table, "zone"), r"^GMT(?P<x>[+-]\d\d:\d\d)") if file.reading.timezone == "UTC" else text("")
+    )
     date = pc.replace_substring_regex(column(table, "date"), r"^(\d\d)/(\d\d)/(\d{4})$", r"\3-\1-\2")
     start = pc.binary_join_element_wise(date, column(table, "time"), text(" "))
     answer = _later(start, column(table, "stop_to_answer"))
@@ -59,11 +55,11 @@ def _calls(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
         "initiated_at": pc.binary_join_element_wise(start, offset, text("")),
         "answered_at": only_if(is_stop, pc.binary_join_element_wise(answer, offset, text(""))),
         "duration_seconds": pc.replace_substring_regex(pc.utf8_lpad(talk, 3, "0"), r"(\d\d)$", r".\1"),
-        "call_id": captured(by_type("egress" if reading.kind == "call_log" else "ingress"), _CALL_ID),
+        "call_id": captured(by_type("egress" if file.reading.kind == "call_log" else "ingress"), _CALL_ID),
         "caller": by_type("caller"),
         "callee": by_type("callee"),
     }
-    rows = with_found(with_columns(table, status=status_of(is_stop)), reading, **found)
+    rows = file.with_found(with_columns(table, status=status_of(is_stop)), **found)
     coming = {"call_id": captured(by_type("ingress"), _CALL_ID), "direction": text("inbound")}
     going = {"direction": text("outbound")}
     return legs.records(rows, Side(by_type("source"), coming), Side(by_type("destination"), going))

@@ -11,10 +11,7 @@ from asn1crypto import parser
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.read.controls import Controls
 from reconciler.ingest.read.fields import table_of
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import ANSWERED
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Reading
+from reconciler.ingest.read.presets.calls import ANSWERED, PresetFile
 
 MAX_DEPTH = 20
 
@@ -100,9 +97,9 @@ class _Element:
         return f"+{digits}" if len(digits) > 6 and digits[0] != "0" else digits
 
 
-def read_batch(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+def read_batch(file: PresetFile) -> Iterator[pa.Table]:
     try:
-        rows = _rows(source.whole_bytes(), controls)
+        rows = _rows(file.source.whole_bytes(), file.controls)
         while batch := list(islice(rows, 10_000)):
             yield table_of(batch)
     except ValueError as error:

@@ -5,24 +5,11 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, first_filled, in_line_order, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import (
-    captured,
-    cells,
-    matches,
-    only_if,
-    status_of,
-    total_seconds,
-    wanted_for,
-    with_found,
-)
-from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, if_full, is_split
+from reconciler.ingest.read.presets.calls import PresetFile, captured, cells, matches, only_if, status_of, total_seconds
+from reconciler.ingest.read.presets.legs import FULL_NUMBER, Legs, Side, if_full
 from reconciler.ingest.read.rows_above import RowsAbove
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Place, Reading
+from reconciler.settings.reading import Place
 
 # Each field's name, and its position in a log with no header.
 _NEEDED = {"initiated_at": ("time-start", 4), "duration_seconds": ("duration", 3), "callee": ("dial-no", 12)}
@@ -43,18 +30,17 @@ _REPORT: dict[str, Place] = {"initiated_at": "Call Time", "callee": "Destination
 _REPORT_OPTIONAL = {"caller": "Caller ID", "ringing": "Ringing", "outcome": "Status"}
 
 
-def read_cdr(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+def read_cdr(file: PresetFile) -> Iterator[pa.Table]:
     needed, optional = (
-        {name: position if reading.format == "3cx_log" else header for name, (header, position) in fields.items()}
+        {name: position if file.reading.format == "3cx_log" else header for name, (header, position) in fields.items()}
         for fields in (_NEEDED, _OPTIONAL)
     )
-    legs = Legs(reading, known, _TRUNK)
-    wanted = wanted_for(reading, needed, optional, is_ragged=reading.format == "3cx_log")
-    for table in read_delimited(source, reading, controls, wanted):
-        yield _records(table, reading, legs)
+    legs = Legs(file, _TRUNK)
+    for table in file.tables(needed, optional, is_ragged=file.reading.format == "3cx_log"):
+        yield _records(table, file, legs)
 
 
-def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
+def _records(table: pa.Table, file: PresetFile, legs: Legs) -> pa.Table:
     def end(name: str, number: str) -> pa.ChunkedArray:
         """Extensions can have five digits too."""
         dn = pc.replace_substring_regex(column(table, name), r"^(\d\d)\W?(\d{3})(\.0)?$", r"\1\2")  # as saved again
@@ -76,7 +62,7 @@ def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
     is_passed_out = pc.and_(pc.and_(matches(final, _TRUNK), is_another), pc.not_equal(final_number, to_number))
     is_replaced = pc.and_not(is_passed_out, is_dialled_out)
     callee = pc.if_else(is_dialled_out, first_filled(if_full(to_number), dialled), dialled)
-    rows = with_found(table, reading, callee=pc.if_else(is_replaced, final_number, callee))
+    rows = file.with_found(table, callee=pc.if_else(is_replaced, final_number, callee))
     # dial-no is our own number only where the trunk gave it. Otherwise it is a queue, or the number forwarded to.
     our_number = only_if(pc.invert(pc.and_(is_dialled_out, pc.equal(dialled, to_number))), if_full(dialled))
     records = legs.records(
@@ -84,17 +70,17 @@ def _records(table: pa.Table, reading: Reading, legs: Legs) -> pa.Table:
         Side(source, {"callee": our_number, "direction": text("inbound")}),
         Side(pc.if_else(is_replaced, final, first), {"direction": text("outbound")}),
     )
-    if not is_split(reading):
+    if not file.is_split:
         return records
-    further = with_found(table, reading, callee=final_number, vendor=final, direction=text("outbound"))
+    further = file.with_found(table, callee=final_number, vendor=final, direction=text("outbound"))
     further = with_columns(further, is_further_leg=is_passed_out).filter(pc.and_(is_passed_out, is_dialled_out))
     return in_line_order([records, further])
 
 
-def read_report(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
+def read_report(file: PresetFile) -> Iterator[pa.Table]:
     """Only a call's first leg has a time. The report names no trunk, and no number of ours that was called."""
     above, is_answered = RowsAbove(), False
-    for table in read_delimited(source, reading, controls, wanted_for(reading, _REPORT, _REPORT_OPTIONAL, False)):
+    for table in file.tables(_REPORT, _REPORT_OPTIONAL):
         seconds = []
         for time, talk, ringing in cells(table, "initiated_at", "talk", "ringing"):
             is_answered = is_answered and not time
@@ -102,10 +88,10 @@ def read_report(source: Source, reading: Reading, controls: Controls, known: Kno
             is_answered |= seconds[-1] != "0"
         caller, callee = (_number(column(table, name)) for name in ("caller", "callee"))
         is_inbound = pc.and_not(matches(caller, FULL_NUMBER), matches(callee, FULL_NUMBER))
-        table = with_found(table, reading, duration_seconds=pa.array(seconds, pa.string()))
+        table = file.with_found(table, duration_seconds=pa.array(seconds, pa.string()))
         has_talk = matches(column(table, "duration_seconds"), "[1-9]")
         table = with_columns(
-            with_found(table, reading, direction=only_if(is_inbound, "inbound")),
+            file.with_found(table, direction=only_if(is_inbound, "inbound")),
             status=status_of(pc.or_(has_talk, matches(column(table, "outcome"), "(?i)^answered$"))),
             caller=caller,
             callee=only_if(pc.invert(is_inbound), callee),

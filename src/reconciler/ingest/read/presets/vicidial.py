@@ -5,13 +5,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reconciler.ingest.read.controls import Controls
-from reconciler.ingest.read.delimited import read_delimited
 from reconciler.ingest.read.fields import column, text, with_columns
-from reconciler.ingest.read.known import Known
-from reconciler.ingest.read.presets.calls import cells, matches, only_if, status_of, wanted_for, with_found
-from reconciler.ingest.read.source import Source
-from reconciler.settings.reading import Reading
+from reconciler.ingest.read.presets.calls import PresetFile, cells, matches, only_if, status_of
 
 _NEEDED = {"initiated_at": "call_date", "callee": "phone_number_dialed", "duration_seconds": "length_in_sec"}
 _OPTIONAL = {"status": "status", "user": "user", "code": "phone_code", "alt_dial": "alt_dial", "did": "did_pattern"}
@@ -21,8 +16,8 @@ _UNANSWERED_WITH_NO_AGENT = "(?i)^(B|DC|N)$"
 _KEEPS_ITS_ZERO = "39"  # Italy
 
 
-def read_export(source: Source, reading: Reading, controls: Controls, known: Known) -> Iterator[pa.Table]:
-    for table in read_delimited(source, reading, controls, wanted_for(reading, _NEEDED, _OPTIONAL, False)):
+def read_export(file: PresetFile) -> Iterator[pa.Table]:
+    for table in file.tables(_NEEDED, _OPTIONAL):
         status, seconds = column(table, "status"), column(table, "duration_seconds")
         has_no_length = matches(seconds, "^0*$")
         has_no_agent = pc.and_(matches(column(table, "user"), "^(VDAD)?$"), has_no_length)
@@ -33,14 +28,13 @@ def read_export(source: Source, reading: Reading, controls: Controls, known: Kno
         # An inbound row has its seconds in the queue under alt_dial, and the caller under phone_number_dialed.
         is_inbound = matches(column(table, "alt_dial"), r"^\d+([.,]\d+)?$")
         party = pa.array([_with_code(*row) for row in cells(table, "code", "callee")], pa.string())
-        yield with_found(
+        yield file.with_found(
             # A call that was dropped before it reached an agent was answered, but nothing timed it.
             with_columns(
                 table,
                 status=status_of(pc.invert(is_unanswered), outcome),
                 duration_seconds=only_if(pc.invert(has_no_length), seconds),
             ),
-            reading,
             caller=only_if(is_inbound, column(table, "callee")),
             callee=pc.if_else(is_inbound, column(table, "did"), party),
             direction=only_if(is_inbound, "inbound"),

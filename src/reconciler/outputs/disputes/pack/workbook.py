@@ -13,7 +13,7 @@ from reconciler.outputs.disputes.pack.columns import Column
 from reconciler.outputs.disputes.pack.contents import Contents
 from reconciler.outputs.disputes.pack.letter import day, period, reminders
 from reconciler.outputs.marts import Row
-from reconciler.outputs.tables import plain
+from reconciler.outputs.tables import write_cell
 from reconciler.text import exact
 
 Sheet = Any
@@ -187,16 +187,7 @@ class Book:
 
     def _put(self, sheet: Sheet, row: int, cells: Sequence[tuple[object, str]]) -> None:
         for column, (value, name) in enumerate(cells):
-            style = self.styles[name]
-            if value is None:
-                sheet.write_blank(row, column, None, style)
-            elif isinstance(value, str):
-                # XlsxWriter would pass text between <r> and </r> on as XML.
-                sheet.write_string(row, column, plain(f"{value} " if value.endswith("</r>") else value), style)
-            elif isinstance(value, datetime):
-                sheet.write_datetime(row, column, value, style)
-            else:
-                sheet.write_number(row, column, value, style)
+            write_cell(sheet, row, column, value, self.styles[name])
 
 
 def _height(*texts: tuple[str, int]) -> int:
