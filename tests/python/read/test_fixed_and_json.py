@@ -21,6 +21,12 @@ def test_fixed_width_counts_characters_and_checks_a_bare_count(read, keys):
     )
 
 
+@pytest.mark.parametrize("keys", [{"record_prefix": "D"}, {}])
+def test_a_count_above_fixed_width_records_is_checked(read, keys):
+    found = read("Records: 3\n" + fixed(6, 90), **FIXED, **keys)
+    assert (found["line"], found.incomplete) == ([3, 4], "line 1 states 3 records, but the file holds 2")
+
+
 def test_a_cut_line_or_a_stray_one_is_rejected(read):
     found = read(fixed(6) + "stray\n" + fixed(60)[:-2], **FIXED, record_prefix="D")
     assert found.reasons == {3: "the line does not start with 'D'", 5: "the line stops short of its 33 characters"}

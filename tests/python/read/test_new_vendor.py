@@ -6,6 +6,7 @@ from decimal import ROUND_UP, Decimal
 
 import pytest
 import yaml
+from loading_dock import cdrs
 
 from reconciler.cli import main
 from reconciler.settings.file import read_settings
@@ -38,6 +39,16 @@ def folder(dock):
 
 def inspect(dock, *options):
     return main(["inspect", str(dock.workspace.inbox / "Elbe Tel"), *options])
+
+
+def test_inspect_names_the_file_whose_rows_it_shows(tmp_path, capsys):
+    (tmp_path / "cdr_1.csv").write_text(cdrs([1]))
+    (tmp_path / "cdr_2.csv").write_text(cdrs([2, 3]))
+    main(["inspect", str(tmp_path)])
+    heading, _, _, row, *_ = capsys.readouterr().out.splitlines()
+    assert heading.startswith("# cdr_2.csv seems to hold a vendor's CDRs")
+    assert heading.endswith("1 other file.")
+    assert " r2 " in row
 
 
 def test_a_folder_is_written_into_the_settings_and_loads(folder):

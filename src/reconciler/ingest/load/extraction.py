@@ -15,9 +15,9 @@ from reconciler.apart import StoppedError, run_apart
 from reconciler.checksums import checksum_of, confirmed
 from reconciler.errors import UnreadableFileError
 from reconciler.ingest.load.beginnings import Start
-from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.placing import known_to
 from reconciler.ingest.load.raw_writer import PastLimitError, RawFile, RawWriter, Tally
+from reconciler.ingest.read.engine import engine
 from reconciler.ingest.read.fields import VERDICTS
 from reconciler.ingest.read.files import FileReader
 from reconciler.ingest.read.known import Known
@@ -200,6 +200,6 @@ def extract_apart(
 ) -> list[Load]:
     """For a worker in another process, which shares only the workspace's files."""
     keep_private()
-    with engine(workspace) as database:
+    with engine(workspace.scratch) as database:
         extractor = Extractor(database, workspace, settings, feed, lambda files, records: None)
         return extractor.extract_here(originals) if is_second_try else extractor.extract(originals)

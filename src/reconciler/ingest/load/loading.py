@@ -17,10 +17,10 @@ import duckdb
 
 from reconciler.folding import unfold
 from reconciler.ingest.load.beginnings import archived_start
-from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.extraction import Extractor, Load, Original, Outcome, extract_apart
 from reconciler.ingest.load.raw_writer import Tally
 from reconciler.ingest.load.readings import fingerprints
+from reconciler.ingest.read.engine import engine
 from reconciler.ledger import now
 from reconciler.ledger.batches import pinned_batches, record_step, update_batch
 from reconciler.ledger.files import note_checksums
@@ -155,7 +155,7 @@ def load_batches(
         unfold(workspace, batch["original"])
     # The largest go first, so that no worker is left with one at the end.
     groups = sorted(_groups(ledger, batches), key=lambda group: -sum(batch["size_bytes"] for batch in group))
-    with engine(workspace) as database:
+    with engine(workspace.scratch) as database:
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_WORKERS))
         try:
             feed_of = {start(group): group[0]["feed"] for group in groups}

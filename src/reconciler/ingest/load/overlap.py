@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.ingest.load.engine import engine
 from reconciler.ingest.load.placing import MAIN_TIME
 from reconciler.ingest.load.replacing import PRICED, Replaced, replaced_rows
+from reconciler.ingest.read.engine import engine
 from reconciler.ledger.batches import IN_A_DATABASE
 from reconciler.records import ORIGIN, RAW_COLUMNS
 from reconciler.sql import no_rows, read_parquet
@@ -106,7 +106,7 @@ def overlap(workspace: Workspace, ledger: sqlite3.Connection, old: sqlite3.Row, 
         order by batch_id desc limit 1""",
         dict(new),
     ).fetchone()
-    with engine(workspace) as database:
+    with engine(workspace.scratch) as database:
         for side, batch in (("old", old), ("new", new), ("previous", previous or old)):
             for name, dataset in (("rows", kind), ("rejected", "rejected")):
                 listed = ledger.execute(

@@ -1,5 +1,6 @@
 """Reads a file, or its start, into typed rows in memory, as a run would read it."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import duckdb
 import pyarrow as pa
 
+from reconciler.ingest.read.engine import engine
 from reconciler.ingest.read.fields import text_schema, with_batch_id
 from reconciler.ingest.read.files import FileReader
 from reconciler.ingest.read.known import Known
@@ -36,8 +38,8 @@ def preview(
         texts = pa.concat_tables([texts, table])
         if texts.num_rows > limit:
             break
-    database = database or duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
-    typed = typed_rows(database, reading, with_batch_id(texts.slice(0, limit), 0))
+    with nullcontext(database) if database else engine(threads=1) as connection:
+        typed = typed_rows(connection, reading, with_batch_id(texts.slice(0, limit), 0))
     rows = [row for row in good_columns(typed).to_pylist() if not row["reason"]]
     rejected = rejected_rows(typed, reading.kind).to_pylist()
     return Preview(rows, rejected, reader.incomplete_reason, reader.sequence_number, reader.page.next_link)

@@ -8,9 +8,9 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
-import duckdb
 import pyarrow as pa
 
+from reconciler.ingest.read.engine import engine
 from reconciler.ingest.read.number_sql import decimal_sql, milliseconds_sql
 from reconciler.ingest.read.prefixes import prefixes_in
 from reconciler.ingest.read.time_sql import time_steps
@@ -183,7 +183,7 @@ def read_values(columns: list[Column]) -> None:
     query = "select *, false as decimal_comma from texts, (values (true), (false)) as orders (day_first)"
     for step in time_steps("text", None, is_filled=True):
         query = f"select *, {', '.join(f'{value} as {name}' for name, value in step.items())} from ({query})"
-    with duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False}) as database:
+    with engine(threads=1) as database:
         database.register("texts", pa.table({"text": pa.array(texts, pa.string())}))
         rows = database.sql(f"""
             select

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from reconciler.ingest.read.conventions import DECIMAL_COMMA
 from reconciler.ingest.read.fields import AMOUNTS, CALL_PRICES, RATES, TIMES, simplified
 from reconciler.ingest.read.words import direction_of
 from reconciler.ingest.recognise.columns import YES, Column, typical
@@ -221,7 +222,7 @@ class Draft:
                     f"Is {column} in whole units of its currency? If not, set `money_scale`, such as 100 for cents or "
                     "10000 where 999 means 0.0999."
                 )
-            shows_comma = any(re.search(r"^\D*(0,\d|\d+,(\d\d?|\d{4,})\D*$)", text) for text in column.filled)
+            shows_comma = any(re.search(DECIMAL_COMMA.yes, text) for text in column.filled)
             if shows_comma and not any("." in text for text in column.filled):
                 self.keys["decimal_mark"] = "comma"
 

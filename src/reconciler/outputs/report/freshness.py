@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from reconciler.build.freshness import refuse_if_behind
 from reconciler.checksums import sha256_of
 from reconciler.errors import ReconcilerError, UsageError
-from reconciler.ingest.collect.places import inbox_of
+from reconciler.ingest.collect.sources import Inbox
 from reconciler.ledger import read_ledger
 from reconciler.outputs.cents import SentPack
 from reconciler.outputs.report.wording import moment, money, tidied
@@ -87,7 +87,7 @@ def _files_collected(ledger: sqlite3.Connection, since: str) -> int:
 
 def _files_waiting(workspace: Workspace, settings: Settings, ledger: sqlite3.Connection) -> int:
     """A file that was only touched or copied is not new, and nor is one that the last run had to leave."""
-    inbox, patterns = inbox_of(workspace, settings)
+    inbox, patterns = Inbox(workspace.inbox), [feed.files for feed in settings.feeds.values() if not feed.url]
     query = """select seen.file, stamp, sha256 from local_seen_files as seen join batches using (batch_id)
         where seen.location = ''"""
     seen = ledger.execute(query).fetchall()
@@ -101,7 +101,7 @@ def _files_waiting(workspace: Workspace, settings: Settings, ledger: sqlite3.Con
             return False
 
     return sum(
-        any(matches(file, pattern) for pattern in patterns.values()) and not is_as_seen(file)
+        any(matches(file, pattern) for pattern in patterns) and not is_as_seen(file)
         for file, entry in inbox.listing().files.items()
         if entry.stamp not in stamps and file not in left
     )

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from reconciler.errors import ReconcilerError
+from reconciler.ingest.read.engine import engine
 from reconciler.sql import read_parquet
 
 MEMORY = "256MiB"
@@ -92,18 +92,8 @@ def _widened(rows: pa.RecordBatch, schema: pa.Schema) -> pa.RecordBatch:
 
 @contextmanager
 def spool_in(folder: Path, names: list[str]) -> Iterator[Spool]:
-    folder.mkdir(parents=True)
-    config: dict[str, str | bool | int | float | list[str]] = {
-        "autoinstall_known_extensions": False,
-        "memory_limit": MEMORY,
-        "threads": 1,  # each would need a share of the memory
-        "temp_directory": str(folder / "spill"),
-    }
     try:
-        with duckdb.connect(config=config) as database:
-            database.execute("set enable_progress_bar = false")
+        with engine(folder, memory_limit=MEMORY, threads=1) as database:  # each thread would need its share of memory
             yield Spool(folder, names, database)
-    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        raise ReconcilerError(f"Fetching stopped. Check free disk and memory, then run again. {error}") from error
     finally:
         shutil.rmtree(folder)
