@@ -1,15 +1,14 @@
 """The simulated operator and its four vendors, before any call is made."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
-from itertools import groupby
 from random import Random
 
 from reconciler.demo import layouts, places
-from reconciler.demo.calendar import FIXED, INVOICE_DELAY, Calendar
+from reconciler.demo.calendar import FIXED, Calendar
 from reconciler.demo.layouts import Layout
-from reconciler.demo.parties import Account, Invoice, Switch, Vendor
+from reconciler.demo.parties import Account, Switch, Vendor
 from reconciler.demo.pricing import Deck, Rate
 from reconciler.demo.world import World
 
@@ -37,11 +36,12 @@ def found(random: Random, calendar: Calendar = FIXED) -> World:
         for name, switch, area, count in ACCOUNTS
     }
     vendors = {vendor.name: vendor for vendor in _vendors()}
+    world = World(random, calendar, switches, accounts, vendors)
     for vendor in vendors.values():
+        world.add_monthly_invoices(vendor)
         vendor.decks.append(_deck(random, calendar.first_deck_day, by_jurisdiction=vendor.name == "kestrel"))
     vendors["heron"].decks.append(_raised(vendors["heron"].decks[0], calendar.month_start, Decimal("1.2")))
-    invoices = [invoice for vendor in vendors.values() for invoice in _invoices(vendor, calendar)]
-    return World(random, calendar, switches, accounts, vendors, invoices)
+    return world
 
 
 def _switches() -> list[Switch]:
@@ -124,12 +124,3 @@ def _raised(deck: Deck, effective_from: date, factor: Decimal) -> Deck:
         for prefix, rate in deck.rates.items()
     }
     return Deck(effective_from, rates)
-
-
-def _invoices(vendor: Vendor, calendar: Calendar) -> list[Invoice]:
-    invoices = []
-    for _, cycle in groupby(calendar.days, key=lambda day: (day - timedelta(days=vendor.cycle_start_day - 1)).month):
-        days = list(cycle)
-        invoice_id = f"{vendor.name.upper()}-{days[0]:%Y-%m}"
-        invoices.append(Invoice(vendor, invoice_id, days[0], days[-1], issued_on=days[-1] + INVOICE_DELAY))
-    return invoices

@@ -43,9 +43,8 @@ def render(world: World) -> dict[str, bytes]:
         cdrs = _cdrs(vendor, world.records)
         decks = {str(deck.effective_from): _deck(deck) for deck in vendor.decks}
         invoices = {invoice.invoice_id: _invoice(invoice) for invoice in world.invoices if invoice.vendor is vendor}
-        deck_layout = Layout(feed=vendor.deck_feed)
         delivery.add(f"{name}_cdrs", f"{name}/cdr_", vendor.layout, cdrs, kind="vendor_cdr", vendor=name)
-        delivery.add(f"{name}_rates", f"{name}/rates_", deck_layout, decks, kind="rate_deck", vendor=name)
+        delivery.add(f"{name}_rates", f"{name}/rates_", Layout(), decks, kind="rate_deck", vendor=name)
         delivery.add(f"{name}_invoices", f"{name}/invoice_", Layout(), invoices, kind="invoice", vendor=name)
     inventory = {"": [_held_number(held) for held in world.inventory]}
     delivery.add("inventory", "inventory/numbers", Layout(), inventory, kind="inventory")
@@ -61,17 +60,15 @@ def render(world: World) -> dict[str, bytes]:
 
 
 def _terms(vendor: Vendor) -> dict[str, object]:
-    """A term that `vendor.terms` sets to None is one that nobody stated."""
-    terms = {
+    return {
         "currency": vendor.currency,
         "timezone": vendor.timezone,
-        "cycle_start_day": vendor.cycle_start_day,
+        "cycle_start_day": 1,
         "increments": "{}/{}".format(*vendor.increments),
         "decimals": vendor.decimals,
         "rounding": vendor.rounding,
         "dispute_days": DISPUTE_DAYS,
     } | vendor.terms
-    return {key: value for key, value in terms.items() if value is not None}
 
 
 def _call_logs(switch: Switch, calls: list[Call]) -> dict[str, list[Row]]:
@@ -123,15 +120,12 @@ def _deck(deck: Deck) -> list[Row]:
         prices = {"rate": rate.rate}
         if by_jurisdiction:
             prices = {f"{kind}_rate": rate.per_minute(kind) for kind in ("interstate", "intrastate", "indeterminate")}
-        first, following = rate.increments or (None, None)
         rows.append(
             {
                 "prefix": prefix,
                 "destination": rate.destination,
                 **prices,
                 "connect_fee": rate.connect_fee,
-                "first_increment": first,
-                "next_increment": following,
                 "effective_from": deck.effective_from,
                 **rate.extra,
             }

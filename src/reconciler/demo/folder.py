@@ -21,7 +21,7 @@ def save(folder: Path, files: dict[str, bytes]) -> None:
     earlier = manifest.read_text("utf-8", "replace").splitlines() if manifest.is_file() else []
     if stranger := _first_stranger(workspace, set(earlier)):
         raise UsageError(
-            f"{folder} holds {stranger}, which is not as a demo left it, so nothing was changed. "
+            f"{folder} contains {stranger}, which is not an unchanged file of a demo, so nothing was changed. "
             "Name a new folder: reconciler demo DIR"
         )
     listing = [_entry(name, content) for name, content in files.items()]

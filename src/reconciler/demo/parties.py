@@ -1,4 +1,4 @@
-"""The operator's accounts and switches, its vendors, and the papers that pass between them."""
+"""The operator's accounts and switches, its vendors, and their calls, CDRs and invoices."""
 
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -39,10 +39,8 @@ class Vendor:
     rounding: str
     currency: str = "USD"
     timezone: str = "UTC"
-    cycle_start_day: int = 1
     terms: dict[str, object] = field(default_factory=dict)
     decks: list[Deck] = field(default_factory=list)
-    deck_feed: dict[str, object] = field(default_factory=dict)
     # The operator is told none of what follows.
     clock_error_s: int = 0
     lists_unanswered: bool = False
@@ -90,7 +88,7 @@ class Call:
 
 @dataclass(eq=False)
 class Record:
-    """A call as its vendor tells it."""
+    """A CDR: the call as its vendor states it."""
 
     vendor: Vendor
     call: Call

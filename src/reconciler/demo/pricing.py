@@ -19,7 +19,6 @@ class Rate:
     intrastate_rate: Decimal | None = None
     indeterminate_rate: Decimal | None = None
     connect_fee: Decimal | None = None
-    increments: Increments | None = None
     extra: dict[str, str] = field(default_factory=dict)  # further columns, under their field names
 
     def per_minute(self, jurisdiction: str) -> Decimal:

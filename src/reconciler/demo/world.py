@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import groupby
 from random import Random
 from typing import Any
 
 from reconciler.demo import places, pricing
 from reconciler.demo.answer_key import AnswerKey
-from reconciler.demo.calendar import Calendar
+from reconciler.demo.calendar import INVOICE_DELAY, Calendar
 from reconciler.demo.parties import Account, Call, HeldNumber, Invoice, InvoiceLine, Record, Switch, Vendor
 
 
@@ -24,7 +25,7 @@ class World:
     switches: dict[str, Switch]
     accounts: dict[str, Account]
     vendors: dict[str, Vendor]
-    invoices: list[Invoice]
+    invoices: list[Invoice] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
     inventory: list[HeldNumber] = field(default_factory=list)
@@ -99,9 +100,7 @@ class World:
         stamp = call.connected_at + timedelta(seconds=vendor.clock_error_s)
         rated_number = call.lrn or call.callee
         rate = vendor.deck_at(stamp).rate_for(rated_number)
-        seconds = pricing.billable_seconds(
-            call.talk_s if talk_s is None else talk_s, increments or rate.increments or vendor.increments
-        )
+        seconds = pricing.billable_seconds(call.talk_s if talk_s is None else talk_s, increments or vendor.increments)
         charge = pricing.charge(
             seconds,
             rate.per_minute(places.jurisdiction(call.caller, rated_number)) if per_minute is None else per_minute,
@@ -124,6 +123,17 @@ class World:
         """Sends a record of a real call, and enters its excess over the honest charge in the answer key."""
         self.key.overcharge(case, record, error_type, record.charge - self.quote(record.call).charge, claim_status)
         return self.send(record)
+
+    def add_invoice(self, vendor: Vendor, days: list[date], label: str = "%Y-%m", is_totalled: bool = False) -> Invoice:
+        """An empty invoice for these days. `label` writes the first day into its id."""
+        invoice_id = f"{vendor.name.upper()}-{days[0]:{label}}"
+        invoice = Invoice(vendor, invoice_id, days[0], days[-1], days[-1] + INVOICE_DELAY, is_totalled=is_totalled)
+        self.invoices.append(invoice)
+        return invoice
+
+    def add_monthly_invoices(self, vendor: Vendor) -> None:
+        for _, days in groupby(self.calendar.days, key=lambda day: day.month):
+            self.add_invoice(vendor, list(days))
 
     def invoice(self, vendor: Vendor, day: date) -> Invoice:
         [found] = [i for i in self.invoices if i.vendor is vendor and i.period_start <= day <= i.period_end]

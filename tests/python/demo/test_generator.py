@@ -84,6 +84,6 @@ def test_a_folder_with_any_file_of_the_users_is_refused_untouched(tmp_path, has_
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text("mine")
     before = contents(tmp_path)
-    with pytest.raises(UsageError, match=f"holds {name if has_demo else name.split('/')[0]},"):
+    with pytest.raises(UsageError, match=f"contains {name if has_demo else name.split('/')[0]},"):
         folder.save(tmp_path, FILES | {"inbox/new.csv": b""})
     assert contents(tmp_path) == before

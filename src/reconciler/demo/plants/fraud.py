@@ -4,9 +4,8 @@ from datetime import datetime
 from decimal import Decimal
 
 from reconciler.demo import places
-from reconciler.demo.calendar import INVOICE_DELAY
 from reconciler.demo.layouts import Layout
-from reconciler.demo.parties import Account, Call, Invoice, Vendor
+from reconciler.demo.parties import Account, Call, Vendor
 from reconciler.demo.pricing import Deck, Rate
 from reconciler.demo.world import World, utc
 
@@ -62,9 +61,7 @@ def _vendor(world: World) -> Vendor:
     deck.add(Rate("61", "Australia", Decimal("0.02")))
     deck.add(Rate("336", "France mobile", Decimal("0.06")))
     vendor = world.vendors["tern"] = Vendor("tern", Layout(), (6, 6), 6, "up", decks=[deck])
-    for month in dict.fromkeys(day.month for day in world.calendar.days):
-        days = [day for day in world.calendar.days if day.month == month]
-        world.invoices.append(Invoice(vendor, f"TERN-{days[0]:%Y-%m}", days[0], days[-1], days[-1] + INVOICE_DELAY))
+    world.add_monthly_invoices(vendor)
     return vendor
 
 
@@ -98,7 +95,7 @@ def _wangiri(scene: Scene) -> None:
 
 
 def _traffic_pumping(scene: Scene) -> None:
-    """Two dear rural numbers are kept on the line all day. A conference puts as many minutes on one number."""
+    """Two expensive rural numbers are called all day. A conference puts as many minutes on one number."""
     random = scene.world.random
     charges = [
         scene.call("kiosk", utc(scene.days[8], 8 + n / 2), places.us_number(RURAL_AREA, 100 + n % 2), 3300 + 10 * n)

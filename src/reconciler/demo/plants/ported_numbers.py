@@ -1,4 +1,4 @@
-"""Ported numbers rated on a dearer routing number where the contract says dialled, beside some rated as dialled."""
+"""Ported numbers rated on a higher routing number where the contract says dialled, beside some rated as dialled."""
 
 from reconciler.demo import places
 from reconciler.demo.world import World

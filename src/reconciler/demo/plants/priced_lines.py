@@ -12,9 +12,8 @@ from datetime import date
 from decimal import Decimal
 
 from reconciler.demo import places
-from reconciler.demo.calendar import INVOICE_DELAY
 from reconciler.demo.layouts import Layout, Row
-from reconciler.demo.parties import Invoice, InvoiceLine, Vendor
+from reconciler.demo.parties import InvoiceLine, Vendor
 from reconciler.demo.pricing import Deck, Rate
 from reconciler.demo.world import World, utc
 
@@ -26,8 +25,7 @@ LEVY, SALES_TAX = Decimal("0.2"), Decimal("0.05")
 
 def plant(world: World) -> None:
     wren, days = _vendor(world), world.calendar.days[1:7]
-    invoice = Invoice(wren, f"WREN-{days[0]:%Y-%m}", days[0], days[-1], days[-1] + INVOICE_DELAY, is_totalled=True)
-    world.invoices.append(invoice)
+    invoice = world.add_invoice(wren, days, is_totalled=True)
 
     minutes = {destination: _call(world, wren, destination, days) for destination in RATES}
     charged = RATES | {"France mobile": Decimal("0.25")}

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 from decimal import Decimal
 
+from reconciler.demo.layouts import as_printed_in_us
 from reconciler.demo.parties import HeldNumber, Invoice, InvoiceLine, Vendor
 from reconciler.demo.world import World
 
@@ -110,7 +111,7 @@ def _hold(
 def _bill(world: World, vendor: Vendor, number: str, description: str = "Number rental") -> Invoice:
     """The second month's rent, with the number as the vendor prints it."""
     invoice = world.invoice(vendor, world.calendar.month_start)
-    printed = f"({number[1:4]}) {number[4:7]}-{number[7:]}"
+    printed = as_printed_in_us(number)
     invoice.lines.append(
         InvoiceLine("rental", description, RENT, printed, {"period_end": str(world.calendar.end_of_month(0))})
     )

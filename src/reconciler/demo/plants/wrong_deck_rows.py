@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from reconciler.demo.pricing import Rate
 from reconciler.demo.world import World
 
-CHEAP, DEAR = Decimal("0.004"), Decimal("0.095")
+LOW, HIGH = Decimal("0.004"), Decimal("0.095")
 
 
 def plant(world: World) -> None:
@@ -21,7 +21,7 @@ def plant(world: World) -> None:
 def _destination(world: World) -> None:
     osprey = world.vendors["osprey"]
     [deck] = osprey.decks
-    deck.add(Rate("44131", "United Kingdom Edinburgh", CHEAP))
+    deck.add(Rate("44131", "United Kingdom Edinburgh", LOW))
     for n in range(6):
         call = world.place_call(osprey, callee=str(441314960000 + n), talk_s=world.random.randint(60, 900))
         world.overbill("rated as the whole country", "wrong_rate", world.quote(call, per_minute=deck.rates["44"].rate))
@@ -31,8 +31,8 @@ def _destination(world: World) -> None:
 def _origin(world: World) -> None:
     osprey = world.vendors["osprey"]
     [deck] = osprey.decks
-    deck.add(Rate("44141", "United Kingdom Glasgow", DEAR))
-    deck.add(Rate("44141 from 1", "United Kingdom Glasgow", CHEAP, extra={"prefix": "44141", "origin_prefix": "1"}))
+    deck.add(Rate("44141", "United Kingdom Glasgow", HIGH))
+    deck.add(Rate("44141 from 1", "United Kingdom Glasgow", LOW, extra={"prefix": "44141", "origin_prefix": "1"}))
     for n in range(9):
         caller = None if n < 6 else "anonymous"
         talk_s = world.random.randint(60, 900)
@@ -40,7 +40,7 @@ def _origin(world: World) -> None:
         if caller:
             world.key.look_alike("surcharged for a withheld caller", [record])
         else:
-            excess = record.charge - world.quote(record.call, per_minute=CHEAP).charge
+            excess = record.charge - world.quote(record.call, per_minute=LOW).charge
             world.key.overcharge("exempt caller surcharged", record, "wrong_surcharge", excess)
 
 
@@ -48,9 +48,9 @@ def _time_band(world: World) -> None:
     osprey = world.vendors["osprey"]
     [deck] = osprey.decks
     osprey.terms["time_bands"] = {"peak": "Mon-Fri 08:00-18:00", "off-peak": "other"}
-    deck.add(Rate("44151", "United Kingdom Liverpool", DEAR, extra={"time_band": "peak"}))
+    deck.add(Rate("44151", "United Kingdom Liverpool", HIGH, extra={"time_band": "peak"}))
     off_peak = {"prefix": "44151", "time_band": "off-peak"}
-    deck.add(Rate("44151 off-peak", "United Kingdom Liverpool", CHEAP, extra=off_peak))
+    deck.add(Rate("44151 off-peak", "United Kingdom Liverpool", LOW, extra=off_peak))
     weekday = next(day for day in world.calendar.clear_days if day.weekday() < 5)
     peak_ends = datetime.combine(weekday, time(18), ZoneInfo(osprey.timezone)).astimezone(UTC)
     for n in range(9):
@@ -59,5 +59,5 @@ def _time_band(world: World) -> None:
         if at < peak_ends:
             world.key.look_alike("peak rate in peak hours", [record])
         else:
-            excess = record.charge - world.quote(record.call, per_minute=CHEAP).charge
+            excess = record.charge - world.quote(record.call, per_minute=LOW).charge
             world.key.overcharge("peak rate in the evening", record, "wrong_rate", excess)

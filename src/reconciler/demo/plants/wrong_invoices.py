@@ -12,7 +12,6 @@ from datetime import date
 from decimal import Decimal
 
 from reconciler.demo import places
-from reconciler.demo.calendar import INVOICE_DELAY
 from reconciler.demo.layouts import Layout
 from reconciler.demo.parties import Invoice, InvoiceLine, Vendor
 from reconciler.demo.pricing import Deck, Rate
@@ -75,8 +74,7 @@ def _vendor(world: World) -> Vendor:
 
 def _invoice(world: World, vendor: Vendor, days: list[date], short_calls: int) -> tuple[Invoice, Decimal]:
     """An empty invoice, and the honest charges of its twenty calls."""
-    invoice = Invoice(vendor, f"QUAIL-{days[0]}", days[0], days[-1], days[-1] + INVOICE_DELAY, is_totalled=True)
-    world.invoices.append(invoice)
+    invoice = world.add_invoice(vendor, days, "%Y-%m-%d", is_totalled=True)
     usage = Decimal(0)
     for n in range(20):
         call = world.place_call(

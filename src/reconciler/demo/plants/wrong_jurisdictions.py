@@ -1,4 +1,4 @@
-"""Calls between states billed at the dearer intrastate rate, beside calls between area codes of one state."""
+"""Calls between states billed at the higher intrastate rate, beside calls between area codes of one state."""
 
 from reconciler.demo.world import World
 

@@ -11,8 +11,8 @@ def plant(world: World) -> None:
     for _ in range(24):
         callee = world.spare_number("United Kingdom mobile")
         call = world.place_call(osprey, callee=callee, talk_s=world.random.randint(60, 900))
-        dearer = deck.rate_for(callee).rate * Decimal("1.37")
-        world.overbill("rate in no deck", "wrong_rate", world.quote(call, per_minute=dearer))
+        higher = deck.rate_for(callee).rate * Decimal("1.37")
+        world.overbill("rate in no deck", "wrong_rate", world.quote(call, per_minute=higher))
 
     for _ in range(5):
         call = world.place_call(osprey, callee=world.spare_number("Germany"), talk_s=world.random.randint(60, 900))
