@@ -83,3 +83,19 @@
         >= least({{ long_weekend }}, {{ ends_at }} - {{ begins_at }})
     )
 {%- endmacro %}
+
+
+{#
+    Rows of `claim_key` and each doubt that applies. `claims` has a list called `doubts`. Each entry is the type of
+    doubt, the money that it could explain or null for all of it, and the fact, which is null where it does not apply.
+#}
+{% macro listed_doubts(claims) -%}
+    select claim_key, unnest(
+        list_filter(
+            doubts::struct(doubt_type varchar, doubted_amount decimal(38, 8), seen varchar)[],
+            lambda doubt: doubt.seen is not null
+        ),
+        recursive := true
+    )
+    from {{ claims }}
+{%- endmacro %}

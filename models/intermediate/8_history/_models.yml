@@ -1,9 +1,4 @@
 models:
-  - name: int_cycle_figures
-    description: One row per vendor, cycle, currency and figure that a close freezes, from all that is loaded now.
-    data_tests:
-      - grain: {arguments: {columns: [vendor, billing_cycle, currency, figure]}}
-
   - name: int_cycle_cost_rows
     description: One row per vendor, day and discount or shortfall, in the shape of the cost marts.
     data_tests:
@@ -33,6 +28,3 @@ models:
       charge for it. The amount is null where its deck has no rate.
     data_tests:
       - grain: {arguments: {columns: [call_number, deck_vendor]}}
-
-  - name: int_accruals
-    description: One row per vendor and billing cycle, with what its calls cost that no invoice has billed yet.

@@ -19,29 +19,25 @@ reviews as (
     select
         'rate_changes' as topic,
         decks.vendor,
-        decks.deck_file
-        || ' changes rates from '
-        || {{ to_wall_time('decks.first_change_at', 'vendors.timezone') }}::date
-        || ': ' || concat_ws(
-            ', ',
-            {{ counted('nullif(increases, 0)', 'increase') }}, {{ counted('nullif(decreases, 0)', 'decrease') }},
-            {{ counted('nullif(new_rates, 0)', 'new code') }}, {{ counted('nullif(removed_rates, 0)', 'removed code') }}
-        ) || '.'
-        || coalesce(
-            ' The notice period is broken by ' || {{ counted('nullif(short_notices, 0)', 'increase') }} || '.', ''
-        )
-        || coalesce(
-            ' On our recent traffic, a month will cost '
-            || format('{:,.2f}', abs(costs.amount))
-            || ' '
-            || vendors.currency
-            || if(costs.amount < 0, ' less.', ' more.'),
-            ''
+        concat_ws(
+            ' ',
+            decks.deck_file || ' changes rates from '
+            || {{ to_wall_time('decks.first_change_at', 'vendors.timezone') }}::date || ': ' || concat_ws(
+                ', ',
+                {{ counted('nullif(increases, 0)', 'increase') }}, {{ counted('nullif(decreases, 0)', 'decrease') }},
+                {{ counted('nullif(new_rates, 0)', 'new code') }},
+                {{ counted('nullif(removed_rates, 0)', 'removed code') }}
+            ) || '.',
+            {{ counted('nullif(short_notices, 0)', 'increase') }} || ' came with less notice than the contract requires.',
+            format(
+                'With our recent calls, a month will cost {:,.2f} {} {}.',
+                abs(costs.amount), vendors.currency, if(costs.amount < 0, 'less', 'more')
+            )
         ) as problem,
         costs.amount,
         vendors.currency,
         'See fct_rate_changes.'
-        || if(short_notices > 0, ' The old prices apply until the notice has run, so tell the vendor.', '') as advice
+        || if(short_notices > 0, ' The old prices apply until the notice period ends, so tell the vendor.', '') as advice
     from decks
     inner join {{ ref('stg_billing_calendars') }} as vendors on decks.vendor = vendors.vendor
     left join last_calls on decks.vendor = last_calls.vendor
@@ -53,130 +49,107 @@ reviews as (
         and decks.last_change_at >= coalesce(last_calls.day - 31, decks.last_change_at)
 ),
 
-unchecked_notice as (
+terms as (
     select
-        'notice_days' as topic,
         vendor,
-        'notice_days is stated, but ' || coalesce(
-            'the notice was not checked for '
-            || {{ counted('nullif(sum(increases_without_notice_date), 0)', 'increase') }}
-            || ' with no date of notice, such as those in ' || max(deck_file),
-            'notice was not checked, since no deck has a date of notice'
-        ) || '.' as problem,
-        'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table '
-        || 'or part of the file name.'
-            as advice
-    from decks -- noqa: AL04
-    semi join {{ ref('stg_terms') }} as terms on decks.vendor = terms.vendor and terms.notice_days > 0
-    where
-        increases_without_notice_date > 0 or vendor not in (
-            select vendor from decks -- noqa: AL04
-            where has_notice_dates
-        )
+        bool_or(notice_days > 0) as needs_notice,
+        flatten(list(stated_bands)) as stated_bands,
+        list_distinct(list(holiday_band)) as holiday_bands
+    from {{ ref('stg_terms') }}
     group by vendor
 ),
 
-unclear_updates as (
+-- One example of each problem in a vendor's decks.
+vendors as (
     select
-        'deck_update' as topic,
-        vendor,
-        'a newer deck leaves out or withdraws '
-        || {{ counted('max(maybe_dropped_prefixes)', 'rate') }}
-        || ', such as that for '
-        || min(maybe_dropped_prefix)
-        || '. Is it a whole new deck or an amendment? It is read as an amendment.' as problem,
-        'Set deck_update to replace or amend on the deck''s feed.' as advice
-    from decks
-    where maybe_dropped_prefixes > 0
-    group by vendor
+        terms.*,
+        bool_or(has_notice_dates) as has_notice_dates,
+        nullif(sum(increases_without_notice_date), 0) as undated_increases,
+        max(deck_file) filter (where increases_without_notice_date > 0) as undated_file,
+        nullif(max(maybe_dropped_prefixes), 0) as dropped_prefixes,
+        min(maybe_dropped_prefix) as dropped_prefix,
+        min(undated_prefix || ' in ' || deck_file) as unordered_rate,
+        flatten(list(time_bands)) as deck_bands,
+        arg_max(
+            unlisted_destination.name || ', on '
+            || {{ deck_place('deck_file', 'unlisted_destination.sheet', 'unlisted_destination.line') }}
+            || '. The rates of ' || {{ counted('unlisted_destinations', 'destination') }},
+            deck_file
+        ) as unlisted_destinations,
+        arg_max(
+            unlisted_origin.name || ', on '
+            || {{ deck_place('deck_file', 'unlisted_origin.sheet', 'unlisted_origin.line') }},
+            deck_file
+        ) as unlisted_origin
+    from terms
+    left join decks on terms.vendor = decks.vendor
+    group by all
 ),
 
-unclear_order as (
-    select
-        'deck_order' as topic,
-        vendor,
-        'the decks do not show when each of them applies. For example, the rate for ' || min(undated_prefix) || ' in '
-        || arg_min(deck_file, (undated_prefix, deck_file))
-        || ' may have been replaced. Which deck is newer?' as problem,
-        'Set columns.effective_from or columns.notified_on on the deck''s feed, or withdraw a deck that does not apply.'
-            as advice
-    from decks
-    where undated_prefix is not null
-    group by vendor
-),
-
-unstated_bands as (
-    select
-        'time_bands' as topic,
-        bands.vendor,
-        'nobody stated the hours of the deck''s time band ' || min(bands.time_band)
-        || ', so the highest rate applies at any hour.' as problem,
-        'State time_bands in reconciler.yml.' as advice
-    from (select vendor, unnest(time_bands) as time_band from decks) as bands
-    anti join {{ ref('stg_terms') }} as terms
-        on bands.vendor = terms.vendor and list_contains(terms.stated_bands, bands.time_band)
-    group by bands.vendor
-),
-
-unused_holidays as (
-    select distinct
-        'holidays' as topic,
-        terms.vendor,
-        'no deck has a rate for the holidays'' time band, ' || terms.holiday_band || '.' as problem,
-        'Correct holidays.band in reconciler.yml.' as advice
-    from {{ ref('stg_terms') }} as terms
-    anti join decks on terms.vendor = decks.vendor and list_contains(decks.time_bands, terms.holiday_band)
-    where terms.holiday_band is not null
-),
-
-unlisted_destinations as (
-    select
-        2 as urgency,
-        'destination_codes' as topic,
-        vendor,
-        'no code list has the destination ' || unlisted_destination.name || ', on '
-        || {{ deck_place('deck_file', 'unlisted_destination.sheet', 'unlisted_destination.line') }} || '. The rates of '
-        || {{ counted('unlisted_destinations', 'destination') }} || ' in this deck price no calls.' as problem,
-        'Add the vendor''s code list to its feed of kind destination_codes.' as advice
-    from decks
-    where unlisted_destinations > 0
-    qualify row_number() over (partition by vendor order by deck_file desc) = 1
-),
-
-unlisted_origins as (
-    select
-        'origin_codes' as topic,
-        vendor,
-        'no code list has the origin ' || unlisted_origin.name || ', on '
-        || {{ deck_place('deck_file', 'unlisted_origin.sheet', 'unlisted_origin.line') }}
-        || ', so that rate is taken to be for all other callers.' as problem,
-        'If that is wrong, list the origin''s prefixes in a feed of kind destination_codes.' as advice
-    from decks
-    where unlisted_origin is not null
-    qualify row_number() over (partition by vendor order by deck_file desc) = 1
-),
-
+-- Each is a topic, the problem, which is null where there is none, and the advice.
 notices as (
+    select
+        vendor,
+        unnest([ -- noqa: AL03
+            (
+                'notice_days',
+                case
+                    when needs_notice is not true then null
+                    when undated_increases > 0
+                        then {{ counted('undated_increases', 'increase') }} || ', such as those in ' || undated_file
+                    when not has_notice_dates then 'its decks'
+                end || ' came with no date of notice, so notice_days was not checked.',
+                'Set columns.notified_on on the deck''s feed. It can be a column, a label above the table '
+                || 'or part of the file name.'
+            ),
+            (
+                'deck_update',
+                'a newer deck leaves out or withdraws ' || {{ counted('dropped_prefixes', 'rate') }}
+                || ', such as that for ' || dropped_prefix
+                || '. Is it a whole new deck or an amendment? It is read as an amendment.',
+                'Set deck_update to replace or amend on the deck''s feed.'
+            ),
+            (
+                'deck_order',
+                'the decks do not show when each of them applies. For example, the rate for ' || unordered_rate
+                || ' may have been replaced. Which deck is newer?',
+                'Set columns.effective_from or columns.notified_on on the deck''s feed, '
+                || 'or withdraw a deck that does not apply.'
+            ),
+            (
+                'time_bands',
+                'nobody stated the hours of the deck''s time band '
+                || list_min(list_filter(deck_bands, lambda band: band not in stated_bands))
+                || ', so the highest rate applies at any hour.',
+                'State time_bands in reconciler.yml.'
+            ),
+            (
+                'holidays',
+                'no deck has a rate for the holidays'' time band, '
+                || list_min(list_filter(holiday_bands, lambda band: band not in deck_bands)) || '.',
+                'Correct holidays.band in reconciler.yml.'
+            ),
+            (
+                'destination_codes',
+                'no code list has the destination ' || unlisted_destinations || ' in this deck price no calls.',
+                'Add the vendor''s code list to its feed of kind destination_codes.'
+            ),
+            (
+                'origin_codes',
+                'no code list has the origin ' || unlisted_origin
+                || ', so that rate is taken to be for all other callers.',
+                'If that is wrong, list the origin''s prefixes in a feed of kind destination_codes.'
+            )
+        ]::struct(topic varchar, problem varchar, advice varchar)[], recursive := true)
+    from vendors
+
+    union all by name
+
     select * from reviews
-    union all by name
-    select * from unchecked_notice
-    union all by name
-    select * from unclear_updates
-    union all by name
-    select * from unclear_order
-    union all by name
-    select * from unstated_bands
-    union all by name
-    select * from unused_holidays
-    union all by name
-    select * from unlisted_destinations
-    union all by name
-    select * from unlisted_origins
 )
 
 select
-    coalesce(urgency, 3) as urgency,
-    false as needs_a_person,
+    if(topic = 'destination_codes', 2, 3) as urgency,
     topic,
     vendor as subject,
     vendor || ': ' || problem as problem,
@@ -184,3 +157,4 @@ select
     amount,
     currency
 from notices
+where problem is not null

@@ -17,7 +17,6 @@ with totals as (
         hold_reason,
         doubt_id,
         doubt_type,
-        error_id as line_error_id,
         1 as errors,
         0 as calls,
         0 as records,

@@ -10,7 +10,7 @@ causes as (
         errors.claim_status as step_kind,
         coalesce(types.name, errors.error_type)
         || if(errors.claim_status = 'claimable', '', ' (' || errors.claim_status || ')') as label,
-        -sum(errors.amount) as amount
+        -sum(errors.amount) as figure
     from {{ ref('int_error_totals') }} as errors
     left join {{ ref('error_types') }} as types on errors.error_type = types.error_type and types.error_subtype is null
     semi join invoices
@@ -21,83 +21,54 @@ causes as (
     group by all
 ),
 
-differences as (
-    select
-        detail.vendor,
-        detail.invoice_id,
-        unnest(
-            [
-                ('undercharged_calls', 'undercharge', 'Calls charged below the contract', detail.undercharged_amount),
-                ('usage_not_invoiced', 'undercharge', 'Records not invoiced', usage.uninvoiced_amount),
-                ('rounding', 'rounding', 'Rounding of the usage lines', -usage.rounding_amount),
-                ('reversals', 'other', 'Reversals of charges on other invoices', -detail.reversal_balance),
-                (
-                    'own_traffic', 'other', 'Our calls on no record and not invoiced',
-                    usage.own_traffic_amount - usage.own_calls_amount
-                )
-            ]::struct(step varchar, step_kind varchar, label varchar, amount decimal(38, 8))[]
-        ) as difference
-    from {{ ref('int_invoice_detail') }} as detail
-    left join {{ ref('int_invoice_usage') }} as usage
-        on detail.vendor = usage.vendor and detail.invoice_id = usage.invoice_id
-),
-
 -- Only what is claimable comes off the payment. The other steps are memos, which lead on to what the contract gives.
 -- That is worked out apart from them, and every build tests that they meet.
+other_steps as (
+    select
+        invoices.vendor,
+        invoices.invoice_id,
+        unnest([ -- noqa: AL03
+            ('invoiced', 'start', 'Invoiced', invoices.invoiced_amount),
+            (
+                'credited', 'credit', 'Claims that a later invoice credits',
+                invoices.expected_amount - invoices.invoiced_amount + invoices.claimable_amount
+            ),
+            ('undercharged_calls', 'undercharge', 'Calls charged below the contract', detail.undercharged_amount),
+            ('usage_not_invoiced', 'undercharge', 'CDRs not invoiced', usage.uninvoiced_amount),
+            ('rounding', 'rounding', 'Rounding of the usage lines', -usage.rounding_amount),
+            ('reversals', 'other', 'Reversals of charges on other invoices', -detail.reversal_balance),
+            (
+                'own_traffic', 'other', 'Our calls with no CDR that are not invoiced',
+                usage.own_traffic_amount - usage.own_calls_amount
+            ),
+            ('earlier_claims', 'other', 'Credits for claims on earlier invoices', credits.given_amount),
+            ('unchecked', 'unchecked', 'Not checked', invoices.unchecked_amount),
+            ('expected', 'end', 'To pay', invoices.expected_amount)
+        ]::struct(step varchar, step_kind varchar, label varchar, figure decimal(38, 8))[], recursive := true)
+    from invoices
+    left join {{ ref('int_invoice_detail') }} as detail
+        on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
+    left join {{ ref('int_invoice_usage') }} as usage
+        on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
+    left join {{ ref('int_settling_credits') }} as credits
+        on invoices.vendor = credits.vendor and invoices.invoice_id = credits.invoice_id
+),
+
 steps as (
-    select vendor, invoice_id, 'invoiced' as step, 'start' as step_kind, 'Invoiced' as label, invoiced_amount as amount
-    from invoices
-
-    union all by name
-
-    select * from causes
-    where step_kind = 'claimable'
-
-    union all by name
-
     select
-        vendor,
-        invoice_id,
-        'credited' as step,
-        'credit' as step_kind,
-        'Claims that a later invoice credits' as label,
-        expected_amount - invoiced_amount + claimable_amount as amount,
-        -amount as memo_amount
-    from invoices
-    where amount <> 0
-
-    union all by name
-
-    select * exclude (amount), amount as memo_amount from causes
-    where step_kind <> 'claimable'
-
-    union all by name
-
-    select vendor, invoice_id, difference.* exclude (amount), difference.amount as memo_amount from differences
-    where difference.amount <> 0
-
-    union all by name
-
-    select
-        vendor,
-        invoice_id,
-        'earlier_claims' as step,
-        'other' as step_kind,
-        'Credits for claims on earlier invoices' as label,
-        given_amount as memo_amount
-    from {{ ref('int_settling_credits') }}
-    where given_amount <> 0
-
-    union all by name
-
-    select vendor, invoice_id, 'unchecked' as step, 'unchecked' as step_kind, 'Not checked' as label, unchecked_amount
-    from invoices
-    where unchecked_amount > 0
-
-    union all by name
-
-    select vendor, invoice_id, 'expected' as step, 'end' as step_kind, 'To pay' as label, expected_amount as amount
-    from invoices
+        *,
+        if(step_kind in ('start', 'claimable', 'credit', 'end'), figure, 0) as amount,
+        case
+            when step_kind = 'credit' then -figure
+            when step_kind in ('start', 'claimable', 'unchecked', 'end') then 0
+            else figure
+        end as memo_amount
+    from (
+        select * from causes
+        union all
+        select * from other_steps
+    ) as figures
+    where figure <> 0 or step_kind in ('start', 'end')
 )
 
 select
@@ -108,9 +79,9 @@ select
     steps.step,
     steps.step_kind,
     steps.label,
-    coalesce(steps.amount, 0)::decimal(38, 8) as amount,
-    coalesce(steps.memo_amount, 0)::decimal(38, 8) as memo_amount,
-    coalesce(steps.unchecked_amount, 0)::decimal(38, 8) as unchecked_amount,
+    steps.amount::decimal(38, 8) as amount,
+    steps.memo_amount::decimal(38, 8) as memo_amount,
+    if(steps.step_kind = 'unchecked', steps.figure, 0)::decimal(38, 8) as unchecked_amount,
     sum(if(steps.step_kind = 'end', 0, steps.amount)) over so_far as running_amount
 from steps
 inner join invoices on steps.vendor = invoices.vendor and steps.invoice_id = invoices.invoice_id

@@ -202,17 +202,18 @@ select
         when basis = 'deck' and not is_counted and unpriced_amount > 0
             then 'Load our call log and the vendor''s deck for this period, or its CDRs.'
         when basis = 'deck' and unpriced_amount > 0
-            then 'Load the deck that prices these calls, or add the line to the vendor''s prices.'
+            then 'Load the deck that prices these calls, or add the line to the vendor''s prices in reconciler.yml.'
         when
             basis = 'inventory'
             or rental_key is not null and (basis is not null or 'numbers' in meanings or 'rent' in meanings)
             then if(
                 has_held_claim, null,
-                'List the numbers in the inventory with their monthly_rent, or add the line to the vendor''s prices.'
+                'List the numbers in the inventory with their monthly_rent, '
+                || 'or add the line to the vendor''s prices in reconciler.yml.'
             )
         when basis is null and (line_type = 'tax' or regexp_matches(lower(description), '%|usf|universal service|levy'))
             then 'State the rate and base under the vendor''s taxes.'
-        when basis is null then 'Add the line to the vendor''s prices.'
+        when basis is null then 'Add the line to the vendor''s prices in reconciler.yml.'
         when has_rival_price then 'Narrow the patterns under prices, so that only one fits the line.'
         when is_counted or per is null then null
         when per = 'number' then 'Add an inventory feed that lists this vendor''s numbers.'

@@ -50,12 +50,7 @@ carriers as (
 
 -- A line is dropped before another is raised at the same instant.
 events as (
-    select
-        signal_id,
-        callee_key,
-        call_key,
-        unnest([up_ms, down_ms]) as at_ms,
-        unnest([1, -1]) as step
+    select signal_id, callee_key, call_key, unnest([up_ms, down_ms]) as at_ms, unnest([1, -1]) as step
     from calls
     where not is_callback and talk_ms > 0
 ),
@@ -119,10 +114,13 @@ confirmed as (
         carriers.vendors,
         peaks.peak_lines,
         thresholds.threshold,
-        case incidents.signal
-            when 'concurrency' then peaks.numbers_at_once
-            when 'irsf' then incidents.level
-            when 'traffic_pumping' then incidents.level
+        if(
+            incidents.signal = 'concurrency', 'numbers at once',
+            thresholds.level_key || ' in ' || thresholds.window_hours || ' hours'
+        ) as measure,
+        case thresholds.level_key
+            when 'lines' then peaks.numbers_at_once
+            when 'minutes' then incidents.level
             else least(incidents.level, totals.called_numbers)
         end as observed
     from {{ ref('int_fraud_incidents') }} as incidents
@@ -135,16 +133,6 @@ confirmed as (
     where observed >= greatest(thresholds.threshold, incidents.baseline * thresholds.baseline_factor)
 ),
 
--- Most attacks use many lines. That is a signal of its own only where nothing else explains it.
-explained as (
-    select many_lines.signal_id
-    from confirmed as many_lines
-    inner join confirmed as other on many_lines.subject = other.subject and other.signal <> 'concurrency'
-    where
-        many_lines.signal = 'concurrency'
-        and many_lines.window_start <= other.window_end and other.window_start <= many_lines.window_end
-),
-
 named as (
     select
         confirmed.* exclude (subject),
@@ -155,13 +143,6 @@ named as (
             else 'calling_number'
         end as subject_type,
         if(signal = 'wangiri' and calling_numbers = 1, '+' || first_caller_e164, subject) as subject,
-        case signal
-            when 'irsf' then 'minutes in 6 hours'
-            when 'wangiri' then 'numbers in 24 hours'
-            when 'traffic_pumping' then 'minutes in 24 hours'
-            when 'robocall' then 'numbers in 2 hours'
-            when 'concurrency' then 'numbers at once'
-        end as measure,
         -- Robocalls and many calls at once go to innocent numbers, so the caller is what to block.
         case
             when signal in ('irsf', 'traffic_pumping') then top_numbers[1]
@@ -172,7 +153,11 @@ named as (
         {{ counted('called_numbers', 'number') }} as numbers_text,
         {{ counted('round(talk_ms / 60000)', 'minute') }} as minutes_text
     from confirmed
-    anti join explained on confirmed.signal_id = explained.signal_id
+    -- Most attacks use many lines. That is a signal of its own only where nothing else explains it.
+    anti join confirmed as other
+        on
+            confirmed.signal = 'concurrency' and other.signal <> 'concurrency' and confirmed.subject = other.subject
+            and confirmed.window_start <= other.window_end and other.window_start <= confirmed.window_end
 )
 
 select
@@ -220,7 +205,7 @@ select
     || format(' The peak was {:,} {}, ', round(observed)::bigint, measure)
     || case
         when baseline_days = 0 then 'and there is no other day to compare.'
-        when baseline = 0 then 'and there was nothing like it on ' || {{ counted('baseline_days', 'other day') }} || '.'
+        when baseline = 0 then 'against none on ' || {{ counted('baseline_days', 'other day') }} || '.'
         else format('against a usual peak of {:,}.', ceil(baseline)::bigint)
     end as explanation,
     number_to_block,

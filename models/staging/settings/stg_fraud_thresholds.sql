@@ -15,6 +15,7 @@ signals (signal, name, level_key, window_hours) as (
 select
     signals.signal,
     signals.name,
+    signals.level_key,
     signals.window_hours,
     (fraud.given -> signals.signal ->> signals.level_key)::bigint as threshold,
     (fraud.given ->> 'baseline_factor')::double as baseline_factor,

@@ -175,8 +175,8 @@ def test_a_new_deck_is_reviewed(company):
     assert company.query("select problem from fct_attention where subject = 'reviewed' and topic = 'rate_changes'") == [
         (
             "reviewed: reviewed/rate_deck_2.csv changes rates from 2026-03-11: 3 increases, 1 decrease, 1 new code, "
-            "1 removed code. The notice period is broken by 3 increases. "
-            "On our recent traffic, a month will cost 5.10 USD more.",
+            "1 removed code. 3 increases came with less notice than the contract requires. "
+            "With our recent calls, a month will cost 5.10 USD more.",
         )
     ]
 
@@ -195,7 +195,7 @@ def test_the_periods_of_a_rate_do_not_overlap(company):
     ("topic", "vendor", "words"),
     [
         ("destination_codes", "charge_bands", "Zone 9, on line 5 of charge_bands/rate_deck.csv"),
-        ("notice_days", "notice_without_dates", "notice was not checked"),
+        ("notice_days", "notice_without_dates", "notice_days was not checked"),
         ("deck_order", "decks_in_no_known_order", "Which deck is newer?"),
     ],
 )

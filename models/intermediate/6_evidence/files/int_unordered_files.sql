@@ -12,7 +12,6 @@ with disagreements as (
 
 select
     other.file,
-    standing.file as standing_file,
     other.file || ' and ' || standing.file || ' give different figures for ' || min(disagreements.about)
     || ', and their names do not show which file is newer. The lower figures count.' as problem,
     'If one file is out of date, withdraw it: reconciler withdraw DIR ' || other.batch_id || ' (or '

@@ -25,11 +25,6 @@ models:
     data_tests:
       - grain: {arguments: {columns: [line_key]}}
 
-  - name: int_invoice_terms
-    description: One row per invoice, with the tolerances and listed fees of its period.
-    data_tests:
-      - grain: {arguments: {columns: [vendor, invoice_id]}}
-
   - name: int_invoice_lines
     description: One row per charge or credit on an invoice, in the contract's currency where there is a rate.
     data_tests:
@@ -61,13 +56,13 @@ models:
       - grain: {arguments: {columns: [vendor, invoice_id]}}
 
   - name: int_invoice_detail
-    description: One row per comparable invoice, with the totals of the vendor's CDRs behind it.
+    description: One row per comparable invoice, with the columns of int_invoices and the totals of the vendor's CDRs behind it.
     data_tests:
       - grain: {arguments: {columns: [vendor, invoice_id]}}
 
   - name: int_invoice_usage
     description: >
-      One row per invoice with usage, set against its CDRs. moved_amount is what it bills of an earlier invoice's
-      records, or, if negative, what it leaves to a later one.
+      One row per invoice with usage, with the columns of int_invoice_detail, set against its CDRs. moved_amount is
+      what it bills of an earlier invoice's CDRs, or, if negative, what it leaves to a later one.
     data_tests:
       - grain: {arguments: {columns: [vendor, invoice_id]}}

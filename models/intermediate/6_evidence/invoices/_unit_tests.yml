@@ -132,6 +132,7 @@ unit_tests:
           batch_id
           1
       - {input: ref('stg_rejected_rows'), rows: []}
+      - {input: ref('stg_terms'), rows: []}
       - {input: ref('stg_feeds'), rows: []}
       - {input: ref('stg_invoice_terms'), rows: []}
       - input: ref('stg_vendors')
@@ -254,57 +255,27 @@ unit_tests:
   - name: usage_is_over_only_beyond_rounding_and_what_earlier_invoices_left
     model: int_invoice_usage
     given:
-      - input: ref('int_invoices')
-        format: csv
-        rows: |
-          vendor,invoice_id,issue_order,period_start,period_end,usage_amount,usage_lines,usage_tolerance,is_replaced,has_no_records,over_commitment,bills_shortfall
-          rounded,1,1,2026-03-01,2026-03-31,10.01,1,0.01,false,false,,false
-          a_cent_over,1,1,2026-03-01,2026-03-31,10.01,1,0.01,false,false,,false
-          shared,1,1,2026-03-01,2026-03-31,7,1,0.01,false,false,,false
-          shared,2,2,2026-03-01,2026-03-31,5,1,0.01,false,false,,false
-          late,1,1,2026-03-01,2026-03-31,8,1,0.01,false,false,,false
-          late,2,2,2026-04-01,2026-04-30,12,1,0.01,false,false,,false
-          part_late,1,1,2026-03-01,2026-03-31,5,1,0.01,false,false,,false
-          part_late,2,2,2026-04-01,2026-04-30,12,1,0.01,false,false,,false
-          records_cut,1,1,2026-03-01,2026-03-31,17,1,0.01,false,false,,false
-          topped_up,1,1,2026-03-01,2026-03-31,26,1,0.01,false,false,1,false
-          discounted,1,1,2026-03-01,2026-03-31,7,1,0.01,false,false,,false
       - input: ref('int_invoice_detail')
         format: csv
         rows: |
-          vendor,invoice_id,records_amount,unbilled_amount,discount_amount,discount_in_records
-          rounded,1,10.0001,0,0,0
-          a_cent_over,1,10,0,0,0
-          shared,1,10,0,0,0
-          shared,2,0,0,0,0
-          late,1,10,0,0,0
-          late,2,10,0,0,0
-          part_late,1,10,0,0,0
-          part_late,2,10,0,0,0
-          records_cut,1,10,5,0,0
-          topped_up,1,10,0,0,0
-          discounted,1,10,0,3,1
+          vendor,invoice_id,records_amount,unbilled_amount,discount_amount,discount_in_records,issue_order,period_start,period_end,usage_amount,usage_lines,usage_tolerance,is_replaced,has_no_records,over_commitment,bills_shortfall,count_tolerance_percent
+          rounded,1,10.0001,0,0,0,1,2026-03-01,2026-03-31,10.01,1,0.01,false,false,,false,1
+          a_cent_over,1,10,0,0,0,1,2026-03-01,2026-03-31,10.01,1,0.01,false,false,,false,1
+          shared,1,10,0,0,0,1,2026-03-01,2026-03-31,7,1,0.01,false,false,,false,1
+          shared,2,0,0,0,0,2,2026-03-01,2026-03-31,5,1,0.01,false,false,,false,1
+          late,1,10,0,0,0,1,2026-03-01,2026-03-31,8,1,0.01,false,false,,false,1
+          late,2,10,0,0,0,2,2026-04-01,2026-04-30,12,1,0.01,false,false,,false,1
+          part_late,1,10,0,0,0,1,2026-03-01,2026-03-31,5,1,0.01,false,false,,false,1
+          part_late,2,10,0,0,0,2,2026-04-01,2026-04-30,12,1,0.01,false,false,,false,1
+          records_cut,1,10,5,0,0,1,2026-03-01,2026-03-31,17,1,0.01,false,false,,false,1
+          topped_up,1,10,0,0,0,1,2026-03-01,2026-03-31,26,1,0.01,false,false,1,false,1
+          discounted,1,10,0,3,1,1,2026-03-01,2026-03-31,7,1,0.01,false,false,,false,1
       - input: ref('int_usage_periods')
         format: csv
         rows: |
           vendor,invoice_id,period_start,period_end,issue_order
           shared,1,2026-03-01,2026-03-31,1
           shared,2,2026-03-01,2026-03-31,2
-      - input: ref('int_invoice_terms')
-        format: csv
-        rows: |
-          vendor,invoice_id,count_tolerance_percent
-          rounded,1,1
-          a_cent_over,1,1
-          shared,1,1
-          shared,2,1
-          late,1,1
-          late,2,1
-          part_late,1,1
-          part_late,2,1
-          records_cut,1,1
-          topped_up,1,1
-          discounted,1,1
     expect:
       format: csv
       rows: |

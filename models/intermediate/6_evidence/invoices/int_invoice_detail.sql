@@ -23,7 +23,7 @@ summed as (
         sum(days.reversal_balance) as reversal_balance,
         sum(days.uncharged_records)::bigint as uncharged_records,
         sum(days.repriced_amount) as repriced_amount,
-        sum(days.implied_amount) as implied_amount,
+        sum(days.implied_amount) as extra_amount,
         sum(days.repriced_without_terms) > 0 as lacks_terms
     from ({{ with_invoice('days') }}) as days
     group by all
@@ -61,22 +61,18 @@ empty_runs as (
 )
 
 select
-    invoices.vendor,
-    invoices.invoice_id,
+    invoices.*,
     coalesce(summed.vendor_records, 0) as vendor_records,
     coalesce(summed.uncharged_records, 0) as uncharged_records,
     if(summed.uncharged_records > 0, summed.billed_amount, coalesce(summed.billed_amount, 0)) as cdr_amount,
     -- A CDR that gives no charge is worth what the contract allows for it. If the invoice comes to more, it is worth
     -- what its own seconds cost, and those that are too many are claimed on the call.
     coalesce(summed.billed_amount, 0) + coalesce(summed.repriced_amount, 0) as allowed_amount,
-    if(
-        invoices.usage_amount - allowed_amount >= invoices.usage_tolerance, coalesce(summed.implied_amount, 0), 0
-    ) as implied_amount,
+    if(invoices.usage_amount - allowed_amount >= invoices.usage_tolerance, coalesce(summed.extra_amount, 0), 0)
+        as implied_amount,
     -- No invoice bills less than nothing.
     greatest(-allowed_amount, 0) as negative_amount,
-    allowed_amount + negative_amount
-    + if(invoices.usage_amount - allowed_amount >= invoices.usage_tolerance, coalesce(summed.implied_amount, 0), 0)
-        as records_amount,
+    allowed_amount + negative_amount + implied_amount as records_amount,
     coalesce(summed.expected_amount, 0) as expected_amount,
     -- CDRs that are below the list price by a bundle or a tier are not undercharged.
     coalesce(summed.discount_amount, 0) as discount_amount,

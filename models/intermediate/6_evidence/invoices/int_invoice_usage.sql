@@ -3,45 +3,29 @@
 
 with invoices as (
     select
-        invoices.vendor,
-        invoices.invoice_id,
-        invoices.issue_order,
-        invoices.period_start,
-        invoices.period_end,
-        invoices.usage_tolerance,
+        *,
         -- Usage may be below CDRs at list price by the discount. Or it may be at list price, above CDRs that show the
         -- discount, if a credit line gives the discount.
-        invoices.usage_amount - detail.records_amount as over_records,
+        usage_amount - records_amount as over_records,
         case
-            when abs(over_records) < invoices.usage_tolerance then 0
-            when over_records < 0 then least(-over_records, detail.discount_amount - detail.discount_in_records)
-            else -least(over_records, detail.discount_in_records, greatest(invoices.credit_amount, 0))
+            when abs(over_records) < usage_tolerance then 0
+            when over_records < 0 then least(-over_records, discount_amount - discount_in_records)
+            else -least(over_records, discount_in_records, greatest(credit_amount, 0))
         end as discount_in_usage,
         over_records + discount_in_usage as difference,
-        invoices.over_commitment,
-        invoices.bills_shortfall,
-        detail.records_amount,
-        detail.unbilled_amount,
-        detail.shortfall,
-        if(len(terms.listed_fee_prices) > 0, detail.listed_fees, 0) as agreed_fees,
-        terms.count_tolerance_percent
-    from {{ ref('int_invoices') }} as invoices
-    inner join {{ ref('int_invoice_detail') }} as detail
-        on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
-    inner join {{ ref('int_invoice_terms') }} as terms
-        on invoices.vendor = terms.vendor and invoices.invoice_id = terms.invoice_id
-    where
-        not invoices.is_replaced and not invoices.has_no_records
-        and (invoices.usage_lines > 0 or detail.vendor_records > 0)
+        if(len(listed_fee_prices) > 0, listed_fees, 0) as agreed_fees
+    from {{ ref('int_invoice_detail') }}
+    where not is_replaced and not has_no_records and (usage_lines > 0 or vendor_records > 0)
 ),
 
-overlapping as (
-    select later.vendor, later.invoice_id, earlier.invoice_id as earlier_id, earlier.issue_order as earlier_order
+repeats as (
+    select later.vendor, later.invoice_id, arg_max(earlier.invoice_id, earlier.issue_order) as earlier_id
     from {{ ref('int_usage_periods') }} as later
     inner join {{ ref('int_usage_periods') }} as earlier
         on
             later.vendor = earlier.vendor and later.issue_order > earlier.issue_order
             and {{ periods_overlap('later', 'earlier') }}
+    group by all
 ),
 
 -- A vendor may bill CDRs late, so its invoices are set against its CDRs as one running balance.
@@ -70,16 +54,13 @@ settled as (
         *,
         -- What was left first is taken first.
         taken_amount - least(
-            greatest(-balance, 0), greatest(sum(taken_amount) over (partition by vendor) - left_earlier, 0)
+            greatest(-balance, 0), greatest(sum(taken_amount) over same_vendor - left_earlier, 0)
         ) as moved_amount,
         difference - moved_amount as remainder,
-        if(
-            moved_amount = 0,
-            usage_tolerance,
-            sum(usage_tolerance) filter (where balance <> 0) over (partition by vendor)
-        )
+        if(moved_amount = 0, usage_tolerance, sum(usage_tolerance) filter (where balance <> 0) over same_vendor)
             as tolerance
     from taken
+    window same_vendor as (partition by vendor)
 ),
 
 -- An invoice may rightly be over by the fees that its CDRs list, by calls of ours that they lack, and by what takes
@@ -107,23 +88,10 @@ backed as (
         ) as top_up_amount,
         remainder - fees_amount - own_calls_amount - top_up_amount as unbacked_amount
     from settled
-),
-
-repeats as (
-    select vendor, invoice_id, arg_max(earlier_id, earlier_order) as earlier_id from overlapping
-    group by all
 )
 
 select
-    backed.vendor,
-    backed.invoice_id,
-    backed.issue_order,
-    backed.moved_amount,
-    backed.tolerance,
-    backed.discount_in_usage,
-    backed.fees_amount,
-    backed.own_calls_amount,
-    backed.top_up_amount,
+    backed.*,
     -- Until the vendor's CDRs are all here, our own priced calls stand in for the missing ones.
     if(backed.shortfall is null, backed.own_calls_amount, backed.unbilled_amount) as own_traffic_amount,
     if(backed.unbacked_amount >= backed.tolerance, backed.unbacked_amount, 0) as excess_amount,

@@ -4,20 +4,10 @@ with lines as (
         *,
         currency = first_value(currency) over (
             partition by vendor, invoice_id order by currency <> contract_currency, line_type <> 'usage', line_key
-        ) as is_counted
+        ) as is_counted,
+        string_agg(distinct nullif(currency, contract_currency), ', ' order by nullif(currency, contract_currency))
+            over (partition by vendor, invoice_id) as unconverted_currencies
     from {{ ref('int_invoice_lines') }}
-),
-
-lost_rows as (
-    select batch_id from {{ ref('stg_rejected_rows') }}
-    where not is_harmless
-),
-
-unconverted as (
-    select vendor, invoice_id, string_agg(distinct currency, ', ' order by currency) as currencies
-    from lines
-    where currency <> contract_currency
-    group by all
 ),
 
 commitments as (
@@ -47,6 +37,7 @@ invoices as (
         lines.invoice_id,
         lines.currency,
         lines.currency = lines.contract_currency as is_comparable,
+        min(lines.unconverted_currencies) as unconverted_currencies,
         min(lines.issued_on) as issued_on,
         -- Rent is billed ahead and credits look back, so the usage lines say which calls an invoice is for.
         coalesce(min(lines.period_start) filter (where lines.bills_calls), min(lines.period_start))
@@ -74,8 +65,10 @@ invoices as (
         ) as guessed_amount,
         bool_or(lines.is_shortfall) as bills_shortfall,
         coalesce(-sum(lines.amount) filter (where lines.line_type = 'credit'), 0) as credit_amount,
-        bool_or(lines.batch_id in (select batch_id from lost_rows) or batches.incomplete_reason is not null)
-            as may_lack_lines,
+        bool_or(batches.incomplete_reason is not null or lines.batch_id in (
+            select batch_id from {{ ref('stg_rejected_rows') }}
+            where not is_harmless
+        )) as may_lack_lines,
         arg_min(lines.file, (not lines.bills_calls, lines.line_key)) as file,
         arg_min(lines.line, (not lines.bills_calls, lines.line_key)) as line
     from lines
@@ -102,6 +95,22 @@ ordered as (
     from invoices
 ),
 
+terms as (
+    select
+        invoices.vendor,
+        invoices.invoice_id,
+        count(distinct terms.starts_on) as sets_of_terms,
+        max(terms.count_tolerance_percent) as count_tolerance_percent,
+        list_distinct(flatten(list(list_filter(terms.prices, lambda item: item.in_records = 'fees'))))
+            as listed_fee_prices,
+        min(call_terms.decimals) as call_decimals,
+        max(call_terms.tolerance_ms) as tolerance_ms
+    from invoices
+    inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('invoices') }}
+    inner join {{ ref('stg_terms') }} as call_terms on {{ terms_during('invoices', 'call_terms') }}
+    group by all
+),
+
 -- An invoice that was credited in full and issued anew does not bill its usage twice.
 replaced as (
     select distinct earlier.vendor, earlier.invoice_id
@@ -125,10 +134,10 @@ select
     sum(if(replaced.invoice_id is null, ordered.committed_amount, 0)) over same_period
     - ordered.monthly_commitment * {{ months_in('ordered') }} as over_commitment,
     sum(ordered.guessed_amount) over same_period as guessed_committed_amount,
-    unconverted.currencies as unconverted_currencies,
+    terms.* exclude (vendor, invoice_id),
     replaced.invoice_id is not null as is_replaced
 from ordered
 inner join {{ ref('stg_vendors') }} as vendors on ordered.vendor = vendors.vendor
-left join unconverted on ordered.vendor = unconverted.vendor and ordered.invoice_id = unconverted.invoice_id
+left join terms on ordered.vendor = terms.vendor and ordered.invoice_id = terms.invoice_id
 left join replaced on ordered.vendor = replaced.vendor and ordered.invoice_id = replaced.invoice_id
 window same_period as (partition by ordered.vendor, ordered.period_start, ordered.period_end)

@@ -4,15 +4,10 @@
 -- so that much of their overcharges is held. The same goes for a credit that may refund them, and for what a commitment
 -- would take back.
 with invoices as (
-    select
-        usage.vendor, usage.invoice_id, usage.uninvoiced_amount, usage.tolerance, invoices.usage_amount,
-        invoices.over_commitment
-    from {{ ref('int_invoice_usage') }} as usage
-    inner join {{ ref('int_invoices') }} as invoices
-        on usage.vendor = invoices.vendor and usage.invoice_id = invoices.invoice_id
+    select * from {{ ref('int_invoice_usage') }}
     where
-        usage.uninvoiced_amount > 0 or usage.moved_amount < 0 or invoices.over_commitment is not null
-        or (usage.vendor, usage.invoice_id) in (select (vendor, invoice_id) from {{ ref('int_loose_credits') }})
+        uninvoiced_amount > 0 or moved_amount < 0 or over_commitment is not null
+        or (vendor, invoice_id) in (select (vendor, invoice_id) from {{ ref('int_loose_credits') }})
 ),
 
 overcharges as (

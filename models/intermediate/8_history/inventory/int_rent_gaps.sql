@@ -26,37 +26,29 @@ latest_listings as (
     qualify row_number() over (partition by vendor order by period_start desc, period_end desc) = 1
 ),
 
-billed_not_held as (
-    select
-        *,
-        'billed_not_held' as gap_type,
-        'Invoice ' || invoice_id || ' bills rent for it, but ' || case holding
-            when 'released' then 'we held it only until ' || released_on || '.'
-            when 'other_vendor' then 'we hold it with ' || other_vendor || '.'
-            when 'not_yet_held' then 'we hold it only from ' || acquired_on || '.'
-            else 'it is not in our inventory.'
-        end as explanation
-    from rentals
-    where holding not in ('held', 'unchecked')
-),
-
 dropped_numbers as (
     select number from held
     group by number
     having bool_or(is_dropped) and not bool_or(held_until is null and not is_dropped)
 ),
 
-billed_though_dropped as (
+billed_not_held as (
     select
         rentals.*,
         'billed_not_held' as gap_type,
-        'Invoice ' || rentals.invoice_id || ' bills rent for it, but our latest inventory leaves it out. '
-        || 'Nothing is claimed until it is listed with the day of its release.' as explanation
+        'Invoice ' || invoice_id || ' bills rent for it, but ' || case holding
+            when 'released' then 'we had the number only until ' || released_on || '.'
+            when 'other_vendor' then 'we have the number with ' || other_vendor || '.'
+            when 'not_yet_held' then 'we have the number only from ' || acquired_on || '.'
+            when 'held'
+                then 'our latest inventory leaves it out. Nothing is claimed until you list the day of its release.'
+            else 'it is not in our inventory.'
+        end as explanation
     from rentals
-    semi join dropped_numbers on rentals.number = dropped_numbers.number
-    semi join latest_listings
-        on rentals.vendor = latest_listings.vendor and {{ periods_overlap('rentals', 'latest_listings') }}
-    where rentals.holding = 'held'
+    left join latest_listings as latest on rentals.vendor = latest.vendor and {{ periods_overlap('rentals', 'latest') }}
+    where
+        holding not in ('held', 'unchecked')
+        or holding = 'held' and latest.vendor is not null and number in (select number from dropped_numbers)
 ),
 
 billed_twice_by_one as (
@@ -91,16 +83,6 @@ billed_twice_by_two as (
         and (rentals.last_day_held <= other.first_day_held or other.last_day_held <= rentals.first_day_held) is not true
 ),
 
-billed as (
-    select * from billed_not_held
-    union all by name
-    select * from billed_though_dropped
-    union all by name
-    select * from billed_twice_by_one
-    union all by name
-    select * from billed_twice_by_two
-),
-
 -- A number with no vendor is looked for in the last period that all vendors have listed.
 listings_by_vendor as (
     select * from latest_listings
@@ -119,7 +101,7 @@ unbilled as (
         vendors.currency,
         listing.period_start,
         listing.period_end,
-        'We hold it, but no invoice has rent for it from ' || listing.period_start || ' to ' || listing.period_end
+        'We have the number, but no invoice has rent for it from ' || listing.period_start || ' to ' || listing.period_end
         || '. It may be billed late, or be disconnected.' as explanation,
         held.file,
         held.line
@@ -136,7 +118,11 @@ unbilled as (
 ),
 
 gaps as (
-    select * from billed
+    select * from billed_not_held
+    union all by name
+    select * from billed_twice_by_one
+    union all by name
+    select * from billed_twice_by_two
     union all by name
     select * from unbilled
 )

@@ -12,9 +12,6 @@ models:
     data_tests:
       - grain: {arguments: {columns: [line_key]}}
 
-  - name: int_class_rates
-    description: One row per class of calls and period of its highest rate, for vendors that send no CDRs.
-
   - name: int_call_classes
     description: >
       One row per class of calls, which is a vendor, direction, destination and jurisdiction, with the words that name

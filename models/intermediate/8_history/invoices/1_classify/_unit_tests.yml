@@ -127,19 +127,19 @@ unit_tests:
           2,v,deck,outbound,"[cuba, mobile]",[],2026-03-01,2026-03-31
           3,v,deck,outbound,[],[],2026-03-01,2026-03-31
       - input: ref('int_call_classes')
+        format: sql
+        rows: |
+          select
+              hash('v', 'outbound', name, 'international') as class_key, 'v' as vendor, 'outbound' as direction,
+              string_split(name, ' ') as words, false as is_free
+          from unnest(['cuba', 'cuba mobile', 'peru']) as names (name)
+      - input: ref('int_destination_rates')
         format: csv
         rows: |
-          class_key,vendor,direction,words
-          11,v,outbound,[cuba]
-          12,v,outbound,"[cuba, mobile]"
-          13,v,outbound,[peru]
-      - input: ref('int_class_rates')
-        format: csv
-        rows: |
-          class_key,rate_units,has_fees,effective_from,effective_to
-          11,1000000000,false,2026-01-01,2027-01-01
-          12,2000000000,false,2026-01-01,2027-01-01
-          13,3000000000,false,2026-01-01,2027-01-01
+          vendor,direction,jurisdiction,destination,rate_units,has_fees,effective_from,effective_to
+          v,outbound,international,cuba,1000000000,false,2026-01-01,2027-01-01
+          v,outbound,international,cuba mobile,2000000000,false,2026-01-01,2027-01-01
+          v,outbound,international,peru,3000000000,false,2026-01-01,2027-01-01
     expect:
       format: csv
       rows: |

@@ -4,15 +4,11 @@ with fillers as (
 ),
 
 classes as (
-    select vendor, direction, destination, jurisdiction, rate_units from {{ ref('int_class_rates') }}
+    select vendor, direction, destination, jurisdiction, rate_units from {{ ref('int_destination_rates') }}
     union all
     -- Calls with no rate are in a class too.
-    select distinct vendor, direction, destination, jurisdiction, null as rate_units
-    from {{ ref('int_hourly_traffic') }}
-    where destination is not null and vendor in (
-        select vendor from {{ ref('int_line_bases') }}
-        where basis = 'deck'
-    )
+    select vendor, direction, destination, jurisdiction, null as rate_units from {{ ref('int_hourly_traffic') }}
+    where destination is not null
 )
 
 select
@@ -23,6 +19,10 @@ select
     is_free
 from (
     select vendor, direction, destination, jurisdiction, bool_or(rate_units = 0) is true as is_free from classes
+    where vendor in (
+        select vendor from {{ ref('int_line_bases') }}
+        where basis = 'deck'
+    )
     group by all
 ) as classes
 cross join fillers

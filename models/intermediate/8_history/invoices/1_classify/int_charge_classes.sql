@@ -47,7 +47,10 @@ select
     if(bool_or(rates.has_fees), null, {{ rate_of('max(rates.rate_units)') }}) as highest_deck_rate,
     count(rates.deck_doubt_type) > 0 as is_deck_unclear
 from closest
-left join {{ ref('int_class_rates') }} as rates
+left join (
+    select *, {{ class_key() }} as class_key from {{ ref('int_destination_rates') }}
+    where vendor in (select vendor from charges)
+) as rates
     on
         closest.class_key = rates.class_key
         and rates.effective_from < closest.period_end + 2 and rates.effective_to > closest.period_start

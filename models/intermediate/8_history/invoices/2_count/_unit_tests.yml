@@ -12,11 +12,6 @@ unit_tests:
           4,v,1,short_call
           5,v,1,shortfall
           6,v,1,
-      - input: ref('int_invoice_terms')
-        format: csv
-        rows: |
-          vendor,invoice_id
-          v,1
       - input: ref('stg_vendors')
         format: csv
         rows: |

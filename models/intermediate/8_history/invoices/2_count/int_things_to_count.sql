@@ -1,13 +1,6 @@
-with lines as (
-    select lines.*, terms.count_tolerance_percent, terms.tolerance_ms, terms.listed_fee_prices
-    from {{ ref('int_line_charges') }} as lines
-    inner join {{ ref('int_invoice_terms') }} as terms
-        on lines.vendor = terms.vendor and lines.invoice_id = terms.invoice_id
-),
-
 -- The fees that CDRs list may have several prices, each with its own count.
-priced_lines as (
-    select * from lines
+with priced_lines as (
+    select * from {{ ref('int_line_charges') }}
     where per is not null
 
     union all by name
@@ -15,7 +8,7 @@ priced_lines as (
     select
         * exclude (price_name, per, price, tiers, fee_on, marks, allowed_percent, short_seconds, direction),
         unnest(listed_fee_prices, max_depth := 2) -- noqa: AL03
-    from lines
+    from {{ ref('int_line_charges') }}
     where basis = 'listed_fees'
 )
 

@@ -47,11 +47,6 @@ unit_tests:
         rows: |
           charge_key,counted_quantity,counted_amount
           1,1000,10
-      - input: ref('int_invoice_terms')
-        format: csv
-        rows: |
-          vendor,invoice_id
-          v,1
       - {input: ref('int_charge_classes'), rows: []}
     expect:
       format: csv

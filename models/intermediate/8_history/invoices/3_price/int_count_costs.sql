@@ -53,16 +53,8 @@ quantities as (
 )
 
 select
-    count_key,
-    charge_key,
-    source,
-    counted_quantity,
-    least_quantity,
-    tolerated_quantity,
-    unpriced_quantity,
+    *,
     price as price_of_one_more,
-    lowest_price,
-    highest_price,
     if(
         basis in ('deck', 'inventory'),
         priced_amount + if(unpriced_quantity = 0, 0, {{ times('unpriced_quantity', 'price') }}),
@@ -72,9 +64,6 @@ select
         counted_amount + coalesce({{ cost_of('tolerated_quantity') }} - {{ cost_of('counted_quantity') }}, 0),
         -- A count that is a little lower may miss a cheaper tier.
         if(fee_on = 'all' and tiers <> [], {{ cost_of('least_quantity') }} + {{ times('2 * leeway', 'price') }}, 0)
-    ) as tolerated_amount,
-    calls,
-    population,
-    surcharged
+    ) as tolerated_amount
 from quantities
 where counted_amount is not null

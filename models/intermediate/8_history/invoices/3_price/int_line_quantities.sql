@@ -8,7 +8,10 @@ with counts as (
         if(count(*) = 1, any_value(counted_quantity), null) as counted_quantity,
         sum(counted_amount) as counted_amount,
         sum(tolerated_amount) as tolerated_amount,
-        max(columns(* exclude (count_key, charge_key, counted_quantity, counted_amount, tolerated_amount)))
+        max(columns([
+            'source', 'least_quantity', 'tolerated_quantity', 'unpriced_quantity', 'price_of_one_more', 'lowest_price',
+            'highest_price', 'calls', 'population', 'surcharged'
+        ]))
     from {{ ref('int_count_costs') }}
     group by charge_key
 ),
@@ -19,8 +22,7 @@ lines as (
         counts.* exclude (charge_key),
         classes.highest_deck_rate,
         classes.is_deck_unclear,
-        terms.count_tolerance_percent,
-        {{ rate_of(last_place_units('terms.call_decimals')) }} as last_place,
+        {{ rate_of(last_place_units('lines.call_decimals')) }} as last_place,
         lines.basis in ('deck', 'inventory') as has_many_prices,
         (lines.price * if(lines.per = 'number' or lines.rental_key is not null, lines.months, 1))::decimal(22, 10)
             as contract_price,
@@ -34,8 +36,6 @@ lines as (
         ) as stated_units,
         try_cast(floor({{ divided('lines.amount + lines.coin', 'contract_price') }}) as integer) as whole_units
     from {{ ref('int_line_charges') }} as lines
-    inner join {{ ref('int_invoice_terms') }} as terms
-        on lines.vendor = terms.vendor and lines.invoice_id = terms.invoice_id
     left join counts on lines.charge_key = counts.charge_key
     left join {{ ref('int_charge_classes') }} as classes on lines.charge_key = classes.charge_key
     where lines.amount > 0 and coalesce(lines.basis not in ('holding', 'tax', 'records'), true)

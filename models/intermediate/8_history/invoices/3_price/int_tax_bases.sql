@@ -4,16 +4,10 @@ with terms as (
     select vendor, starts_on, ends_before, unnest(taxes) as tax from {{ ref('stg_invoice_terms') }}
 ),
 
-sets_of_terms as (
-    select invoices.vendor, invoices.invoice_id, count(*) as sets
-    from {{ ref('int_invoices') }} as invoices
-    inner join {{ ref('stg_invoice_terms') }} as terms on {{ terms_during('invoices') }}
-    group by all
-),
-
 lines as (
     select
         lines.*,
+        invoices.sets_of_terms,
         terms.starts_on,
         terms.tax,
         invoices.may_lack_lines or invoices.unconverted_currencies is not null as may_lack_lines,
@@ -45,6 +39,7 @@ totals as (
         tax.base as tax_base,
         tax.jurisdictions,
         may_lack_lines,
+        sets_of_terms,
         sum(amount) filter (where is_the_tax) as tax_amount,
         list(amount) filter (where is_the_tax) as tax_lines,
         count(distinct coalesce(description, '')) filter (where is_the_tax) as tax_names,
@@ -64,7 +59,7 @@ totals as (
         arg_min(file, (not is_the_tax, line_key)) as file,
         arg_min(line, (not is_the_tax, line_key)) as line
     from lines
-    group by vendor, invoice_id, currency, starts_on, tax, may_lack_lines
+    group by vendor, invoice_id, currency, starts_on, tax, may_lack_lines, sets_of_terms
     having tax_amount > 0
 ),
 
@@ -99,12 +94,11 @@ select
     {{ percent_of('greatest(base_amount, 0)', 'tax_percent') }} as tax_on_base,
     totals.coins + {{ percent_of('outside_amount * ' ~ misplaced_share, 'tax_percent') }} as tolerance
 from totals
-inner join sets_of_terms on totals.vendor = sets_of_terms.vendor and totals.invoice_id = sets_of_terms.invoice_id
 left join outside
     on
         totals.vendor = outside.vendor and totals.invoice_id = outside.invoice_id
         and totals.tax_name = outside.tax_name and totals.starts_on = outside.starts_on
 window same_tax as (partition by totals.vendor, totals.invoice_id, totals.tax_name)
 qualify
-    count(*) over same_tax >= sets_of_terms.sets
+    count(*) over same_tax >= totals.sets_of_terms
     and row_number() over (same_tax order by tax_on_base desc, totals.starts_on asc) = 1

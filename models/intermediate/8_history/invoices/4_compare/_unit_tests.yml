@@ -104,14 +104,6 @@ unit_tests:
   - name: a_discount_is_given_whether_it_is_in_the_usage_or_on_a_credit
     model: int_withheld_discounts
     given:
-      - input: ref('int_invoices')
-        format: csv
-        rows: |
-          vendor,invoice_id,usage_lines,is_replaced,has_no_records,usage_tolerance,issue_order,period_start,period_end
-          net,1,1,false,false,0.01,1,2026-03-01,2026-03-31
-          credited,1,1,false,false,0.01,1,2026-03-01,2026-03-31
-          half,1,1,false,false,0.01,1,2026-03-01,2026-03-31
-          none,1,1,false,false,0.01,1,2026-03-01,2026-03-31
       - input: ref('int_cycles')
         format: csv
         rows: |
@@ -123,19 +115,11 @@ unit_tests:
       - input: ref('int_invoice_detail')
         format: csv
         rows: |
-          vendor,invoice_id,expected_amount,unbilled_amount,discount_amount
-          net,1,100,0,20
-          credited,1,100,0,20
-          half,1,100,0,20
-          none,1,100,0,20
-      - input: ref('int_invoice_terms')
-        format: csv
-        rows: |
-          vendor,invoice_id
-          net,1
-          credited,1
-          half,1
-          none,1
+          vendor,invoice_id,expected_amount,unbilled_amount,discount_amount,usage_lines,is_replaced,has_no_records,usage_tolerance,issue_order,period_start,period_end
+          net,1,100,0,20,1,false,false,0.01,1,2026-03-01,2026-03-31
+          credited,1,100,0,20,1,false,false,0.01,1,2026-03-01,2026-03-31
+          half,1,100,0,20,1,false,false,0.01,1,2026-03-01,2026-03-31
+          none,1,100,0,20,1,false,false,0.01,1,2026-03-01,2026-03-31
       - input: ref('int_line_charges')
         format: csv
         rows: |

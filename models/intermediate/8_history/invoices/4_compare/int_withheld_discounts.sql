@@ -4,24 +4,17 @@ with invoices as (
     select
         cycles.billing_cycle,
         invoices.*,
-        detail.discount_amount,
-        detail.expected_amount + detail.unbilled_amount as list_amount,
-        invoices.has_no_records or detail.uncharged_records > 0 as lacks_charges,
-        if(invoices.has_no_records, null, detail.shortfall) as records_shortfall,
-        if(invoices.has_no_records, {{ percent_of('list_amount', 'terms.count_tolerance_percent') }}, 0)
+        invoices.expected_amount + invoices.unbilled_amount as list_amount,
+        if(invoices.has_no_records, {{ percent_of('list_amount', 'invoices.count_tolerance_percent') }}, 0)
             as leeway_amount,
         coalesce(usage.excess_amount + usage.fees_amount + usage.top_up_amount + usage.moved_amount, 0) as other_amount
-    from {{ ref('int_invoices') }} as invoices
+    from {{ ref('int_invoice_detail') }} as invoices
     inner join {{ ref('int_cycles') }} as cycles
         on invoices.vendor = cycles.vendor and invoices.period_start between cycles.period_start and cycles.period_end
-    inner join {{ ref('int_invoice_detail') }} as detail
-        on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
-    inner join {{ ref('int_invoice_terms') }} as terms
-        on invoices.vendor = terms.vendor and invoices.invoice_id = terms.invoice_id
     left join {{ ref('int_invoice_usage') }} as usage
         on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
     where invoices.usage_lines > 0 and not invoices.is_replaced
-    qualify sum(detail.discount_amount) over (partition by invoices.vendor, cycles.billing_cycle) > 0
+    qualify sum(invoices.discount_amount) over (partition by invoices.vendor, cycles.billing_cycle) > 0
 ),
 
 -- Without CDRs, a usage line is for our calls only if we counted calls for it.
@@ -64,6 +57,8 @@ cycles as (
         invoices.vendor,
         invoices.billing_cycle,
         arg_max(invoices.invoice_id, invoices.issue_order) as invoice_id,
+        arg_max(invoices.file, invoices.issue_order) as file,
+        arg_max(invoices.line, invoices.issue_order) as line,
         min(invoices.period_start) as period_start,
         max(invoices.period_end) as period_end,
         sum(billed.amount - invoices.other_amount) as billed_amount,
@@ -72,8 +67,8 @@ cycles as (
         sum(invoices.usage_tolerance + invoices.leeway_amount) + 0.01 as tolerance,
         max(invoices.over_commitment) as over_commitment,
         bool_or(invoices.has_no_records) as has_no_records,
-        bool_or(invoices.lacks_charges) as lacks_charges,
-        min(invoices.records_shortfall) as records_shortfall,
+        bool_or(invoices.has_no_records or invoices.uncharged_records > 0) as lacks_charges,
+        min(invoices.shortfall) filter (where not invoices.has_no_records) as records_shortfall,
         bool_or(billed.is_unclear or invoices.may_lack_lines) as is_unclear,
         bool_or(billed.is_unpriced) as is_unpriced
     from invoices

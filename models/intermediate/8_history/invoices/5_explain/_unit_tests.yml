@@ -90,30 +90,14 @@ unit_tests:
   - name: an_invoice_above_complete_cdrs_rests_on_nothing_of_ours
     model: int_usage_errors
     given:
-      - input: ref('int_invoices')
-        format: csv
-        rows: |
-          vendor,invoice_id,usage_amount,currency
-          plain,plain,21.37,USD
-          sparse,sparse,21.37,USD
-          round,round,25,USD
-          chargeless,chargeless,21.37,USD
-      - input: ref('int_invoice_detail')
-        format: csv
-        rows: |
-          vendor,invoice_id,vendor_records,uncharged_records,empty_days
-          plain,plain,90,0,4
-          sparse,sparse,90,0,5
-          round,round,90,0,0
-          chargeless,chargeless,90,90,0
       - input: ref('int_invoice_usage')
         format: csv
         rows: |
-          vendor,invoice_id,excess_amount,tolerance
-          plain,plain,2,0.01
-          sparse,sparse,2,0.01
-          round,round,2,0.01
-          chargeless,chargeless,2,0.01
+          vendor,invoice_id,excess_amount,tolerance,vendor_records,uncharged_records,empty_days,usage_amount,currency
+          plain,plain,2,0.01,90,0,4,21.37,USD
+          sparse,sparse,2,0.01,90,0,5,21.37,USD
+          round,round,2,0.01,90,0,0,25,USD
+          chargeless,chargeless,2,0.01,90,90,0,21.37,USD
       - input: ref('int_invoice_lines')
         format: csv
         rows: |
@@ -122,6 +106,7 @@ unit_tests:
           sparse,sparse,true,1
           round,round,true,1
           chargeless,chargeless,true,1
+      - {input: ref('int_invoices'), rows: []}
       - {input: ref('int_other_periods'), rows: []}
       - {input: ref('int_tolerated_padding'), rows: []}
     expect:

@@ -17,11 +17,9 @@ select
     || ' take off ' || {{ as_text('round(withheld.discount_amount, 4)') }} || ', but they are billed at '
     || {{ as_text('round(withheld.billed_amount, 4)') }} || ' after credits and other claims.' as explanation,
     explanation as evidence,
-    invoices.file,
-    invoices.line,
+    withheld.file,
+    withheld.line,
     withheld.invoice_id || ' discount' as subject
 from {{ ref('int_withheld_discounts') }} as withheld
 inner join {{ ref('int_cycle_costs') }} as cycles
     on withheld.vendor = cycles.vendor and withheld.billing_cycle = cycles.billing_cycle
-inner join {{ ref('int_invoices') }} as invoices
-    on withheld.vendor = invoices.vendor and withheld.invoice_id = invoices.invoice_id

@@ -3,77 +3,47 @@ with overpriced as (
     group by rental_key
 ),
 
+-- A vendor may have prorated the line already, so the days are priced from our own figure for the rent.
 rentals as (
-    select rentals.*, coalesce(overpriced.amount, 0) as overpriced_amount
-    from {{ ref('int_rentals') }} as rentals
-    left join overpriced on rentals.rental_key = overpriced.rental_key
-    where rentals.amount > 0
-),
-
-not_held as (
     select
-        *,
-        'rental_not_held' as error_type,
-        holding as error_subtype,
-        amount as error_amount,
-        case holding
-            when 'released' then 'We held it until ' || released_on
-            when 'other_vendor' then 'We held it with another vendor'
-            when 'not_yet_held' then 'We hold it only from ' || acquired_on
-            else 'It is not in our inventory'
-        end as reason
-    from rentals
-    where holding not in ('held', 'unchecked')
-),
-
-repeated as (
-    select
-        *,
-        'duplicate_charge' as error_type,
-        'rent' as error_subtype,
-        repeated_amount as error_amount,
-        'The same rent is already invoiced' as reason
-    from rentals
-    where holding in ('held', 'unchecked') and repeated_amount > 0
-),
-
--- A vendor may have prorated the line already, so the days held are priced from our own figure for the rent.
-part_months as (
-    select
-        *,
-        amount - repeated_amount - overpriced_amount as net_amount,
+        rentals.*,
+        holding not in ('held', 'unchecked') as is_not_ours,
+        rentals.amount - repeated_amount - coalesce(overpriced.amount, 0) as net_amount,
         last_day_held - first_day_held + 1 as days_held,
         period_end - period_start + 1 as days_billed,
+        days_held < days_billed and (
+            select bool_and(terms.is_rent_prorated) from {{ ref('stg_invoice_terms') }} as terms
+            where {{ terms_during('rentals') }}
+        ) as is_prorated,
         greatest(
             {{ share_of('net_amount', 'days_held', 'days_billed') }},
             {{ share_of('monthly_rent', 'days_held', '(period_start + interval 1 month)::date - period_start') }}
         ) as allowed_amount
-    from rentals
-    where
-        holding = 'held' and (first_day_held > period_start or last_day_held < period_end)
-        and (
-            select bool_and(terms.is_rent_prorated) from {{ ref('stg_invoice_terms') }} as terms
-            where {{ terms_during('rentals') }}
-        )
-),
-
-not_prorated as (
-    select
-        *,
-        'rental_not_held' as error_type,
-        'not_prorated' as error_subtype,
-        net_amount - {{ in_cents('allowed_amount') }} as error_amount,
-        'We held it for ' || days_held || ' of those ' || days_billed || ' days, and the contract prorates' as reason
-    from part_months
-    where net_amount - allowed_amount >= coin
+    from {{ ref('int_rentals') }} as rentals
+    left join overpriced on rentals.rental_key = overpriced.rental_key
+    where rentals.amount > 0 and (is_not_ours or repeated_amount > 0 or days_held < days_billed)
 ),
 
 errors as (
-    select * from not_held
-    union all by name
-    select * from repeated
-    union all by name
-    select * from not_prorated
+    select
+        *,
+        unnest([ -- noqa: AL03
+            ('rental_not_held', holding, if(is_not_ours, amount, 0), case holding
+                when 'released' then 'We had the number only until ' || released_on
+                when 'other_vendor' then 'We had the number with another vendor'
+                when 'not_yet_held' then 'We have the number only from ' || acquired_on
+                else 'The number is not in our inventory'
+            end),
+            ('duplicate_charge', 'rent', if(is_not_ours, 0, repeated_amount), 'The same rent is already invoiced'),
+            (
+                'rental_not_held', 'not_prorated',
+                if(is_prorated and net_amount - allowed_amount >= coin, net_amount - {{ in_cents('allowed_amount') }}, 0),
+                'We had the number for ' || days_held || ' of those ' || days_billed || ' days, and the contract prorates'
+            )
+        ]::struct(
+            error_type varchar, error_subtype varchar, error_amount decimal(38, 8), reason varchar
+        )[], recursive := true)
+    from rentals
 )
 
 select
@@ -90,7 +60,7 @@ select
     case
         when error_type = 'duplicate_charge'
             then (errors.amount - repeated_amount >= monthly_rent * {{ months_in('errors') }}) is not true
-        else holding not in ('held', 'unchecked')
+        else is_not_ours
     end as rests_on_logs,
     if(error_type = 'duplicate_charge', 'Our inventory does not show that only one is due', null) as caveat,
     if(error_type = 'duplicate_charge', first_invoice_id, null) as first_invoice_id,
@@ -103,3 +73,4 @@ select
     line,
     concat_ws(' ', invoice_id, number, period_start, period_end) as subject
 from errors
+where error_amount > 0

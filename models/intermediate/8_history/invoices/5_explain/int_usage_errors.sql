@@ -15,53 +15,44 @@ with lines as (
 
 -- If several invoices differ from their CDRs, the vendor may bill by a rule that we do not know.
 differing as (
-    select usage.vendor, count(*) as invoices
-    from {{ ref('int_invoice_usage') }} as usage
-    inner join {{ ref('int_invoice_detail') }} as detail
-        on usage.vendor = detail.vendor and usage.invoice_id = detail.invoice_id
-    where detail.shortfall is null and (usage.excess_amount > 0 or usage.uninvoiced_amount > 0)
-    group by usage.vendor
+    select vendor, count(*) as invoices from {{ ref('int_invoice_usage') }}
+    where shortfall is null and (excess_amount > 0 or uninvoiced_amount > 0)
+    group by vendor
 ),
 
 excesses as (
     select
-        invoices.*,
-        detail.* exclude (vendor, invoice_id),
-        usage.* exclude (vendor, invoice_id, issue_order),
+        usage.*,
         case
             when usage.overlaps_invoice_id is not null then 'invoiced_twice'
-            when invoices.usage_exchange_rate is not null and detail.shortfall is null then 'exchange_rate'
-            when detail.uncharged_records > 0 then 'repriced'
+            when usage.usage_exchange_rate is not null and usage.shortfall is null then 'exchange_rate'
+            when usage.uncharged_records > 0 then 'repriced'
         end as error_subtype,
         error_subtype is null and abs(lines.over_products - usage.excess_amount) < usage.tolerance as is_arithmetic,
-        detail.vendor_records >= {{ many_calls }} and invoices.over_commitment is null and lines.has_product is not true
-        and invoices.usage_amount % ({{ round_cents }} * {{ smallest_coin('invoices.currency') }}) = 0 as is_round,
+        usage.vendor_records >= {{ many_calls }} and usage.over_commitment is null and lines.has_product is not true
+        and usage.usage_amount % ({{ round_cents }} * {{ smallest_coin('usage.currency') }}) = 0 as is_round,
         case
             when is_arithmetic then null
             when usage.overlaps_invoice_id is not null
                 then 'Invoice ' || usage.overlaps_invoice_id || ' is for some of the same days'
             when other.first_day is not null
                 then 'It equals the CDRs from ' || other.first_day || ' to ' || other.last_day
-            when detail.empty_days > {{ long_weekend_days }}
-                then 'Neither side has a call for ' || detail.empty_days || ' days in a row'
+            when usage.empty_days > {{ long_weekend_days }}
+                then 'Neither side has a call for ' || usage.empty_days || ' days in a row'
             when differing.invoices > 1 then differing.invoices || ' of this vendor''s invoices differ from their CDRs'
         end as why_unsure,
-        'Usage is invoiced at ' || {{ as_text('invoices.usage_amount') }} || coalesce(
-            ' ' || invoices.currency || ', converted at the contract''s '
-            || {{ as_text('invoices.usage_exchange_rate') }}, ''
+        'Usage is invoiced at ' || {{ as_text('usage.usage_amount') }} || coalesce(
+            ' ' || usage.currency || ', converted at the contract''s '
+            || {{ as_text('usage.usage_exchange_rate') }}, ''
         ) as what_is_billed,
-        'The vendor''s ' || {{ counted('detail.vendor_records', 'CDR') }} || ' for it '
-        || if(detail.uncharged_records > 0, 'are worth, at our prices where they give no charge, ', 'add up to ')
-        || {{ as_text('detail.records_amount') }} as what_is_due
-    from {{ ref('int_invoices') }} as invoices
-    inner join {{ ref('int_invoice_detail') }} as detail
-        on invoices.vendor = detail.vendor and invoices.invoice_id = detail.invoice_id
-    inner join {{ ref('int_invoice_usage') }} as usage
-        on invoices.vendor = usage.vendor and invoices.invoice_id = usage.invoice_id
+        'The vendor''s ' || {{ counted('usage.vendor_records', 'CDR') }} || ' for it '
+        || if(usage.uncharged_records > 0, 'are worth, at our prices where they give no charge, ', 'add up to ')
+        || {{ as_text('usage.records_amount') }} as what_is_due
+    from {{ ref('int_invoice_usage') }} as usage
     left join {{ ref('int_other_periods') }} as other
-        on invoices.vendor = other.vendor and invoices.invoice_id = other.invoice_id
-    left join differing on invoices.vendor = differing.vendor
-    left join lines on invoices.vendor = lines.vendor and invoices.invoice_id = lines.invoice_id
+        on usage.vendor = other.vendor and usage.invoice_id = other.invoice_id
+    left join differing on usage.vendor = differing.vendor
+    left join lines on usage.vendor = lines.vendor and usage.invoice_id = lines.invoice_id
     where usage.excess_amount > 0
 )
 

@@ -4,10 +4,8 @@
 {% set long_call_minutes = 60 %}
 
 with counts as (
-    select things.*, counts.* exclude (count_key)
-    from {{ ref('int_things_to_count') }} as things
-    inner join {{ ref('int_counts') }} as counts on things.count_key = counts.count_key
-    where things.charge_key in (select charge_key from {{ ref('int_price_errors') }})
+    select * from {{ ref('int_count_costs') }}
+    where charge_key in (select charge_key from {{ ref('int_price_errors') }})
 ),
 
 units_logged as (
@@ -117,19 +115,11 @@ unknown_units as (
     group by counts.count_key
 ),
 
-untimed_calls as (
-    select
-        count_key,
-        'Our log gives no talk time for ' || {{ counted('untimed_calls', 'call') }} as seen,
-        untimed_calls * {{ long_call_minutes }} as more_quantity
-    from counts
-    where per like '%minute' and untimed_calls > 0
-),
-
 unlogged as (
     select
         count_key,
         case
+            when source not in ('call_log', 'usage_log') or basis = 'deck' then null
             when population is null then 'Our logs have nothing to count as ' || per || ' in the period'
             when marks is not null and not has_marks
                 then 'No call has the column that the price ' || price_name || ' needs'
@@ -137,7 +127,7 @@ unlogged as (
                 then 'Our logs have no unanswered calls'
         end as seen
     from counts
-    where source in ('call_log', 'usage_log') and basis <> 'deck' and seen is not null
+    where seen is not null
 ),
 
 inventory as (
@@ -154,8 +144,6 @@ union all by name
 select * from empty_days
 union all by name
 select * from unknown_units
-union all by name
-select * from untimed_calls
 union all by name
 select * from unlogged
 union all by name

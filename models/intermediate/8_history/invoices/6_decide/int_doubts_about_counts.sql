@@ -10,18 +10,6 @@ with claims as (
         on claims.line_key = lines.line_key and claims.charge_key = lines.charge_key
 ),
 
-counts as (
-    select
-        things.count_key,
-        things.charge_key,
-        greatest(costs.price_of_one_more, list_max(list_transform(things.tiers, lambda tier: tier.price))) as top_price,
-        counts.records_shortfall,
-        counts.states_quantity
-    from {{ ref('int_things_to_count') }} as things
-    inner join {{ ref('int_counts') }} as counts on things.count_key = counts.count_key
-    inner join {{ ref('int_count_costs') }} as costs on things.count_key = costs.count_key
-),
-
 higher_counts as (
     select *, 'count_incomplete' as doubt_type, true as holds_its_part from {{ ref('int_count_holes') }}
     union all by name
@@ -35,11 +23,13 @@ weighed as (
         claims.basis,
         claims.mix_amount,
         higher.*,
-        {{ times('higher.more_quantity', 'counts.top_price') }} as more_amount,
+        greatest(counts.price_of_one_more, list_max(list_transform(counts.tiers, lambda tier: tier.price)))
+            as top_price,
+        {{ times('higher.more_quantity', 'top_price') }} as more_amount,
         claims.tolerated_amount - claims.counted_amount + claims.charge_coins as leeway_amount,
         coalesce(more_amount + leeway_amount >= claims.charge_excess, true) as explains_all
     from claims
-    inner join counts on claims.charge_key = counts.charge_key
+    inner join {{ ref('int_count_costs') }} as counts on claims.charge_key = counts.charge_key
     inner join higher_counts as higher on counts.count_key = higher.count_key
 ),
 
@@ -114,5 +104,5 @@ select
     end as seen,
     null as doubted_amount
 from quantity_claims as claims
-inner join counts on claims.charge_key = counts.charge_key
+inner join {{ ref('int_count_costs') }} as counts on claims.charge_key = counts.charge_key
 where seen is not null

@@ -31,24 +31,20 @@ log_gaps as (
     group by claims.claim_key
 ),
 
-doubts as (
+listed as (
     select
         claims.claim_key,
-        unnest([ -- noqa: AL03
-            ('missing_records', claims.records_shortfall),
-            ('count_incomplete', log_gaps.seen),
-            ('price_unknown', rtrim(claims.problem, '.')),
-            ('price_unknown', if(claims.is_unpriced, 'We have no rate for some of its calls', null)),
-            ('line_unclear', if(claims.is_unclear, 'It does not show clearly which lines are for our calls', null)),
-            (
-                'period_edge',
-                'The calls from ' || uninvoiced.first_date || ' are in the same cycle and on no invoice yet'
-            )
-        ]::struct(doubt_type varchar, seen varchar)[], recursive := true)
+        [
+            ('missing_records', null, claims.records_shortfall),
+            ('count_incomplete', null, log_gaps.seen),
+            ('price_unknown', null, rtrim(claims.problem, '.')),
+            ('price_unknown', null, if(claims.is_unpriced, 'We have no rate for some of its calls', null)),
+            ('line_unclear', null, if(is_unclear, 'It does not show clearly which lines are for our calls', null)),
+            ('period_edge', null, 'The calls from ' || first_date || ' are in the same cycle and on no invoice yet')
+        ] as doubts
     from claims
     left join log_gaps on claims.claim_key = log_gaps.claim_key
     left join uninvoiced on claims.claim_key = uninvoiced.claim_key
 )
 
-select * from doubts
-where seen is not null
+{{ listed_doubts('listed') }}

@@ -21,18 +21,18 @@ with lines as (
 
 claims as (
     select
-        claims.claim_key,
-        claims.cause,
-        claims.cause <> 'wrong_quantity' as is_on_price,
+        claims.claim_key, claims.cause, claims.cause <> 'wrong_quantity' as is_on_price, decks.seen as unread_deck,
         lines.*
     from {{ ref('int_invoice_claims') }} as claims
     inner join lines on claims.line_key = lines.line_key and claims.charge_key = lines.charge_key
+    left join {{ ref('int_unread_decks') }} as decks
+        on claims.vendor = decks.vendor and claims.invoice_id = decks.invoice_id
 ),
 
--- Each is a fact which shows that the line may not be what we took it for. The question names the first.
-unclear_lines as (
+listed as (
     select
         claim_key,
+        -- Each is a fact which shows that the line may not be what we took it for. The question names the first.
         case
             -- What it is for.
             when is_type_guessed and basis in ('deck', 'rent', 'inventory')
@@ -85,34 +85,21 @@ unclear_lines as (
                 then name || ' states no quantity'
             when basis = 'deck' and counted_amount is null and abs(over_product) >= amount * {{ other_unit_share }}
                 then 'The quantity of ' || name || ' does not fit its price for a minute'
-        end as seen
-    from claims
-),
-
--- With no quantity on the line, an amount that is too high may be too high for its price.
-unknown_prices as (
-    select
-        claims.claim_key,
+        end as unclear_line,
         case
-            when claims.has_many_prices and claims.unpriced_quantity > 0
-                then 'We have no price for some of what ' || claims.name || ' bills'
-            when claims.basis = 'deck' and claims.lowest_price = 0 then 'The deck gives a rate of 0 for ' || claims.name
-            when claims.is_deck_unclear then 'The deck gives no date, or more than one rate, for ' || claims.name
-            when claims.basis = 'deck' and decks.seen is not null then decks.seen
+            -- With no quantity on the line, an amount that is too high may be too high for its price.
+            when not is_on_price and charge_units is not null then null
+            when has_many_prices and unpriced_quantity > 0 then 'We have no price for some of what ' || name || ' bills'
+            when basis = 'deck' and lowest_price = 0 then 'The deck gives a rate of 0 for ' || name
+            when is_deck_unclear then 'The deck gives no date, or more than one rate, for ' || name
+            when basis = 'deck' and unread_deck is not null then unread_deck
             when
-                claims.last_place is null and claims.per like '%minute'
-                and (claims.unit_price > claims.usual_price) is not true
-                and claims.price_excess + claims.quantity_error <= claims.calls * claims.coin
+                last_place is null and per like '%minute' and (unit_price > usual_price) is not true
+                and price_excess + quantity_error <= calls * coin
                 then 'The settings do not state the vendor''s decimals and rounding'
-        end as seen
+        end as unknown_price,
+        [('line_unclear', null, unclear_line), ('price_unknown', null, unknown_price)] as doubts
     from claims
-    left join {{ ref('int_unread_decks') }} as decks
-        on claims.vendor = decks.vendor and claims.invoice_id = decks.invoice_id
-    where claims.is_on_price or claims.charge_units is null
 )
 
-select claim_key, 'line_unclear' as doubt_type, seen from unclear_lines
-where seen is not null
-union all
-select claim_key, 'price_unknown' as doubt_type, seen from unknown_prices
-where seen is not null
+{{ listed_doubts('listed') }}

@@ -1,11 +1,9 @@
 {% set widest_zone_h = 14 %}
+{% set long_call_minutes = 60 %}
 
 with counts as (
-    select things.*, counts.* exclude (count_key), costs.counted_quantity
-    from {{ ref('int_things_to_count') }} as things
-    inner join {{ ref('int_counts') }} as counts on things.count_key = counts.count_key
-    inner join {{ ref('int_count_costs') }} as costs on things.count_key = costs.count_key
-    where things.charge_key in (select charge_key from {{ ref('int_price_errors') }})
+    select * from {{ ref('int_count_costs') }}
+    where charge_key in (select charge_key from {{ ref('int_price_errors') }})
 ),
 
 hours as (
@@ -49,7 +47,7 @@ measured as (
     from counts
 ),
 
--- A term that nobody stated holds the part that it could explain. Any other count matters only if it explains the line.
+-- A missing length or term holds the part that it could explain. Any other count matters only if it explains the line.
 other_counts as (
     select
         count_key,
@@ -66,6 +64,10 @@ other_counts as (
             (
                 'count_incomplete', unsure_quantity, false,
                 'Our count agrees if rows with no event_id, which were dropped as repeats, are added'
+            ),
+            (
+                'count_incomplete', if(per like '%minute', untimed_calls * {{ long_call_minutes }}, 0), true,
+                'Our log gives no talk time for ' || {{ counted('untimed_calls', 'call') }}
             ),
             (
                 'line_unclear', if(per like '%minute' and basis <> 'deck', whole_minutes - counted_quantity, 0), false,

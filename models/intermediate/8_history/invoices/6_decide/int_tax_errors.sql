@@ -10,48 +10,37 @@ overcharges as (
 ),
 
 taxed_lines as (
-    select vendor, invoice_id, tax_name, unnest(taxed_keys) as line_key from taxes
+    select vendor, invoice_id, tax_name, currency, unnest(taxed_keys) as line_key from taxes
     -- Nothing says how much of a line's overcharge is on calls outside the base.
     where outside_amount = 0
     union all
-    select vendor, invoice_id, tax_name, null as line_key from taxes
+    select vendor, invoice_id, tax_name, currency, null as line_key from taxes
     where is_on_calls
-),
-
-taxed_overcharges as (
-    select
-        taxed.vendor,
-        taxed.invoice_id,
-        taxed.tax_name,
-        overcharges.currency,
-        sum(overcharges.amount) filter (where overcharges.claim_status = 'claimable') as claimable_amount,
-        sum(overcharges.amount) filter (where overcharges.claim_status <> 'dismissed') as open_amount,
-        sum(overcharges.amount) as amount
-    from overcharges
-    inner join taxed_lines as taxed
-        on
-            overcharges.vendor = taxed.vendor and overcharges.invoice_id = taxed.invoice_id
-            and overcharges.line_key is not distinct from taxed.line_key
-    group by all
 ),
 
 bases as (
     select
-        taxes.*,
-        greatest(taxed.claimable_amount - taxes.overcharged_outside, 0) as claimable_base,
-        greatest(taxed.open_amount - taxes.overcharged_outside, 0) as open_base,
-        greatest(taxed.amount - taxes.overcharged_outside, 0) as overcharged_base
-    from taxes
-    left join taxed_overcharges as taxed
+        taxed.vendor,
+        taxed.invoice_id,
+        taxed.tax_name,
+        sum(overcharges.amount) filter (where overcharges.claim_status = 'claimable') as claimable_amount,
+        sum(overcharges.amount) filter (where overcharges.claim_status <> 'dismissed') as open_amount,
+        sum(overcharges.amount) as overcharged_amount
+    from overcharges
+    inner join taxed_lines as taxed
         on
-            taxes.vendor = taxed.vendor and taxes.invoice_id = taxed.invoice_id
-            and taxes.tax_name = taxed.tax_name and taxes.currency = taxed.currency
+            overcharges.vendor = taxed.vendor and overcharges.invoice_id = taxed.invoice_id
+            and overcharges.currency = taxed.currency and overcharges.line_key is not distinct from taxed.line_key
+    group by all
 ),
 
 -- The tax is corrected step by step, each from where the last left it, so that no money is counted twice.
 corrected as (
     select
-        *,
+        taxes.*,
+        greatest(bases.claimable_amount - overcharged_outside, 0) as claimable_base,
+        greatest(bases.open_amount - overcharged_outside, 0) as open_base,
+        greatest(bases.overcharged_amount - overcharged_outside, 0) as overcharged_base,
         if(tax_amount - tax_on_base >= tolerance, {{ in_cents('tax_on_base') }}, tax_amount) as at_right_rate,
         -- A vendor that charged too little tax has that much less to give back.
         greatest({{ in_cents('tax_on_base') }} - at_right_rate, 0) as undertaxed,
@@ -61,41 +50,28 @@ corrected as (
         least({{ in_cents(percent_of('overcharged_base', 'tax_percent')) }} - undertaxed, at_right_rate)
             as on_all_claims,
         printf('%g', tax_percent) || '%' as rate
-    from bases
+    from taxes
+    left join bases
+        on taxes.vendor = bases.vendor and taxes.invoice_id = bases.invoice_id and taxes.tax_name = bases.tax_name
 ),
 
 errors as (
     select
         *,
-        'rate_or_base' as error_subtype,
-        tax_amount - at_right_rate as amount,
-        'Tax is invoiced at ' || {{ as_text('tax_amount') }} || '. The contract''s ' || rate || ' of the '
-        || {{ as_text('base_amount') }} || ' invoiced for ' || array_to_string(tax_base, ', ')
-        || if(len(jurisdictions) > 0, ' (' || array_to_string(jurisdictions, ', ') || ')', '') || ' is '
-        || {{ as_text('at_right_rate') }} || '.' as explanation
-    from corrected
-    union all
-    select
-        *,
-        'on_overcharges' as error_subtype,
-        on_claims as amount,
-        'Tax at ' || rate || ' on the ' || {{ as_text('claimable_base') }} || ' overcharged on this invoice.'
-            as explanation
-    from corrected
-    union all
-    select
-        *,
-        'on_held_claims' as error_subtype,
-        on_open_claims - greatest(on_claims, 0) as amount,
-        'Tax at ' || rate || ' on ' || {{ as_text('open_base - claimable_base') }} || ' of held claims.' as explanation
-    from corrected
-    union all
-    select
-        *,
-        'on_dismissed_claims' as error_subtype,
-        on_all_claims - greatest(on_open_claims, 0) as amount,
-        'Tax at ' || rate || ' on ' || {{ as_text('overcharged_base - open_base') }} || ' of dismissed claims.'
-            as explanation
+        unnest(['rate_or_base', 'on_overcharges', 'on_held_claims', 'on_dismissed_claims']) as error_subtype,
+        unnest([
+            tax_amount - at_right_rate, on_claims, on_open_claims - greatest(on_claims, 0),
+            on_all_claims - greatest(on_open_claims, 0)
+        ]) as amount,
+        unnest([
+            'Tax is invoiced at ' || {{ as_text('tax_amount') }} || '. The contract''s ' || rate || ' of the '
+            || {{ as_text('base_amount') }} || ' invoiced for ' || array_to_string(tax_base, ', ')
+            || if(len(jurisdictions) > 0, ' (' || array_to_string(jurisdictions, ', ') || ')', '') || ' is '
+            || {{ as_text('at_right_rate') }} || '.',
+            'Tax at ' || rate || ' on the ' || {{ as_text('claimable_base') }} || ' overcharged on this invoice.',
+            'Tax at ' || rate || ' on ' || {{ as_text('open_base - claimable_base') }} || ' of held claims.',
+            'Tax at ' || rate || ' on ' || {{ as_text('overcharged_base - open_base') }} || ' of dismissed claims.'
+        ]) as explanation
     from corrected
 )
 
