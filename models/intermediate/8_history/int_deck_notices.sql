@@ -28,7 +28,8 @@ reviews as (
                 {{ counted('nullif(new_rates, 0)', 'new code') }},
                 {{ counted('nullif(removed_rates, 0)', 'removed code') }}
             ) || '.',
-            {{ counted('nullif(short_notices, 0)', 'increase') }} || ' came with less notice than the contract requires.',
+            {{ counted('nullif(short_notices, 0)', 'increase') }}
+            || ' came with less notice than the contract requires.',
             format(
                 'With our recent calls, a month will cost {:,.2f} {} {}.',
                 abs(costs.amount), vendors.currency, if(costs.amount < 0, 'less', 'more')
@@ -37,7 +38,7 @@ reviews as (
         costs.amount,
         vendors.currency,
         'See fct_rate_changes.'
-        || if(short_notices > 0, ' The old prices apply until the notice period ends, so tell the vendor.', '') as advice
+        || if(short_notices > 0, ' The old prices apply until the notice period ends. Tell the vendor.', '') as advice
     from decks
     inner join {{ ref('stg_billing_calendars') }} as vendors on decks.vendor = vendors.vendor
     left join last_calls on decks.vendor = last_calls.vendor

@@ -112,8 +112,8 @@ asked as (
         questions.opening || '. ' || largest.seen || '.' || if(types.asks_for_proof, '', ' ' || largest.innocent_reason)
         -- A log can have several gaps, and only the largest claim is sure to be in the gap that is named.
         || coalesce(
-            ' For example: ' || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples) || '.',
-            ''
+            ' For example: ' || if(types.is_about_a_log, split_part(largest.examples, '; ', 1), largest.examples)
+            || '.', ''
         ) as problem,
         largest.step || if(
             types.offers_release,

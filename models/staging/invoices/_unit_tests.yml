@@ -55,11 +55,11 @@ unit_tests:
       - input: ref('stg_line_wordings')
         format: csv
         rows: |
-          wording,line_type,is_plain,meanings
-          Calls,usage,true,[calls]
-          Calls to the help desk,usage,false,[calls]
-          Zone 1,,false,[]
-          Cuba,,false,[]
+          wording,line_type,is_plain,meanings,naming_words
+          Calls,usage,true,[calls],[]
+          Calls to the help desk,usage,false,[calls],[desk]
+          Zone 1,,false,[],[zone]
+          Cuba,,false,[],[cuba]
     expect:
       format: csv
       rows: |

@@ -8,6 +8,7 @@ Example: reconciler archive my-company 2026-03
 import argparse
 from pathlib import Path
 
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus
 from reconciler.progress import say
 from reconciler.workspace import Workspace
@@ -19,8 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("cycle", metavar="CYCLE", help="the month in which it starts, such as 2026-03")
     parser.add_argument("--to", metavar="FOLDER", type=Path, help="where its files go (default: DIR/archive)")
-    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
@@ -43,7 +43,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         if not copied:  # finishing after a kill, since when anything may have changed
             take_in(workspace, settings, say)
         if not is_published(workspace, settings, ledger):
-            say("Publishing the marts without its calls")
+            say("Publishing the marts without the cycle's calls")
             build(Job(workspace, settings))
         remove_working_copies(workspace, ledger, copied)
         spans = [span for span in archived_ranges(ledger) if span.cycle == cycle]
@@ -53,6 +53,6 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
         print(f"Moved {len(bulk):,} files, {megabytes:,.1f} MB, to {workspace.root / bulk[0].folder}")
     for span in spans:
         print(f"The calls of {span.first_day} to {span.last_day} are no longer in fct_call_reconciliation.")
-    print("Records within four days of a live cycle stay until that is archived too.")
+    print("Calls and CDRs within four days of a cycle that is not archived stay in the workspace.")
     print(f"To bring it back: reconciler restore {arguments.folder} {cycle}")
     return ExitStatus.DONE

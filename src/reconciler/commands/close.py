@@ -7,10 +7,10 @@ Example: reconciler close my-company 2026-11
 
 import argparse
 
+from reconciler.audit.arguments import Author, add_author
 from reconciler.build.freshness import refuse_if_behind
 from reconciler.errors import ExitStatus
 from reconciler.ledger import open_ledger
-from reconciler.outputs.disputes.arguments import Author, add_author
 from reconciler.outputs.disputes.closing import add_cycle, close
 from reconciler.outputs.disputes.naming import check_vendor
 from reconciler.outputs.marts import Row, open_marts

@@ -11,7 +11,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
-from reconciler.commands.report import day
+from reconciler.audit.arguments import iso_date
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
 
@@ -20,7 +20,7 @@ GROUP = "Get started"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", nargs="?", default="demo", help="a new folder (default: demo)")
-    parser.add_argument("--today", metavar="YYYY-MM-DD", type=day, help="make the demo as it would be on this day")
+    parser.add_argument("--today", metavar="YYYY-MM-DD", type=iso_date, help="make the demo as of this day")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

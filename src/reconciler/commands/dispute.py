@@ -20,6 +20,7 @@ from reconciler.ledger import open_ledger
 from reconciler.outputs.disputes.drafts import next_pack_id
 from reconciler.outputs.disputes.escalating import dispute_to_escalate, not_restated
 from reconciler.outputs.disputes.naming import check_vendor, find_invoice
+from reconciler.outputs.folder import check_destination
 from reconciler.outputs.marts import Row, open_marts, rows
 from reconciler.settings.file import read_settings
 from reconciler.text import counted, money, printable
@@ -46,14 +47,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.outputs.disputes.pack.contents import Contents
-    from reconciler.outputs.disputes.pack.folder import check_destination, write_pack
+    from reconciler.outputs.disputes.pack.folder import write_pack
 
     workspace, vendor = Workspace.open(arguments.folder), arguments.vendor
     settings = read_settings(workspace)
     check_vendor(settings, vendor)
     check_destination(workspace, arguments.out)
     with workspace.locked(), open_marts(workspace) as marts, open_ledger(workspace) as ledger:
-        refuse_if_behind(workspace, read_settings(workspace), ledger)
+        refuse_if_behind(workspace, settings, ledger)
         invoice = find_invoice(marts, vendor, arguments.invoice)
         escalated = None
         if arguments.escalate is None:

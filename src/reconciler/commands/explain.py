@@ -9,13 +9,15 @@ import argparse
 import sys
 
 from reconciler.audit import log
+from reconciler.audit.arguments import iso_date
 from reconciler.errors import ExitStatus, UsageError
-from reconciler.outputs.disputes.arguments import iso_date
 from reconciler.outputs.explain.page import Page, moment
-from reconciler.outputs.explain.search import find_subject, with_archive
+from reconciler.outputs.explain.search import find_subject
 from reconciler.outputs.explain.story import tell
 from reconciler.outputs.explain.subjects import CALL_IDS, CLAIM_IDS, Question, Subject
 from reconciler.outputs.finding_calls import IN_ORDER, find_calls
+from reconciler.outputs.lookup.archived import with_archive
+from reconciler.outputs.lookup.period import Period
 from reconciler.outputs.marts import open_marts, rows
 from reconciler.outputs.tables import write_rows
 from reconciler.workspace import Workspace
@@ -43,8 +45,8 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     if arguments.calls:
         _list_calls(workspace, subject)
         return ExitStatus.DONE
-    with with_archive(workspace, *filter(None, [subject.day])) as (marts, unsearched):
-        tell(page, marts, subject, unsearched)
+    with with_archive(workspace, subject.day and Period.of_days(subject.day)) as (marts, unsearched):
+        tell(page, marts, subject, sorted(set(unsearched.values())))
         [(built_at,)] = marts.sql("select date_trunc('second', built_at) from fct_builds").fetchall()
     page.section(f"As of the run of {moment(built_at)}.")
     if may_be_archived_too:

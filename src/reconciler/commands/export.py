@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
 
@@ -21,8 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="each export is a new folder in it")
     parser.add_argument("--format", choices=["csv", "parquet"], help="default: csv")
     parser.add_argument("--again", metavar="NUMBER", type=int, help="write this earlier export again, byte for byte")
-    parser.add_argument("--by", metavar="NAME", help="who asked (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

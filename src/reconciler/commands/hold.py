@@ -9,7 +9,8 @@ import argparse
 from datetime import date
 
 from reconciler.audit import holds
-from reconciler.errors import ExitStatus, UsageError
+from reconciler.audit.arguments import add_author
+from reconciler.errors import ExitStatus
 from reconciler.text import escaped
 from reconciler.workspace import Workspace
 
@@ -24,20 +25,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for action, function in ((place, _place), (show, _list), (release, _release)):
         action.add_argument("folder", metavar="DIR", help="the workspace")
         action.set_defaults(action=function)
-    place.add_argument("--from", dest="first", metavar="T", required=True, help="the first day or time")
-    place.add_argument("--to", dest="last", metavar="T", help="the last day or time (default: no end)")
+    place.add_argument("--from", dest="first", metavar="TIME", required=True, help="the first day or time")
+    place.add_argument("--to", dest="last", metavar="TIME", help="the last day or time (default: no end)")
     place.add_argument("--timezone", default="UTC", metavar="ZONE", help="of --from and --to (default: UTC)")
     place.add_argument("--number", action="append", default=[], help="whose calls it concerns; may be repeated")
     release.add_argument("hold", metavar="HOLD", type=int, help="its number in the list")
     for action in (place, release):
-        action.add_argument("--reason", required=True, help="why, for the record")
-        action.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-        action.add_argument("--reference", help="the order or request behind it")
+        add_author(action, needs_reason=True)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
-    if "reason" in arguments and not arguments.reason.strip():
-        raise UsageError("--reason must say why.")
     for line in arguments.action(Workspace.open(arguments.folder), arguments):
         print(escaped(line))
     return ExitStatus.DONE
@@ -49,7 +46,7 @@ def _place(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
     period = Period.read(arguments.first, arguments.last or f"{date.max.year - 1}-01-01", arguments.timezone)
     first_day, last_day = period.days()
     end = last_day if arguments.last else None
-    numbers, reason = _numbers(workspace, arguments.number), arguments.reason.strip()
+    numbers, reason = _numbers(workspace, arguments.number), arguments.reason
     hold_id = holds.place(workspace, first_day, end, numbers, reason, by=arguments.by, reference=arguments.reference)
     days = f"{first_day} to {end}" if end else f"{first_day} onwards"
     return [f"Placed hold {hold_id}. No call of the UTC days {days} can be archived or withdrawn until its release."]
@@ -75,7 +72,5 @@ def _list(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
 
 
 def _release(workspace: Workspace, arguments: argparse.Namespace) -> list[str]:
-    reason = arguments.reason.strip()
-    return [
-        f"Released {holds.release(workspace, arguments.hold, reason, by=arguments.by, reference=arguments.reference)}"
-    ]
+    hold = holds.release(workspace, arguments.hold, arguments.reason, by=arguments.by, reference=arguments.reference)
+    return [f"Released {hold}"]

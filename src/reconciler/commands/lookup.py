@@ -12,6 +12,7 @@ import sys
 from pathlib import Path
 
 from reconciler.errors import ExitStatus, UsageError
+from reconciler.outputs.folder import check_destination
 from reconciler.outputs.lookup.formats import FORMATS, summary
 from reconciler.workspace import Workspace
 
@@ -22,9 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("number", metavar="NUMBER", nargs="?", help="in national or international format")
     parser.add_argument("--numbers", metavar="FILE", type=Path, help="a file of numbers instead, one a line")
-    parser.add_argument("--from", dest="first", metavar="T", required=True, help="2026-03-01 or 2026-03-01T14:30")
+    parser.add_argument("--from", dest="first", metavar="TIME", required=True, help="2026-03-01 or 2026-03-01T14:30")
     parser.add_argument(
-        "--to", dest="last", metavar="T", required=True, help="the last time to include. A date means the whole day"
+        "--to", dest="last", metavar="TIME", required=True, help="the last time to include. A date means the whole day"
     )
     parser.add_argument("--timezone", default="UTC", metavar="ZONE", help="the zone of all times (default: UTC)")
     parser.add_argument("--country", metavar="ISO", help="the country of national numbers (default: the workspace's)")
@@ -38,20 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.audit import log
     from reconciler.outputs.lookup.answer import Answer
-    from reconciler.outputs.lookup.archived import CALLS, find_archived
+    from reconciler.outputs.lookup.archived import with_archive
     from reconciler.outputs.lookup.numbers import home_country, read_numbers
     from reconciler.outputs.lookup.period import Period
-    from reconciler.outputs.marts import open_marts
 
     workspace = Workspace.open(arguments.folder)
     typed, period = _typed(arguments), Period.read(arguments.first, arguments.last, arguments.timezone)
     country = (arguments.country or home_country(workspace)).upper()
     folder = _new_folder(workspace, arguments.bundle) if arguments.bundle else None
-    archived = find_archived(workspace, period)
-    with open_marts(workspace, {CALLS: archived.files}) as db:
-        # A look-up wants a few pages of each column, and reading ahead would fetch them all.
-        db.execute("set parquet_metadata_cache = true; set disable_parquet_prefetching = true")
-        answer = Answer.find(db, workspace, read_numbers(db, typed, country), period, archived)
+    with with_archive(workspace, period) as (db, unsearched):
+        answer = Answer.find(db, workspace, read_numbers(db, typed, country), period, unsearched)
         data = answer.data()
         details = answer.question() | {
             "reason": arguments.reason,
@@ -87,8 +84,7 @@ def _typed(arguments: argparse.Namespace) -> list[str]:
 
 
 def _new_folder(workspace: Workspace, folder: Path) -> Path:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    check_destination(workspace, folder, "--bundle")
+    if folder.exists() and any(folder.iterdir()):
         raise UsageError(f"{folder} already exists and was left as it is. Name a new folder for the bundle.")
-    if any(folder.resolve().is_relative_to(own) for own in (workspace.inbox, workspace.originals, workspace.store)):
-        raise UsageError(f"{folder} is among the workspace's own files. Name another folder for the bundle.")
     return folder.resolve()

@@ -10,6 +10,7 @@ import argparse
 import shutil
 from pathlib import Path, PurePosixPath
 
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.workspace import Workspace
 
@@ -20,8 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("wanted", metavar="HASH", help="the file's SHA-256 from the pack's Sources, or its batch_id")
     parser.add_argument("--out", type=Path, default=Path(), metavar="FOLDER", help="where to write it (default: here)")
-    parser.add_argument("--by", metavar="NAME", help="who asked (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
@@ -30,7 +30,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     from reconciler.folding import holder_of
     from reconciler.ledger import read_ledger
     from reconciler.ledger.archived import locate
-    from reconciler.outputs.disputes.pack.folder import check_destination
+    from reconciler.outputs.folder import check_destination
     from reconciler.outputs.originals import checked_copy, find_original
     from reconciler.settings.file_names import path_safe
 

@@ -9,6 +9,7 @@ Example: reconciler recover my-company
 import argparse
 from pathlib import Path
 
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.text import printable
 from reconciler.workspace import Workspace
@@ -27,8 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="an archived cycle's own folder, if the audit log is lost too; may be repeated",
     )
-    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

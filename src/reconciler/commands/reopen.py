@@ -7,9 +7,9 @@ Example: reconciler reopen my-company 2026-11 --reason "Late CDRs"
 
 import argparse
 
+from reconciler.audit.arguments import Author, add_author
 from reconciler.errors import ExitStatus
 from reconciler.ledger import open_ledger
-from reconciler.outputs.disputes.arguments import Author, add_author
 from reconciler.outputs.disputes.closing import add_cycle, reopen
 from reconciler.outputs.disputes.naming import run_needed
 from reconciler.workspace import Workspace

@@ -9,6 +9,7 @@ import argparse
 from datetime import date
 from pathlib import Path
 
+from reconciler.audit.arguments import iso_date
 from reconciler.errors import ExitStatus
 from reconciler.progress import say
 from reconciler.workspace import Workspace
@@ -19,11 +20,7 @@ GROUP = "Review the claims"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("--out", metavar="FOLDER", type=Path, required=True, help="the folder for the report's files")
-    parser.add_argument("--today", metavar="YYYY-MM-DD", type=day, help="count the days to deadlines from this day")
-
-
-def day(text: str) -> date:
-    return date.fromisoformat(text)
+    parser.add_argument("--today", metavar="YYYY-MM-DD", type=iso_date, help="count deadlines from this day")
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

@@ -6,6 +6,7 @@ Example: reconciler restore my-company 2026-03
 import argparse
 from pathlib import Path
 
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus
 from reconciler.progress import say
 from reconciler.workspace import Workspace
@@ -17,8 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("cycle", metavar="CYCLE", help="the month in which it starts, such as 2026-03")
     parser.add_argument("--from", dest="moved_to", metavar="FOLDER", type=Path, help="the archive, if it has moved")
-    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

@@ -9,6 +9,7 @@ import argparse
 import sys
 
 from reconciler.audit import log
+from reconciler.audit.arguments import add_author
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.folding import holder_of
 from reconciler.ledger import open_ledger
@@ -22,9 +23,7 @@ GROUP = "Load and check"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="the workspace")
     parser.add_argument("batch", metavar="BATCH", type=int, help="its batch_id in fct_load_batches")
-    parser.add_argument("--reason", help="why, for the record")
-    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser, needs_reason=False)
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:

@@ -1,5 +1,7 @@
 """Record that a dispute was sent, answered or credited.
 
+If a vendor's credit quotes the ticket that you give with --reference, the credit is tied to this dispute.
+
 Examples:
   reconciler track my-company acme INV-1042-D1 sent
   reconciler track my-company acme INV-1042-D1 answered --file returned.xlsx
@@ -12,9 +14,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+from reconciler.audit.arguments import Author, add_author, iso_date
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
-from reconciler.outputs.disputes.arguments import Author, add_author, iso_date
 from reconciler.outputs.disputes.drafts import discard_drafts
 from reconciler.outputs.disputes.naming import check_vendor, run_needed
 from reconciler.outputs.disputes.tracking import ANSWERS, STATES, Tracker, find_pack

@@ -10,6 +10,7 @@ import sqlite3
 from datetime import date
 
 from reconciler.audit import log
+from reconciler.audit.arguments import add_author
 from reconciler.audit.holds import refuse_if_held
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import open_ledger
@@ -26,9 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     which = parser.add_mutually_exclusive_group(required=True)
     which.add_argument("batch", metavar="BATCH", type=int, nargs="?", help="its batch_id in fct_load_batches")
     which.add_argument("--feed", help="withdraw every batch of this feed instead")
-    parser.add_argument("--reason", required=True, help="why, for the record")
-    parser.add_argument("--by", metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", help="the ticket or request behind it, for the audit log")
+    add_author(parser, needs_reason=True)
 
 
 def _chosen(ledger: sqlite3.Connection, arguments: argparse.Namespace) -> list[sqlite3.Row]:
@@ -69,9 +68,7 @@ def _refuse_if_held(workspace: Workspace, ledger: sqlite3.Connection, batches: l
 
 
 def main(arguments: argparse.Namespace) -> ExitStatus:
-    if not (reason := arguments.reason.strip()):
-        raise UsageError("--reason must say why the batch is withdrawn.")
-    workspace = Workspace.open(arguments.folder)
+    workspace, reason = Workspace.open(arguments.folder), arguments.reason
     with workspace.locked(), open_ledger(workspace) as ledger, ledger:
         batches = _chosen(ledger, arguments)
         _refuse_if_held(workspace, ledger, batches)

@@ -20,14 +20,19 @@ class Output:
     kept: set[str] = field(default_factory=set)  # the earlier files that stay. The others are removed
 
 
+def check_destination(workspace: Workspace, folder: Path, option: str = "--out") -> None:
+    """What is written in the inbox would be loaded, and the workspace's other folders are its own."""
+    for own in (workspace.inbox, workspace.originals, workspace.store):
+        if folder.resolve().is_relative_to(own.resolve()):
+            raise UsageError(f"{folder} is inside the workspace's {own.name} folder. Choose another for {option}.")
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. {option} takes a folder.")
+
+
 @contextmanager
 def output_folder(workspace: Workspace, folder: Path, command: str) -> Iterator[Output]:
     """Moves the drafts in if all goes well. A hidden list of hashes says which files are ours."""
-    for kept in (workspace.inbox, workspace.originals, workspace.store):
-        if folder.resolve().is_relative_to(kept.resolve()):
-            raise UsageError(f"{folder} is inside the workspace's {kept.name} folder. Choose another for --out.")
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file. --out takes a folder.")
+    check_destination(workspace, folder)
     folder.mkdir(parents=True, exist_ok=True)
     listing = folder / f".reconciler-{command}"
     with TemporaryDirectory(prefix=f"{listing.name}-", dir=folder) as temporary:

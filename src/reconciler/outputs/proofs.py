@@ -3,6 +3,6 @@
 PROOFS = {
     "contradiction": "The vendor contradicts its own documents, or a term of the contract.",
     "control": "The vendor billed similar calls as we expect, so this one is an exception.",
-    "confirmed": "Our own prices or logs show it, and they are complete.",
+    "confirmed": "Our prices or logs show the overcharge, and we have confirmed that they are complete.",
     "released": "A person decided to claim it.",
 }

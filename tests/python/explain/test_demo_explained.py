@@ -54,7 +54,7 @@ def test_a_second_charge_shows_the_first_as_its_rival(demo, workspace):
         select error_id, explanation from fct_vendor_errors
         where error_type_id = 'duplicate_charge' order by 1 limit 1""")
     first = re.search(r"as record (\w+)", explanation)[1]
-    assert f"the CDR {first}, paired with our call" in line(explain(workspace, error_id), "Rivals", "Deck row")
+    assert f"the CDR {first}, paired with our call" in line(explain(workspace, error_id), "Other calls", "Deck row")
 
 
 def test_findings_and_doubts_have_their_totals_and_their_step(demo, workspace):

@@ -54,7 +54,6 @@ def test_a_lost_original_fails_its_batch_until_it_is_put_back(dock):
         ["retry", 7],
         ["retry", 10**30],
         ["withdraw", 7, "--reason", "wrong"],
-        ["withdraw", 1, "--reason", " "],
         ["withdraw", "--feed", "nobody", "--reason", "wrong"],
     ],
 )
@@ -63,3 +62,9 @@ def test_a_mistaken_command_changes_nothing(dock, words):
     before = dock.workspace.ledger.read_bytes()
     assert dock.command(*words) == 2
     assert dock.workspace.ledger.read_bytes() == before
+
+
+def test_a_withdrawal_needs_a_reason(dock, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        dock.command("withdraw", 1, "--reason", " ")
+    assert "--reason: must not be empty" in capsys.readouterr().err

@@ -101,8 +101,8 @@ unbilled as (
         vendors.currency,
         listing.period_start,
         listing.period_end,
-        'We have the number, but no invoice has rent for it from ' || listing.period_start || ' to ' || listing.period_end
-        || '. It may be billed late, or be disconnected.' as explanation,
+        'We have the number, but no invoice has rent for it from ' || listing.period_start || ' to '
+        || listing.period_end || '. It may be billed late, or be disconnected.' as explanation,
         held.file,
         held.line
     from held

@@ -7,9 +7,9 @@ from datetime import date
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.audit.arguments import Author
 from reconciler.errors import UsageError
 from reconciler.ledger import now
-from reconciler.outputs.disputes.arguments import Author
 from reconciler.outputs.marts import Row, rows
 from reconciler.workspace import Workspace
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from reconciler.audit.arguments import Author, add_author
 from reconciler.errors import ExitStatus, UsageError
 from reconciler.ledger import now, open_ledger
 from reconciler.ledger.claim_lists import add_list, digest_of
-from reconciler.outputs.disputes.arguments import Author, add_author
 from reconciler.outputs.disputes.naming import check_vendor, find_invoice, run_needed
 from reconciler.outputs.marts import open_marts, rows
 from reconciler.settings.file import read_settings

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from reconciler.audit.arguments import Author
 from reconciler.errors import UsageError
 from reconciler.ledger import now
 from reconciler.ledger.claim_lists import add_list, digest_of, read_list
-from reconciler.outputs.disputes.arguments import Author
 from reconciler.outputs.disputes.drafts import SENT, claims_of, find_draft
 from reconciler.settings.types import suggestion
 from reconciler.text import money, printable
@@ -73,7 +73,8 @@ def _unknown(ledger: sqlite3.Connection, vendor: str, reference: str) -> UsageEr
     known = [name for (name,) in ledger.execute(query, {"v": vendor})]
     if reference in known:
         return UsageError(printable(f"{reference} is not recorded as sent yet. Track it as sent first."))
-    return UsageError(printable(f"There is no dispute {reference} with {vendor}; {suggestion(reference, known)}"))
+    hint = suggestion(reference, known) if known else f"no pack has been written for {vendor} yet"
+    return UsageError(printable(f"There is no dispute {reference} with {vendor}; {hint}"))
 
 
 @dataclass(frozen=True)

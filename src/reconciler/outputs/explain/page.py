@@ -4,12 +4,12 @@ import shlex
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
-from textwrap import fill
+from textwrap import TextWrapper
 
 from reconciler.outputs.marts import Row
-from reconciler.text import printable
+from reconciler.outputs.tables import plain
 
-WIDTH, LABEL_WIDTH, LONGEST_TEXT = 118, 13, 2000
+WIDTH, LABEL_WIDTH = 118, 13
 
 
 class Page:
@@ -21,30 +21,18 @@ class Page:
         return "\n".join(self._lines).lstrip("\n")
 
     def section(self, title: str) -> None:
-        self._lines += ["", _fitted(title)]
+        self._lines += ["", plain(title)]
 
     def add(self, label: str, *sentences: str | None) -> None:
         """A line with nothing to say is left out."""
-        if text := _fitted(joined(" ", sentences)):
-            first, later = f"  {label:{LABEL_WIDTH}}", " " * (LABEL_WIDTH + 2)
-            self._lines.append(
-                fill(
-                    text,
-                    WIDTH,
-                    initial_indent=first,
-                    subsequent_indent=later,
-                    break_long_words=False,
-                    break_on_hyphens=False,
-                )
-            )
+        if text := plain(joined(" ", sentences)):
+            wrapper = TextWrapper(WIDTH, f"  {label:{LABEL_WIDTH}}", " " * (LABEL_WIDTH + 2))
+            wrapper.break_long_words = wrapper.break_on_hyphens = False
+            self._lines.append(wrapper.fill(text))
 
     def command(self, label: str, name: str, *words: str) -> None:
         """On one line, so that it can be copied."""
-        self._lines.append(_fitted(f"  {label:{LABEL_WIDTH}}{shlex.join(['reconciler', name, self.folder, *words])}"))
-
-
-def _fitted(text: str) -> str:
-    return printable(text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]} [cut]")
+        self._lines.append(plain(f"  {label:{LABEL_WIDTH}}{shlex.join(['reconciler', name, self.folder, *words])}"))
 
 
 def joined(separator: str, parts: Iterable[object]) -> str:

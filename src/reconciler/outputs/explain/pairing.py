@@ -16,8 +16,7 @@ METHODS = {
     "only_call": "Each side has one call between these numbers in the hour, and they agree in time and length.",
     "in_order": "Both sides have equally many calls between these numbers in the hour. Put in order, they agree in "
     "time and length.",
-    "likeliest": "Of the calls to this number near that time, each of the two is the other's likeliest partner, by "
-    "delay and length.",
+    "likeliest": "This call and this CDR fit each other better than any other call to this number, by time and length.",
     "leftover": "Neither the call nor the CDR had another match. The call has the right length within 15 minutes, "
     "or is on time with another caller.",
 }
@@ -56,7 +55,7 @@ def add_pairing(page: Page, marts: DuckDBPyConnection, call: Row) -> None:
     if call.vendor:
         page.add("Clock", _clock(clock))
     if call.match_status == "matched":
-        page.add("Gap", _gap(call, clock))
+        page.add("Time apart", _gap(call, clock))
     _add_rivals(page, marts, call, timedelta(seconds=clock.offset_seconds if clock else 0))
 
 
@@ -121,11 +120,12 @@ def _add_rivals(page: Page, marts: DuckDBPyConnection, call: Row, offset: timede
     which = {"vendor": call.vendor, "is_unpaired": call.match_status != "matched", "near": NEAR.total_seconds()}
     rivals = list(rows(marts, query, which | {"offset": offset, "began_at": began_at}))
     if not rivals:
-        page.add("Rivals", "None: neither side has another call to this number within 15 minutes.")
+        page.add("Other calls", "None: neither side has another call to this number within 15 minutes.")
         return
     shown = f" The nearest {len(rivals)} are:" if rivals[0].total > len(rivals) else ""
     page.add(
-        "Rivals", f"{counted(rivals[0].total, 'other call')} to this number within 15 minutes, by either side.{shown}"
+        "Other calls",
+        f"{rivals[0].total:,} to this number within 15 minutes, by either side.{shown}",
     )
     for rival in sorted(rivals, key=lambda rival: rival.later_seconds):
         talked = rival.own_outcome == "answered" and rival.own_duration_seconds is not None

@@ -29,6 +29,7 @@ from reconciler.ledger.identity import signature
 from reconciler.outputs.export.days import changed_days
 from reconciler.outputs.export.difference import retraction_reasons, write_difference
 from reconciler.outputs.export.formats import render
+from reconciler.outputs.folder import check_destination
 from reconciler.sql import JOIN_REORDERING, literal, read_parquet
 from reconciler.workspace import Workspace
 
@@ -131,8 +132,7 @@ class Exporter:
         return folder.with_name(f".{folder.name}.{signature(self.workspace, self.ledger)}.partial")
 
     def _vacant(self, out: Path, export_id: int) -> Path:
-        if any(out.is_relative_to(used) for used in (self.workspace.inbox, self.workspace.store)):
-            raise UsageError("An export cannot go inside the workspace's inbox or store.")
+        check_destination(self.workspace, out)
         if (folder := folder_of(out, export_id)).exists():
             raise UsageError(
                 f"{folder} already exists, and is never overwritten. Move it, or give each workspace its own folder."

@@ -1,12 +1,12 @@
 """A look-up's answer, as the plain data that every format is written from."""
 
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from reconciler.outputs.lookup.archived import Archived
 from reconciler.outputs.lookup.calls import Call, find_calls
 from reconciler.outputs.lookup.coverage import Coverage, find_coverage
 from reconciler.outputs.lookup.numbers import Number
@@ -27,7 +27,12 @@ class Answer:
 
     @classmethod
     def find(
-        cls, db: DuckDBPyConnection, workspace: Workspace, numbers: list[Number], period: Period, archived: Archived
+        cls,
+        db: DuckDBPyConnection,
+        workspace: Workspace,
+        numbers: list[Number],
+        period: Period,
+        unsearched: dict[date, str],
     ) -> "Answer":
         calls = find_calls(db, numbers, period)
         records = [row for call in calls for row in (call.row, *call.repeats)]
@@ -35,7 +40,7 @@ class Answer:
         query = "select batch_id, sha256 from fct_load_batches where batch_id in (from unnest($ids::int[]))"
         batches = {batch["batch_id"]: batch for batch in all_rows(db, query, ids=list(ids))}
         days_seen = {row["call_date"] for row in records}
-        coverage = find_coverage(db, workspace, numbers, period, days_seen, archived.unsearched)
+        coverage = find_coverage(db, workspace, numbers, period, days_seen, unsearched)
         return cls(numbers, period, calls, coverage, batches)
 
     @property

@@ -1,26 +1,35 @@
-"""Finds the priced calls of a period's archived days."""
+"""Adds the priced calls of a period's archived days to the marts."""
 
 import shlex
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
 
 from reconciler.checksums import confirmed
 from reconciler.ledger import read_ledger
 from reconciler.ledger.archived import ArchivedFile, archived_files
 from reconciler.outputs.lookup.period import Period
+from reconciler.outputs.marts import open_marts
 from reconciler.workspace import Workspace
 
 CALLS = "int_calls_priced"
 
 
-class Archived(NamedTuple):
-    files: dict[Path, date]  # each is whole
-    unsearched: dict[date, str]  # day: why
+@contextmanager
+def with_archive(workspace: Workspace, period: Period | None) -> Iterator[tuple[DuckDBPyConnection, dict[date, str]]]:
+    """The marts with the period's archived calls, and by day the reason why any of those could not be read."""
+    files, unsearched = _find(workspace, period) if period else ({}, {})
+    with open_marts(workspace, {CALLS: files}) as marts:
+        # A few pages of each column are wanted, and reading ahead would fetch them all.
+        marts.execute("set parquet_metadata_cache = true; set disable_parquet_prefetching = true")
+        yield marts, unsearched
 
 
-def find_archived(workspace: Workspace, period: Period) -> Archived:
+def _find(workspace: Workspace, period: Period) -> tuple[dict[Path, date], dict[date, str]]:
     with read_ledger(workspace) as ledger:
         cycles = dict(ledger.execute("select day, cycle from archived_days"))
         # A vendor's clock can put a record on the day before or after.
@@ -33,7 +42,7 @@ def find_archived(workspace: Workspace, period: Period) -> Archived:
         for file, fault in faults.items()
         if fault
     }
-    return Archived({file.location: file.day for file, fault in faults.items() if not fault}, unsearched)
+    return {file.location: file.day for file, fault in faults.items() if not fault}, unsearched
 
 
 def _fault(file: ArchivedFile) -> str | None:

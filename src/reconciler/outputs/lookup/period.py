@@ -27,6 +27,10 @@ class Period:
             raise UsageError(f"--to {last} is before --from {first}.")
         return cls(start, end.replace(microsecond=0) + SECOND, zone)
 
+    @classmethod
+    def of_days(cls, first: date, last: date | None = None) -> "Period":
+        return cls(datetime.combine(first, time.min), datetime.combine(last or first, time.max), ZoneInfo("UTC"))
+
     def days(self, margin: int = 0) -> tuple[date, date]:
         """The first and last UTC day."""
         return self.start.date() - timedelta(margin), (self.end - SECOND).date() + timedelta(margin)

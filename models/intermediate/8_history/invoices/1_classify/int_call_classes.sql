@@ -19,10 +19,11 @@ select
     is_free
 from (
     select vendor, direction, destination, jurisdiction, bool_or(rate_units = 0) is true as is_free from classes
-    where vendor in (
-        select vendor from {{ ref('int_line_bases') }}
-        where basis = 'deck'
-    )
+    where
+        vendor in (
+            select vendor from {{ ref('int_line_bases') }}
+            where basis = 'deck'
+        )
     group by all
 ) as classes
 cross join fillers

@@ -99,11 +99,11 @@ unit_tests:
       - input: ref('int_invoices')
         format: csv
         rows: |
-          vendor,invoice_id,currency,period_start,period_end,may_lack_lines,is_replaced
-          v,wrong_base,USD,2026-03-01,2026-03-31,false,false
-          v,rounded,USD,2026-03-01,2026-03-31,false,false
-          levied,levy,USD,2026-03-01,2026-03-31,false,false
-          unstated,1,USD,2026-03-01,2026-03-31,false,false
+          vendor,invoice_id,currency,period_start,period_end,may_lack_lines,is_replaced,sets_of_terms
+          v,wrong_base,USD,2026-03-01,2026-03-31,false,false,1
+          v,rounded,USD,2026-03-01,2026-03-31,false,false,1
+          levied,levy,USD,2026-03-01,2026-03-31,false,false,1
+          unstated,1,USD,2026-03-01,2026-03-31,false,false,1
       - input: ref('stg_invoice_terms')
         rows:
           - vendor: v

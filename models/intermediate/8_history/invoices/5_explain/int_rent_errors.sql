@@ -18,7 +18,8 @@ rentals as (
         greatest(
             {{ share_of('net_amount', 'days_held', 'days_billed') }},
             {{ share_of('monthly_rent', 'days_held', '(period_start + interval 1 month)::date - period_start') }}
-        ) as allowed_amount
+        ) as allowed_amount,
+        {{ in_cents('allowed_amount') }} as due_amount
     from {{ ref('int_rentals') }} as rentals
     left join overpriced on rentals.rental_key = overpriced.rental_key
     where rentals.amount > 0 and (is_not_ours or repeated_amount > 0 or days_held < days_billed)
@@ -37,8 +38,8 @@ errors as (
             ('duplicate_charge', 'rent', if(is_not_ours, 0, repeated_amount), 'The same rent is already invoiced'),
             (
                 'rental_not_held', 'not_prorated',
-                if(is_prorated and net_amount - allowed_amount >= coin, net_amount - {{ in_cents('allowed_amount') }}, 0),
-                'We had the number for ' || days_held || ' of those ' || days_billed || ' days, and the contract prorates'
+                if(is_prorated and net_amount - allowed_amount >= coin, net_amount - due_amount, 0),
+                'We had the number for ' || days_held || ' of those ' || days_billed || ' days, and rent is prorated'
             )
         ]::struct(
             error_type varchar, error_subtype varchar, error_amount decimal(38, 8), reason varchar

@@ -9,7 +9,7 @@ claims as (
         invoices.period_start,
         invoices.period_end,
         invoices.over_commitment,
-        invoices.guessed_committed_amount,
+        invoices.guessed_committed_amount as guessed_amount,
         invoices.usage_tolerance,
         sum(claims.amount) over (partition by claims.vendor, claims.invoice_id, claims.line_key) as line_amount,
         sum(claims.amount) over (partition by claims.vendor, claims.invoice_id, claims.charge_key is null)
@@ -36,14 +36,14 @@ listed as (
                 when amount_below > 0 then 'Without these claims, it is below the commitment'
             end),
             -- A line that we do not know may be a tax. A tax does not count towards a commitment, so more would be due.
-            ('line_unclear', claims.guessed_committed_amount + claims.usage_tolerance, case
-                when claims.guessed_committed_amount > 0 and (
+            ('line_unclear', claims.guessed_amount + claims.usage_tolerance, case
+                when claims.guessed_amount > 0 and (
                     claims.error_subtype = 'commitment'
-                    or claims.is_over_records and claims.over_commitment - claims.amount < claims.guessed_committed_amount
+                    or claims.is_over_records and claims.over_commitment - claims.amount < claims.guessed_amount
                 ) then 'Some lines count towards the commitment only by our guess from their words'
             end),
-            -- Where one period lies inside the other, the earlier invoice may be a pro forma, and no log shows whether we
-            -- paid both. An invoice with a line for later days is the next bill, and replaces nothing.
+            -- Where one period lies inside the other, the earlier invoice may be a pro forma, and no log shows
+            -- whether we paid both. An invoice with a line for later days is the next bill, and replaces nothing.
             ('second_invoice', null, case
                 when
                     (claims.period_start - earlier.period_start) * (claims.period_end - earlier.period_end) <= 0

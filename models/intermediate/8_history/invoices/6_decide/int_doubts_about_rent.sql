@@ -19,12 +19,12 @@ rejected_numbers as (
 
 -- The vendor has stopped billing these numbers. If our inventory lists no released numbers, they may have been ours.
 ended_rents as (
-    select rentals.vendor, rentals.number, max(rentals.period_end) as billed_until
+    select rentals.vendor, rentals.number, max(rentals.period_end) as last_day
     from {{ ref('int_rentals') }} as rentals
     anti join {{ ref('int_numbers_held') }} as held
         on held.held_until is not null and coalesce(held.vendor, rentals.vendor) = rentals.vendor
     group by rentals.vendor, rentals.number
-    qualify billed_until < max(billed_until) over (partition by rentals.vendor)
+    qualify last_day < max(last_day) over (partition by rentals.vendor)
 ),
 
 listed as (
@@ -41,11 +41,12 @@ listed as (
                 'count_incomplete', null,
                 'A row for ' || claims.number || ' in the inventory ' || rejected.file || ' was rejected'
             ),
-            ('count_incomplete', null, claims.number || ' is not in our inventory, and its rent ends on ' || billed_until),
+            ('count_incomplete', null, ended.number || ' is not in our inventory, and its rent ends on ' || last_day),
             (if(is_type_guessed, 'line_unclear', 'price_unknown'), null, case
                 when is_type_guessed then 'The line for ' || claims.number || ' does not say that it is rent'
                 when error_subtype = 'not_prorated' and monthly_rent is null
-                    then 'The inventory gives no monthly_rent for ' || claims.number || ', so its line may be prorated already'
+                    then 'The inventory gives no monthly_rent for ' || claims.number
+                        || ', so its line may be prorated already'
             end)
         ] as doubts
     from claims

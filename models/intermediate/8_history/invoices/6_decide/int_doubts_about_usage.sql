@@ -118,9 +118,9 @@ short_invoices as (
 listed as (
     select
         excesses.claim_key,
+        'Its usage is ' || {{ as_text('round(excess_amount, 2)') }} as excess_words,
         [
-            ('missing_records', null, 'Its usage is ' || {{ as_text('round(excess_amount, 2)') }}
-            || ' more than the CDRs and our calls explain. ' || case
+            ('missing_records', null, excess_words || ' more than the CDRs and our calls explain. ' || case
                 when shortfall is not null then shortfall
                 when own_calls_amount >= {{ unlisted_ratio }} * excess_amount
                     then 'Our log has calls worth ' || {{ as_text('round(unbilled_amount, 2)') }} || ' that have no CDR'
@@ -149,8 +149,9 @@ listed as (
             ),
             ('records_differ', if(negative_amount > 0, null, undercharged_amount + tolerance), case
                 when negative_amount > 0 then 'The charges in the CDRs add up to a negative amount'
-                when undercharged_amount >= {{ telling_share }} * excess_amount then 'The CDRs show '
-                    || {{ as_text('round(undercharged_amount, 2)') }} || ' less than the contract gives'
+                when undercharged_amount >= {{ telling_share }} * excess_amount
+                    then 'The CDRs show ' || {{ as_text('round(undercharged_amount, 2)') }}
+                        || ' less than the contract gives'
             end),
             ('period_edge', null, 'It equals the CDRs of the period before, from ' || first_day || ' to ' || last_day),
             ('period_edge', null, 'The CDRs add up to the invoice if its period is moved by ' || shift_h || ' hours'),

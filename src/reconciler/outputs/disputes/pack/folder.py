@@ -30,14 +30,6 @@ GUIDE = [
 ]
 
 
-def check_destination(workspace: Workspace, out: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise UsageError(f"{out} is a file. --out names a folder.")
-    for own in (workspace.inbox, workspace.store, workspace.originals):
-        if out.resolve().is_relative_to(own.resolve()):
-            raise UsageError(f"{out} is inside the workspace's {own.name} folder. Choose another with --out.")
-
-
 def write_pack(
     workspace: Workspace, ledger: sqlite3.Connection, contents: Contents, out: Path, sender: str | None
 ) -> dict[str, str]:

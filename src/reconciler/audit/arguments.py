@@ -1,4 +1,4 @@
-"""What the commands that record a person's decision have in common."""
+"""What the commands that write to the audit log have in common."""
 
 import argparse
 import re
@@ -18,16 +18,18 @@ class Author:
 
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> "Author":
-        return cls(arguments.by or log.login(), arguments.reason, arguments.reference)
+        return cls(arguments.by or log.login(), getattr(arguments, "reason", None), arguments.reference)
 
     def audit(self, workspace: Workspace, action: str, details: Mapping[str, object]) -> None:
         log.record(workspace, action, {**details, "reason": self.reason}, by=self.by, reference=self.reference)
 
 
-def add_author(parser: argparse.ArgumentParser, *, needs_reason: bool) -> None:
-    parser.add_argument("--reason", type=_words, required=needs_reason, help="why, for the record")
-    parser.add_argument("--by", type=_words, metavar="NAME", help="who decided (default: your login name)")
-    parser.add_argument("--reference", type=_words, help="its ticket or message, which a vendor's credit may quote")
+def add_author(parser: argparse.ArgumentParser, *, needs_reason: bool | None = None) -> None:
+    """With `needs_reason` left out, the command takes no reason."""
+    if needs_reason is not None:
+        parser.add_argument("--reason", type=_words, required=needs_reason, help="why, for the record")
+    parser.add_argument("--by", type=_words, metavar="NAME", help="who did this (default: your login name)")
+    parser.add_argument("--reference", type=_words, help="the ticket or request behind it, for the audit log")
 
 
 def iso_date(text: str) -> date:
