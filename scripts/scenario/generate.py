@@ -180,6 +180,8 @@ def main() -> None:
     parser.add_argument("--profile", type=Path, default=HERE / "profile.yml")
     args = parser.parse_args()
 
+    if args.out.exists():
+        parser.error(f"{args.out} exists already. Name a new folder.")
     profile = yaml.safe_load(args.profile.read_text())
     start = datetime.combine(profile["first_day"], time(), UTC)
     deck_change = start + timedelta(days=max(1, args.days // 2))
