@@ -17,7 +17,6 @@
     The relation is a view of all days.
 
     These keys of `meta` change only its speed:
-        is_heavy     each file gets a query of its own. For many rows, where a filter on the day reaches the scans
         is_searched  people look for single rows in it
         scope        later phases hash its rows, as they do those of other tables: src/reconciler/build/scopes.py
         timed_by     the column of a cleaned row's time, where each row follows from its own file alone. Later phases

@@ -52,16 +52,25 @@
     ),
 
     -- CDRs without ids can be equal in every way, so equal errors are numbered.
+    later_twins as (
+        select
+            claim_key,
+            row_number() over (
+                partition by hash(vendor, subject, error_type, error_subtype = 'unstated' is true), call_date
+                order by record_key, amount, line
+            ) as place
+        from {{ claims }}
+        qualify place > 1
+    ),
+
     numbered as (
         select
             claims.*,
             coalesce(weighed.doubts, []) as doubts,
             least(claims.amount, coalesce(weighed.doubted_amount, 0)) as doubted_amount,
-            claims.first_twin + row_number() over (
-                partition by hash(vendor, subject, error_type, error_subtype = 'unstated' is true), call_date
-                order by record_key, amount, line
-            ) as twin_number
+            claims.first_twin + coalesce(later_twins.place, 1) as twin_number
         from {{ claims }} as claims
+        left join later_twins on claims.claim_key = later_twins.claim_key
         left join weighed on claims.claim_key = weighed.claim_key
     ),
 

@@ -10,7 +10,7 @@
 #}
 {% macro patterns(counts, rank='kind') %}
     with totals as (
-        select topic, sum(calls) as all_calls, sum(differing) as all_differing, min(day) as opens_on, max(day) as closes_on
+        select topic, sum(calls) as all_calls, sum(differing) as all_differing, max(day) as closes_on
         from {{ counts }}
         where kind = 'all'
         group by topic

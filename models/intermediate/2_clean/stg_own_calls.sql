@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned', meta={'is_heavy': true, 'timed_by': 'initiated_at'}) }}
+{{ config(materialized='partitioned', meta={'timed_by': 'initiated_at'}) }}
 
 with ruled as (
     {{ with_rules(source('raw', 'call_log'), rewritable_fields()) }}

@@ -1,4 +1,4 @@
-{{ config(materialized='partitioned', meta={'is_heavy': true, 'timed_by': 'connected_at'}) }}
+{{ config(materialized='partitioned', meta={'timed_by': 'connected_at'}) }}
 
 with ruled as (
     {{ with_rules(source('raw', 'vendor_cdr'), ['caller', 'callee', 'lrn', 'call_id', 'direction']) }}

@@ -1,6 +1,6 @@
 {{ config(materialized='partitioned') }}
 
-with claims as (
+with claims as not materialized (
     select causes.*, proofs.proof, proofs.evidence, proofs.pattern
     from {{ ref('int_call_causes') }} as causes
     inner join {{ ref('int_call_proofs') }} as proofs on causes.claim_key = proofs.claim_key

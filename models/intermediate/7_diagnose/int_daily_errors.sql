@@ -1,15 +1,19 @@
 {{ config(materialized='partitioned') }}
 
-with errors as (
-    select
-        *,
-        row_number() over (partition by record_key, claim_status order by error_id) = 1 as is_first_of_record
-    from {{ ref('int_call_errors') }}
+-- A CDR can have several errors, and is counted with one of them.
+with first_errors as (
+    select min(error_id) as error_id from {{ ref('int_call_errors') }}
+    group by record_key, claim_status
 ),
 
 with_calls as (
-    select errors.*, calls.began_at, calls.caller_e164, calls.callee_text
-    from errors
+    select
+        errors.*,
+        errors.error_id in (select first_errors.error_id from first_errors) as is_first_of_record,
+        calls.began_at,
+        calls.caller_e164,
+        calls.callee_text
+    from {{ ref('int_call_errors') }} as errors
     left join {{ ref('int_overcharge_attributes') }} as calls on errors.record_key = calls.record_key
 )
 

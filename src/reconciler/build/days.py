@@ -1,8 +1,8 @@
 """Vendor-days, the unit of incremental work, and the phases that are built by them."""
 
 import sqlite3
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ ALL_TIME = date(1970, 1, 1)
 DAILY_PHASES = ("tariffs", "clean", "clock", "match", "summarise", "diagnose")
 # How far a day's window reaches at most, unless a long call touches it.
 REACH_DAYS = 2
+EDGE_SHARE = 0.1
 
 
 class VendorDay(NamedTuple):
@@ -86,17 +87,32 @@ def tariff_sizes(ledger: sqlite3.Connection, vendors: Iterable[str]) -> Counter[
     return Counter({day: sum(batch["records_read"] for batch in batches) for day, batches in found.items()})
 
 
-def in_groups(ordered: Iterable[VendorDay], sizes: Counter[VendorDay], most_records: int) -> list[list[VendorDay]]:
-    """A day that is bigger than a group may be is a group alone."""
+def in_groups(
+    ordered: Iterable[VendorDay],
+    sizes: Counter[VendorDay],
+    most_records: int,
+    together: Callable[[VendorDay], object] = lambda day: day,
+) -> list[list[VendorDay]]:
+    """Days for which `together` is equal are never parted. If they are too big for a group, they are a group alone."""
+    units: dict[object, list[VendorDay]] = defaultdict(list)
+    for day in ordered:
+        units[together(day)].append(day)
     groups: list[list[VendorDay]] = []
     room = 0
-    for day in ordered:
-        if not groups or sizes[day] > room:
+    for unit in units.values():
+        size = sum(sizes[day] for day in unit)
+        if not groups or size > room:
             groups.append([])
             room = most_records
-        groups[-1].append(day)
-        room -= sizes[day]
+        groups[-1] += unit
+        room -= size
     return groups
+
+
+def main_day(sizes: Counter[VendorDay], day: VendorDay) -> VendorDay:
+    """A day's files spill a few records over midnight. Gives the day that such an edge belongs to, or else `day`."""
+    beside = max((VendorDay(day.vendor, day.day + timedelta(step)) for step in (-1, 1)), key=sizes.__getitem__)
+    return beside if sizes[day] < sizes[beside] * EDGE_SHARE else day
 
 
 def by_date(days: Iterable[VendorDay]) -> list[VendorDay]:

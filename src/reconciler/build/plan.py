@@ -105,8 +105,7 @@ class Plan:
             batches = self._batches.get(phase, {}).get(day, [])
             raw = [[batch[name] for name in ("batch_id", "sha256", "reading", "records_read")] for batch in batches]
             own = [self._fingerprints[other].get(day.key) for other in own_phases]
-            vendor = "" if phase == "diagnose" else day.vendor  # which reads the same days for all vendors
-            nearby = [of_date(VendorDay(vendor, date)) for date in window.dates()] if nearby_phases else []
+            nearby = list(map(of_date, self._dates_read(phase, day))) if nearby_phases else []
             self._fingerprints[phase][day.key] = fingerprint(code, window, digests.get(day), raw, own, nearby)
 
     def days(self, phase: str) -> dict[VendorDay, str]:
@@ -120,13 +119,17 @@ class Plan:
         """What a phase may read of earlier phases in building these days."""
         if phase == "tariffs":
             return set()
-        dates = {VendorDay(day.vendor, date) for day in days for date in self._windows[phase][day].dates()}
+        dates = {near for day in days for near in self._dates_read(phase, day)}
         return {day for near in dates for day in self._of_date(phase, near)}
 
     def window_of(self, phase: str, days: Iterable[VendorDay]) -> Window:
         """One that holds the windows of all these days."""
         windows = [self._windows[phase][day] for day in days] or [EVER]
         return Window(min(first for first, _ in windows), max(last for _, last in windows))
+
+    def _dates_read(self, phase: str, day: VendorDay) -> list[VendorDay]:
+        vendor = "" if phase == "diagnose" else day.vendor  # which reads the same days for all vendors
+        return [VendorDay(vendor, date) for date in self._windows[phase][day].dates()]
 
     def _of_date(self, phase: str, near: VendorDay) -> list[VendorDay]:
         """Calls over no known vendor may turn out to be any vendor's. Diagnosis looks at other vendors' calls too."""

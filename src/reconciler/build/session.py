@@ -130,14 +130,12 @@ class Session:
             columns = db.execute(f"describe {sql}").fetchall()
             self.manifest.columns[node.name] = {name: kind for name, kind, *_ in columns}
         shard = self._shards[str(node.phase)]
-        parts = shard.parts
-        for some in [[part] for part in parts] if node.meta.get("is_heavy") else [parts]:
-            self.partitions.write(db, node.name, sql, some, node.meta.get("is_searched", False))
+        self.partitions.write(db, node.name, sql, shard.parts, node.meta.get("is_searched", False))
         if hashes := stored_hashes(node):
             self.manifest.columns[hashes] = {"vendor": "varchar", "day": "date"} | HASH_COLUMNS
             rows = self.partitions.select(db, node.name, shard.phase, shard.days)
             rows = hashes_of(db, node.name, rows, node.meta["scope"], by="vendor, day,")
-            self.partitions.write(db, hashes, rows, parts, is_searched=False)
+            self.partitions.write(db, hashes, rows, shard.parts, is_searched=False)
         with self._making_views:
             self.made.add(key)
             self._create_view(db, node)

@@ -2,12 +2,17 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
-from reconciler.build.days import VendorDay, Window, by_date, in_groups
+from reconciler.build.days import VendorDay, Window, by_date, in_groups, main_day
 from reconciler.build.manifest import Columns, Part
 from reconciler.build.partitions import PART_RECORDS, new_parts
 from reconciler.build.plan import Plan
+from reconciler.build.resources import records_per_build
+
+# Diagnosis reads only the overcharges, but each takes many times the memory of a call that is being matched.
+DIAGNOSED_SHARE = 0.25
 
 
 class Piece(NamedTuple):
@@ -27,11 +32,10 @@ class Shard:
     piece: Piece | None = None
 
     @classmethod
-    def of(cls, plan: Plan, phase: str, days: Collection[VendorDay]) -> "Shard":
+    def of(cls, plan: Plan, phase: str, days: Collection[VendorDay], parts: list[Part] | None = None) -> "Shard":
         nearby = {day.key for day in plan.nearby(phase, days)}
-        return cls(
-            phase, new_parts(days, plan.sizes_in(phase)), {day.key for day in days}, nearby, plan.window_of(phase, days)
-        )
+        parts = parts or new_parts(days, plan.sizes_in(phase))
+        return cls(phase, parts, {day.key for day in days}, nearby, plan.window_of(phase, days))
 
 
 class Built(NamedTuple):
@@ -40,14 +44,18 @@ class Built(NamedTuple):
 
 
 def cut(plan: Plan, phase: str, days: Collection[VendorDay], most_records: int) -> list[Shard]:
-    """Cleaning reads raw files that hold one day of all vendors. Matching reads one vendor's days side by side."""
-    if phase == "diagnose" or not days:  # diagnosis reads only the overcharges, and whole cycles of them together
+    sizes = plan.sizes_in(phase)
+    if not days:
         return [Shard.of(plan, phase, days)]
-    if phase == "clean":
-        groups = in_groups(by_date(days), plan.sizes_in(phase), most_records)
-    else:
-        groups = in_groups(sorted(days), plan.sizes_in(phase), min(most_records, PART_RECORDS))
-    return [Shard.of(plan, phase, group) for group in groups]
+    if phase == "clean":  # a raw file holds one day of all vendors
+        return [Shard.of(plan, phase, group) for group in in_groups(by_date(days), sizes, most_records)]
+    if phase == "diagnose":  # a vendor's days that share a window are judged together
+        most_records = int(records_per_build() * DIAGNOSED_SHARE)
+        groups = in_groups(sorted(days), sizes, most_records, lambda day: (day.vendor, plan.window_of(phase, [day])))
+        return [Shard.of(plan, phase, group) for group in groups]
+    # To match the edge of a day alone would repeat hours of that day's work.
+    groups = in_groups(sorted(days), sizes, min(most_records, PART_RECORDS), partial(main_day, sizes))
+    return [Shard.of(plan, phase, group, [Part([day.key for day in by_date(group)])]) for group in groups]
 
 
 def pieces(plan: Plan, shard: Shard, most_records: int) -> list[Shard]:

@@ -1,13 +1,19 @@
 {{ config(materialized='view') }}
 
 -- A pair belongs to the day of our call. A record alone belongs to the day of the vendor's timestamp.
-with calls as (
+-- Matching also saw the hours on each side of this run's days. Their calls are rated with their own days.
+with days as (
+    select distinct vendor, day from {{ ref('int_hourly_rows', days='this_run') }}
+),
+
+calls as (
     select
         calls.* exclude (talk_ms),
         coalesce(continued.talk_ms, calls.talk_ms) as talk_ms,
         continued.continues_key,
         to_seconds(coalesce(repeated.later_s, 0)) as later
     from {{ ref('int_own_calls') }} as calls
+    semi join days on calls.vendor is not distinct from days.vendor and calls.day = days.day
     left join {{ ref('int_continued_calls') }} as continued on calls.call_key = continued.row_key
     left join {{ ref('int_repeated_hour') }} as repeated on calls.call_key = repeated.row_key
 ),
@@ -29,6 +35,7 @@ paired_records as (
 records_alone as (
     select records.*, continued.first_key, continued.talk_left_ms
     from records
+    semi join days on records.vendor = days.vendor and records.day = days.day
     left join {{ ref('int_continued_records') }} as continued on records.record_key = continued.record_key
     where records.record_key in (select record_key from {{ ref('int_vendor_only_records') }})
 ),

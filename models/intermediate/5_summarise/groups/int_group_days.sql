@@ -8,16 +8,32 @@ with days as (
     group by all
 ),
 
-overcharged as (
+differing as (
     select caller_e164, callee_e164 from {{ ref('int_overcharge_attributes') }}
+    union all
+    select caller_e164, callee_e164 from {{ ref('int_calls_priced') }}
+    where billed_amount < expected_amount
+),
+
+-- One call is no pattern, so a busy day needs only the numbers that have two differences.
+callers as (
+    select caller_e164 from differing
+    group by all
+    having count(*) > 1
+),
+
+callees as (
+    select callee_e164 from differing
+    group by all
+    having count(*) > 1
 ),
 
 calls as (
     select
         calls.* replace (
-            if(not days.is_busy or calls.caller_e164 in (select caller_e164 from overcharged), calls.caller_e164, null)
+            if(not days.is_busy or calls.caller_e164 in (select caller_e164 from callers), calls.caller_e164, null)
                 as caller_e164,
-            if(not days.is_busy or calls.callee_e164 in (select callee_e164 from overcharged), calls.callee_e164, null)
+            if(not days.is_busy or calls.callee_e164 in (select callee_e164 from callees), calls.callee_e164, null)
                 as callee_e164
         ),
         days.is_busy
@@ -38,10 +54,8 @@ counted as (
     from calls
     group by grouping sets ( -- noqa: PRS
         ({{ outcome }}, direction, jurisdiction, origin, called_area, prefix),
-        ({{ outcome }}, hour_start),
-        ({{ outcome }}, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
-        ({{ outcome }}, callee_e164, callee_text),
-        ({{ outcome }}, caller_e164)
+        ({{ outcome }}, hour_start, length_s, own_status, trunk, own_feed, vendor_feed, own_extra, vendor_extra),
+        ({{ outcome }}, callee_e164, callee_text, caller_e164)
     )
 ),
 

@@ -13,8 +13,8 @@ numbers as (
 
 prefixes as materialized (
     select record_key, vendor, fits, left(digits, unnest(range(1, length(digits) + 1))) as prefix from numbers
-    union
-    select mispriced.record_key, mispriced.vendor, 'country' as fits, country.prefix
+    union all
+    select distinct mispriced.record_key, mispriced.vendor, 'country' as fits, country.prefix
     from mispriced
     inner join {{ ref('int_country_rates') }} as country
         on

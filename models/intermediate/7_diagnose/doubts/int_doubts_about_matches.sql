@@ -75,9 +75,9 @@ loose_rows as (
     union all
     select
         vendor, began_at, (billed_seconds - first_increment_s) * 1000::bigint as talk_ms,
-        unnest([hash(caller_e164, 'cdr'), hash(callee_e164, 'cdr')]) as link
-    from unlogged
-    where caller_e164 is not null
+        unnest([hash(caller_e164, vendor), hash(callee_e164, vendor)]) as link
+    from {{ ref('int_overcharges', days='nearby') }}
+    where seconds_cause in ('phantom_call', 'unanswered_billed') and seconds_amount > 0 and caller_e164 is not null
 ),
 
 transferred as (
@@ -87,7 +87,7 @@ transferred as (
             *,
             unnest([
                 hash(own_call_id), hash(if(direction = 'inbound', caller_e164, callee_e164)), hash(vendor),
-                hash(caller_e164, 'cdr'), hash(callee_e164, 'cdr')
+                hash(caller_e164, vendor), hash(callee_e164, vendor)
             ]) as link
         from too_long
     ) as cdrs

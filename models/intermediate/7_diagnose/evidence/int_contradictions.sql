@@ -54,22 +54,45 @@ similar_calls as (
     ) as totals on groups.topic = totals.topic and groups.group_key = totals.group_key
 ),
 
+placed as (
+    select
+        explained.claim_key,
+        explained.record_key,
+        explained.breach,
+        similar_calls.differing,
+        hash(explained.topic, similar_calls.group_key) as similar_key,
+        if(explained.place is null, similar_key, hash(explained.topic, explained.place, 'pattern')) as pattern_key
+    from explained
+    left join similar_calls on explained.claim_key = similar_calls.claim_key
+),
+
+breaches as (
+    select similar_key, breach, count(*) as calls from placed
+    group by all
+),
+
+alike as (
+    select similar_key, count(distinct record_key) as calls from placed
+    group by all
+),
+
+same_pattern as (
+    select pattern_key, count(breach) / count(distinct record_key) as share_explained from placed
+    group by all
+),
+
 -- One charge can equal another rate by chance. The true cause explains most of the differing calls around it too.
 weighed as (
     select
-        explained.claim_key,
-        explained.breach,
-        count(*) over (partition by explained.topic, similar_calls.group_key, explained.breach) as explained_calls,
-        greatest(similar_calls.differing, count(distinct explained.record_key) over alike) as differing_calls,
-        count(explained.breach) over same_pattern / count(distinct explained.record_key) over same_pattern
-            as share_of_pattern
-    from explained
-    left join similar_calls on explained.claim_key = similar_calls.claim_key
-    window
-        alike as (partition by explained.topic, similar_calls.group_key),
-        same_pattern as (
-            partition by explained.topic, explained.place, if(explained.place is null, similar_calls.group_key, null)
-        )
+        placed.claim_key,
+        placed.breach,
+        breaches.calls as explained_calls,
+        greatest(placed.differing, alike.calls) as differing_calls,
+        same_pattern.share_explained
+    from placed
+    inner join breaches on placed.similar_key = breaches.similar_key and placed.breach = breaches.breach
+    inner join alike on placed.similar_key = alike.similar_key
+    inner join same_pattern on placed.pattern_key = same_pattern.pattern_key
 )
 
 select
@@ -77,9 +100,7 @@ select
     format('On {:,} of the {:,} similar calls that differ, ', least(explained_calls, differing_calls), differing_calls)
     || breach || '.' as evidence
 from weighed
-where
-    breach is not null
-    and least(explained_calls / differing_calls, share_of_pattern) >= {{ var('cause_share') }}
+where least(explained_calls / differing_calls, share_explained) >= {{ var('cause_share') }}
 
 union all
 
