@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from reconciler.build.project import INSTALLED
-from reconciler.outputs.report.facts import QUERIES
 
 OLD_DUCKDB = sorted(Path(sys.prefix).glob("old-duckdb/*"))
 REF = re.compile(r"\{\{ ref\('(\w+)'\) \}\}")
@@ -36,22 +35,3 @@ def test_duckdb_1_reads_every_mart(demo, release):
 @pytest.mark.parametrize("analysis", sorted((INSTALLED / "analyses").glob("*.sql")), ids=lambda file: file.stem)
 def test_each_analysis_has_an_answer_on_the_demo(demo, analysis):
     assert demo.query(REF.sub(r"\1", analysis.read_text()))
-
-
-def test_dbt_docs_describe_every_published_column_and_who_reads_it(demo, tmp_path):
-    command = [Path(sys.executable).with_name("dbt"), "docs", "generate", "--project-dir", INSTALLED]
-    command += ["--profiles-dir", INSTALLED, "--target-path", tmp_path / "docs", "--log-path", tmp_path / "logs"]
-    environment = {name: value for name, value in os.environ.items() if name != "RECONCILER_WORKSPACE"}
-    made = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert made.returncode == 0, made.stdout
-    manifest = json.loads((tmp_path / "docs" / "manifest.json").read_bytes())
-    marts = {name for (name,) in demo.query("show tables")}
-    for mart in marts:
-        node = manifest["nodes"][f"model.reconciler.{mart}"]
-        described = {name for name, column in node["columns"].items() if column["description"] and column["data_type"]}
-        assert node["description"] and described == {name for name, *_ in demo.query(f"describe {mart}")}, mart
-
-    overview = manifest["docs"]["doc.reconciler.__overview__"]["block_contents"]
-    assert set(re.findall(r"model\.reconciler\.(\w+)", overview)) <= marts
-    read_by_report = marts & {word for query in QUERIES.glob("*.sql") for word in re.findall(r"\w+", query.read_text())}
-    assert {ref["name"] for ref in manifest["exposures"]["exposure.reconciler.report"]["refs"]} == read_by_report

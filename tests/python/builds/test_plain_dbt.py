@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from company import facts, small_company
 
 from reconciler.build.project import INSTALLED
+from reconciler.outputs.report.facts import QUERIES
 
 BAD_ROW = ("acme/vendor_cdr_bad.csv", "callee,connected_at,charge\n6175550111,2026-03-10 22:00:07,0\n1,x,1\n")
 
@@ -66,9 +69,35 @@ def test_it_warns_of_a_refused_row(dbt):
     assert "vendor_cdr_bad.csv" in dbt.said.partition("Published")[2]
 
 
-def test_the_compiled_analyses_run_on_the_published_marts(dbt):
-    dbt("compile", "--select", "resource_type:analysis")
-    files = list((dbt.folder / "target/compiled/reconciler/analyses").glob("*.sql"))
+@pytest.fixture(scope="module")
+def docs(tmp_path_factory):
+    """What `dbt docs generate` writes with no workspace. It also compiles the analyses."""
+    folder = tmp_path_factory.mktemp("docs")
+    command = [Path(sys.executable).with_name("dbt"), "docs", "generate", "--project-dir", INSTALLED]
+    command += ["--profiles-dir", INSTALLED, "--target-path", folder / "docs", "--log-path", folder / "logs"]
+    environment = {name: value for name, value in os.environ.items() if name != "RECONCILER_WORKSPACE"}
+    made = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert made.returncode == 0, made.stdout
+    return folder / "docs"
+
+
+def test_dbt_docs_describe_every_published_column_and_who_reads_it(dbt, docs):
+    manifest = json.loads((docs / "manifest.json").read_bytes())
+    marts = {name for (name,) in dbt.company.query("show tables")}
+    for mart in marts:
+        node = manifest["nodes"][f"model.reconciler.{mart}"]
+        described = {name for name, column in node["columns"].items() if column["description"] and column["data_type"]}
+        assert node["description"] and described == {name for name, *_ in dbt.company.query(f"describe {mart}")}, mart
+
+    overview = manifest["docs"]["doc.reconciler.__overview__"]["block_contents"]
+    assert set(re.findall(r"model\.reconciler\.(\w+)", overview)) <= marts
+    queries = [*QUERIES.glob("*.sql"), QUERIES.parents[1] / "cents.sql"]
+    read_by_report = marts & {word for query in queries for word in re.findall(r"\w+", query.read_text())}
+    assert {ref["name"] for ref in manifest["exposures"]["exposure.reconciler.report"]["refs"]} == read_by_report
+
+
+def test_the_compiled_analyses_run_on_the_published_marts(dbt, docs):
+    files = list((docs / "compiled/reconciler/analyses").glob("*.sql"))
     assert len(files) == len(list((INSTALLED / "analyses").glob("*.sql")))
     assert sum(len(dbt.company.query(file.read_text())) for file in files) > 0
 
