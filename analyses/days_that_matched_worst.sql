@@ -1,4 +1,4 @@
--- On which days did a vendor's records and our logs disagree most? A missing file usually explains it.
+-- On which days did a vendor's CDRs and our logs disagree most? A missing file usually explains it.
 select
     vendor,
     call_date,
