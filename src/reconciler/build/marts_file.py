@@ -20,14 +20,11 @@ def write_draft(db: DuckDBPyConnection, session: Session) -> None:
     draft = session.workspace.draft_marts
     for leftover in draft.parent.glob(f"{draft.name}*"):
         leftover.unlink()
-    statements = list(_statements(db, session))
+    statements = ";\n".join(_statements(db, session))
     db.execute(f"attach {literal(draft)} as published (storage_version '{STORAGE_VERSION}')")
     try:
         with cursor_of(db) as writer:
-            writer.execute("use published; reset force_compression; begin")
-            for statement in statements:
-                writer.execute(statement)
-            writer.execute("commit")
+            writer.execute(f"use published; reset force_compression; begin; {statements}; commit")
     finally:
         db.execute("detach published")
 

@@ -16,13 +16,18 @@ with mispriced as (
 
 deck_rates as (
     select distinct
-        vendor, unnest([international_units, interstate_units, intrastate_units, indeterminate_units]) as units
+        pools.vendor,
+        pools.pool,
+        unnest([international_units, interstate_units, intrastate_units, indeterminate_units]) as units
     from {{ ref('int_rates') }} as rates
-    semi join (
-        select distinct vendor, day from mispriced
+    inner join (
+        select vendor, pool, min(day) as first_day, max(day) as last_day from mispriced
         where rates_on_lrn is null
-    ) as days
-        on rates.vendor = days.vendor and rates.effective_from <= days.day + 1 and rates.effective_to > days.day
+        group by all
+    ) as pools
+        on
+            rates.vendor = pools.vendor and rates.effective_from <= pools.last_day + 1
+            and rates.effective_to > pools.first_day
     where starts_with(prefix, '1')
 ),
 
@@ -41,7 +46,7 @@ at_another_rate as (
     ) as mispriced
     asof inner join deck_rates
         on
-            mispriced.vendor = deck_rates.vendor
+            mispriced.vendor = deck_rates.vendor and mispriced.pool = deck_rates.pool
             and mispriced.charged_units + mispriced.rounding_units > deck_rates.units
     where deck_rates.units > greatest(mispriced.charged_units - mispriced.rounding_units, mispriced.rate_units)
 ),
