@@ -19,12 +19,12 @@
 
 
 {# The smallest amount that an invoice shows: a cent, or a whole yen. #}
-{% macro smallest_coin(currency) -%}
+{% macro one_cent(currency) -%}
     if({{ currency }} in ('CLP', 'ISK', 'JPY', 'KRW', 'PYG', 'UGX', 'VND', 'XAF', 'XOF'), 1.00, 0.01)
 {%- endmacro %}
 
 
-{# The terms in force on some day of a period. Where there are several, the vendor is allowed the dearest. #}
+{# The terms in force on some day of a period. Where there are several, the vendor is allowed the highest. #}
 {% macro terms_during(period, terms='terms') -%}
     {{ period }}.vendor = {{ terms }}.vendor
     and {{ period }}.period_end >= {{ terms }}.starts_on and {{ period }}.period_start < {{ terms }}.ends_before

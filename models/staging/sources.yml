@@ -12,7 +12,7 @@ sources:
             select max(finished_at) from ledger.batch_steps inner join ledger.batches using (batch_id)
             where step = 'loaded' and kind = 'call_log'
       - name: vendor_cdr
-        description: One row per call record from a vendor.
+        description: One row per CDR from a vendor.
         config:
           freshness: {warn_after: {count: 7, period: day}}
           loaded_at_query: >
@@ -29,9 +29,9 @@ sources:
           loaded_at_query: >
             select max(finished_at) from ledger.batch_steps inner join ledger.batches using (batch_id)
             where step = 'loaded' and kind = 'invoice'
-      - {name: inventory, description: One row per number and period for which we held it.}
+      - {name: inventory, description: One row per number and period for which it was ours.}
       - {name: usage_log, description: "One row per event in our own logs of what is billed by the unit."}
-      - {name: rejected, description: "One row per refused row, with its text and the reason."}
+      - {name: rejected, description: "One row per rejected row, with its text and the reason."}
 
   - name: ledger
     description: A copy of the workspace's ledger. Its tables are defined in src/reconciler/ledger/migrations.

@@ -23,7 +23,7 @@ decks as (
 ),
 
 -- The sample is drawn again, down to 8,000 of a vendor's calls, and to about 200,000 prices in all. The calls that
--- stand only for themselves are the dearest, and are thinned apart.
+-- stand only for themselves are the most expensive, and are thinned separately.
 thinning as (
     select
         sampled.vendor,

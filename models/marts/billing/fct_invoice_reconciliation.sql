@@ -55,7 +55,7 @@ select
     -- Once a later invoice credits a claim, this one is due in full.
     invoices.invoiced_amount - greatest(coalesce(claims.claimable_amount, 0) - coalesce(credits.received_amount, 0), 0)
         as expected_amount,
-    -- Usage is built up from the calls. It stands as invoiced only where it is not set against records.
+    -- Usage is built up from the calls. It stands as invoiced only where it is not set against CDRs.
     coalesce(detail.expected_amount, 0)
     + coalesce(
         usage.moved_amount + usage.own_traffic_amount + usage.fees_amount + usage.top_up_amount

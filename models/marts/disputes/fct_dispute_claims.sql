@@ -71,16 +71,9 @@ contested as (
 ),
 
 restatable as (
-    select
-        vendor,
-        dispute_id,
-        claim_id,
-        least(amount, greatest(
-            unpaid_denials + amount - sum(amount) over (
-                partition by vendor, dispute_id order by amount desc, claim_id asc
-            ), 0
-        )) as amount
+    select vendor, dispute_id, claim_id, {{ part_of('unpaid_denials', 'contested.amount', 'largest_first') }} as amount
     from contested
+    window largest_first as (partition by vendor, dispute_id order by contested.amount desc, claim_id asc)
 )
 
 select

@@ -29,6 +29,6 @@ models:
       - grain: {arguments: {columns: [batch_id]}}
 
   - name: stg_rejected_rows
-    description: One row per refused row of a loaded file.
+    description: One row per rejected row of a loaded file.
     data_tests:
       - grain: {arguments: {columns: [row_key]}}

@@ -45,7 +45,7 @@ def main(arguments: argparse.Namespace) -> ExitStatus:
     if arguments.calls:
         _list_calls(workspace, subject)
         return ExitStatus.DONE
-    with with_archive(workspace, subject.day and Period.of_days(subject.day)) as (marts, unsearched):
+    with with_archive(workspace, Period.of_days(subject.day) if subject.day else None) as (marts, unsearched):
         tell(page, marts, subject, sorted(set(unsearched.values())))
         [(built_at,)] = marts.sql("select date_trunc('second', built_at) from fct_builds").fetchall()
     page.section(f"As of the run of {moment(built_at)}.")

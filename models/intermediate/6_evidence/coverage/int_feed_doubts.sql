@@ -1,6 +1,6 @@
 {{ config(meta={'scope': {'vendor': 'vendor', 'from': 'from_at', 'until': 'until_at'}}) }}
 
--- The doubts that follow from the files and not from one record. Each reaches the claims of a vendor and a time, and
+-- The doubts that follow from the files and not from one CDR. Each reaches the claims of a vendor and a time, and
 -- perhaps only those to one number or prefix.
 with logs as (
     select distinct vendor, unnest(feeds) as feed from {{ ref('int_vendor_logs') }}

@@ -53,13 +53,13 @@ incomplete as (
     where has_calls and incomplete_reason is not null
 ),
 
--- Refused rows of our own are a gap only where nothing narrows them down to a number.
-with_refused_rows as (
+-- Rejected rows of our own are a gap only where nothing narrows them down to a number.
+with_rejected_rows as (
     select
         files.feed,
         files.covers_from as gap_from,
         files.covers_until as gap_until,
-        files.file || ' has refused rows' as reason
+        files.file || ' has rejected rows' as reason
     from files
     inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
     where
@@ -115,7 +115,7 @@ gaps as (
     union all by name
     select * from incomplete
     union all by name
-    select * from with_refused_rows
+    select * from with_rejected_rows
     union all by name
     select * from sequence_holes
 ),

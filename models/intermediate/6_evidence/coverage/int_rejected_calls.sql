@@ -1,4 +1,4 @@
--- A refused row of our log may be the call behind a vendor's record. If its called number could be read, it can only be
+-- A rejected row of our log may be the call behind a CDR. If its called number could be read, it can only be
 -- a call to that number.
 with rejected as (
     select

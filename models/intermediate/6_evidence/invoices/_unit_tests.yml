@@ -105,7 +105,7 @@ unit_tests:
     expect:
       format: csv
       rows: |
-        line_key,currency,amount,coin
+        line_key,currency,amount,cent
         1,USD,10,0.01
         2,USD,10,0.0125
         3,USD,10,0.01111111

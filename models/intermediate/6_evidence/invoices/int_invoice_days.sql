@@ -4,7 +4,7 @@ with days as (
     select distinct vendor, vendor_date from {{ ref('int_daily_totals') }}
 )
 
--- Where two invoices cover one day, its records belong to the one issued first.
+-- Where two invoices cover one day, its CDRs belong to the one issued first.
 select
     days.vendor,
     days.vendor_date,

@@ -100,5 +100,5 @@ select
     {{ share_of(rate_of(last_place_units(decimals_shown('sorted.unit_price'))), '100000000', 'rate_units') }}
         as price_step,
     -- Each line may be rounded to a cent of the currency that it is written in.
-    {{ share_of(smallest_coin('sorted.currency'), '100000000', 'rate_units') }} as coin
+    {{ share_of(one_cent('sorted.currency'), '100000000', 'rate_units') }} as cent
 from sorted

@@ -21,14 +21,16 @@ with periods as (
 gaps as (
     select
         periods.*,
-        gaps.kind,
-        'The feed ' || gaps.feed || ' has a gap: ' || gaps.reason as detail,
-        least(gaps.gap_until, periods.ends_at) - greatest(gaps.gap_from, periods.begins_at) as length
+        min('The feed ' || gaps.feed || ' has a gap: ' || gaps.reason) filter (where gaps.kind = 'vendor_cdr')
+            as gap_in_cdrs,
+        max(least(gaps.gap_until, periods.ends_at) - greatest(gaps.gap_from, periods.begins_at))
+        filter (where gaps.kind = 'call_log') >= interval 1 day as has_long_gap_in_log
     from periods
-    inner join {{ ref('int_feed_gaps') }} as gaps
+    left join {{ ref('int_feed_gaps') }} as gaps
         on
             periods.vendor = coalesce(gaps.vendor, periods.vendor)
             and periods.ends_at > gaps.gap_from and periods.begins_at < gaps.gap_until
+    group by all
 ),
 
 -- A vendor cuts its files by its own day or by UTC.
@@ -44,77 +46,50 @@ silent_days as (
     having sum(vendor_records) = 0
 ),
 
-records as (
+facts as (
     select
-        periods.vendor,
-        periods.invoice_id,
-        periods.period_start,
-        periods.period_end,
-        sum(totals.vendor_records) as vendor_records,
-        count(distinct totals.vendor_date) as days_with_records
-    from periods
-    inner join {{ ref('int_daily_totals') }} as totals
-        on periods.vendor = totals.vendor and totals.vendor_date between periods.period_start and periods.period_end
-    where totals.vendor_records > 0
+        periods.*,
+        sum(totals.vendor_records) as cdrs,
+        count(distinct totals.vendor_date) as days_with_cdrs,
+        (
+            select min(silent_on) from silent_days
+            where silent_days.vendor = periods.vendor and silent_on between periods.period_start and periods.period_end
+        ) as silent_on,
+        (periods.vendor, periods.invoice_id) in (
+            select (vendor, stated_invoice_id) from {{ ref('int_daily_totals') }}
+            where stated_invoice_id is not null and vendor is not null
+        ) as is_named_by_cdrs
+    from gaps as periods
+    left join {{ ref('int_daily_totals') }} as totals
+        on
+            periods.vendor = totals.vendor and totals.vendor_records > 0
+            and totals.vendor_date between periods.period_start and periods.period_end
     group by all
-),
-
-shortfalls as (
-    select vendor, invoice_id, 1 as urgency, detail from gaps
-    where kind = 'vendor_cdr'
-
-    union all
-
-    select vendor, invoice_id, 2 as urgency, 'The vendor has sent no CDRs for this invoice' as detail
-    from periods
-    anti join records on periods.vendor = records.vendor and periods.invoice_id = records.invoice_id
-    anti join {{ ref('int_daily_totals') }} as named
-        on periods.vendor = named.vendor and periods.invoice_id = named.stated_invoice_id
-
-    union all
-
-    select
-        periods.vendor,
-        periods.invoice_id,
-        3 as urgency,
-        'We had calls on ' || silent_days.silent_on || ' and the vendor has sent no CDRs for them' as detail
-    from periods
-    inner join silent_days
-        on
-            periods.vendor = silent_days.vendor
-            and silent_days.silent_on between periods.period_start and periods.period_end
-
-    union all
-
-    -- Steady traffic does not stop for days. More likely neither side's files for them were loaded.
-    select records.vendor, records.invoice_id, 4 as urgency, 'Our logs and the CDRs cover only part of it' as detail
-    from records
-    semi join gaps
-        on
-            records.vendor = gaps.vendor and records.invoice_id = gaps.invoice_id
-            and records.period_start = gaps.period_start and gaps.kind = 'call_log' and gaps.length >= interval 1 day
-    where
-        records.vendor_records
-        >= if(records.days_with_records > 1, {{ steady_calls }}, {{ busy_day_calls }}) * records.days_with_records
-        and records.days_with_records <= records.period_end - records.period_start
-
-    union all
-
-    -- A line of late calls from a time of which nothing was loaded.
-    select
-        vendor,
-        invoice_id,
-        5 as urgency,
-        'No CDRs are loaded for its usage from ' || period_start || ' to ' || period_end as detail
-    from periods
-    anti join records
-        on
-            periods.vendor = records.vendor and periods.invoice_id = records.invoice_id
-            and {{ periods_overlap('periods', 'records') }}
-    anti join {{ ref('int_daily_totals') }} as named
-        on periods.vendor = named.vendor and periods.invoice_id = named.stated_invoice_id
 )
 
-select vendor, invoice_id, arg_min(detail, (urgency, detail)) as shortfall
-from shortfalls
-group by all
+-- The first reason that applies.
+select
+    vendor,
+    invoice_id,
+    coalesce(
+        min(gap_in_cdrs),
+        if(count(cdrs) = 0 and not bool_or(is_named_by_cdrs), 'The vendor has sent no CDRs for this invoice', null),
+        'We had calls on ' || min(silent_on) || ' and the vendor has sent no CDRs for them',
+        -- Steady traffic does not stop for days. More likely neither side's files for them were loaded.
+        min('Our logs and the CDRs cover only part of it') filter (
+            where has_long_gap_in_log and days_with_cdrs <= period_end - period_start
+            and cdrs >= if(days_with_cdrs > 1, {{ steady_calls }}, {{ busy_day_calls }}) * days_with_cdrs
+        ),
+        -- A line of late calls from a time of which nothing was loaded.
+        min('No CDRs are loaded for its usage from ' || period_start || ' to ' || period_end) filter (
+            where not is_named_by_cdrs and not exists (
+                select 1 from facts as other
+                where
+                    facts.vendor = other.vendor and facts.invoice_id = other.invoice_id and other.cdrs > 0
+                    and {{ periods_overlap('facts', 'other') }}
+            )
+        )
+    ) as shortfall
+from facts
+group by vendor, invoice_id
+having shortfall is not null

@@ -49,7 +49,7 @@ invoices as (
         if(count(distinct lines.stated_currency) = 1, sum(lines.stated_amount), null) as stated_amount,
         coalesce(sum(lines.amount) filter (where lines.bills_calls), 0) as usage_amount,
         count(*) filter (where lines.bills_calls) as usage_lines,
-        coalesce(sum(lines.coin) filter (where lines.bills_calls), max(lines.coin)) as usage_tolerance,
+        coalesce(sum(lines.cent) filter (where lines.bills_calls), max(lines.cent)) as usage_tolerance,
         max(lines.exchange_rate) filter (where lines.bills_calls) as usage_exchange_rate,
         count(record_feeds.vendor) = 0
         or not bool_or(record_feeds.has_delivered) and bool_or(lines.bills_calls and lines.quantity is not null)

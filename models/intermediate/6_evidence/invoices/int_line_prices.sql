@@ -52,7 +52,7 @@ narrowest as (
     )) = 0
 ),
 
--- Of several prices, the vendor is allowed the dearest. A line may be for a part of its period that has none.
+-- Of several prices, the vendor is allowed the highest. A line may be for a part of its period that has none.
 chosen as (
     select
         line_key,

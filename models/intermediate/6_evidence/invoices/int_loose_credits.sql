@@ -14,7 +14,7 @@ select
     invoices.vendor,
     invoices.invoice_id,
     -credits.amount as amount,
-    credits.coin,
+    credits.cent,
     invoices.invoice_id <> credits.invoice_id
     and (
         {{ names_id('credits.reference', 'invoices.invoice_id') }}

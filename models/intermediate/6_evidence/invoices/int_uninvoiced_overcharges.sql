@@ -47,42 +47,33 @@ unpaid as (
     select
         invoices.vendor,
         invoices.invoice_id,
-        'not_invoiced' as doubt_type,
-        -- Records that a later invoice bills are claimed on their own, as far as it goes.
-        greatest(invoices.uninvoiced_amount, totals.amount - invoices.usage_amount) as unpaid_amount,
         invoices.tolerance,
-        'Invoice ' || invoices.invoice_id || ' is ' || {{ as_text('round(unpaid_amount, 2)') }}
-        || ' less than the vendor''s CDRs' as seen
+        -- CDRs that a later invoice bills are claimed on that invoice, up to what it bills.
+        greatest(invoices.uninvoiced_amount, totals.amount - invoices.usage_amount) as short_amount,
+        unnest(['not_invoiced', 'under_commitment']) as doubt_type,
+        unnest([short_amount, totals.amount - if(over_commitment < 0, 0, over_commitment)]) as unpaid_amount,
+        unnest([
+            'Invoice ' || invoices.invoice_id || ' is ' || {{ as_text('round(short_amount, 2)') }}
+            || ' less than the vendor''s CDRs',
+            'Without these claims, invoice ' || invoices.invoice_id || ' is below the commitment'
+        ]) as seen
     from invoices
     inner join totals on invoices.vendor = totals.vendor and invoices.invoice_id = totals.invoice_id
 
-    union all
-
-    select
-        invoices.vendor,
-        invoices.invoice_id,
-        'under_commitment' as doubt_type,
-        totals.amount - greatest(invoices.over_commitment, 0) as unpaid_amount,
-        invoices.tolerance,
-        'Without these claims, invoice ' || invoices.invoice_id || ' is below the commitment' as seen
-    from invoices
-    inner join totals on invoices.vendor = totals.vendor and invoices.invoice_id = totals.invoice_id
-    where invoices.over_commitment is not null
-
-    union all
+    union all by name
 
     select
         credits.vendor,
         credits.invoice_id,
         'already_credited' as doubt_type,
         sum(credits.amount) as unpaid_amount,
-        sum(credits.coin) as tolerance,
+        sum(credits.cent) as tolerance,
         min(credits.seen) as seen
     from {{ ref('int_loose_credits') }} as credits
     inner join totals on credits.vendor = totals.vendor and credits.invoice_id = totals.invoice_id
     where
         credits.names_invoice
-        or len(list_filter(totals.amounts, lambda total: abs(total - credits.amount) < credits.coin)) > 0
+        or len(list_filter(totals.amounts, lambda total: abs(total - credits.amount) < credits.cent)) > 0
     group by all
 )
 

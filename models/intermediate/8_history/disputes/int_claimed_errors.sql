@@ -56,7 +56,7 @@ lapsed as (
     group by all
 ),
 
--- It does not count as far as the vendor refused it, or took it off the invoice.
+-- It does not count as far as the vendor denied it, or took it off the invoice.
 spare as (
     select
         lapsed.vendor,

@@ -68,7 +68,7 @@ select
     price_step,
     amount,
     currency,
-    coin,
+    cent,
     exchange_rate is not null as is_converted,
     -- What the contract says.
     price_name,

@@ -33,7 +33,7 @@ rentals as (
         list(line_key order by line_key) filter (where is_repeat) as repeated_keys,
         min(first_invoice_id) filter (where is_repeat) as first_invoice_id,
         bool_or(is_type_guessed and amount > 0) as is_type_guessed,
-        max(coin) as coin,
+        max(cent) as cent,
         arg_min(file, (not is_repeat, line_key)) as file,
         arg_min(line, (not is_repeat, line_key)) as line
     from lines

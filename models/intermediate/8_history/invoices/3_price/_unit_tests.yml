@@ -37,7 +37,7 @@ unit_tests:
       - input: ref('int_line_charges')
         format: csv
         rows: |
-          charge_key,description,quantity,unit_price,amount,price,basis,vendor,invoice_id,coin
+          charge_key,description,quantity,unit_price,amount,price,basis,vendor,invoice_id,cent
           1,plain,1000,0.01,10,0.01,price_list,v,1,0.01
           1,lump sum,1,10,10,0.01,price_list,v,1,0.01
           1,two thousand,2,10,20,0.01,price_list,v,1,0.01
@@ -63,7 +63,7 @@ unit_tests:
       - input: ref('int_line_quantities')
         format: csv
         rows: |
-          charge_key,units,amount,price,contract_price,tiers,fee_on,has_many_prices,price_of_one_more,counted_quantity,counted_amount,months,coin
+          charge_key,units,amount,price,contract_price,tiers,fee_on,has_many_prices,price_of_one_more,counted_quantity,counted_amount,months,cent
           1,1000,12,0.01,0.01,[],,false,,,,1,0.01
           2,1000,10,0.01,0.01,"[{above: 600, price: 0.005}]",excess,false,,,,1,0.01
           3,1200,30,,,[],,true,0.02,1000,10,1,0.01
@@ -82,7 +82,7 @@ unit_tests:
         format: sql
         rows: |
           select
-              *, row_number() over () as line_key, 'USD' as currency, 0.01 as coin, line_type = 'usage' as bills_calls,
+              *, row_number() over () as line_key, 'USD' as currency, 0.01 as cent, line_type = 'usage' as bills_calls,
               [place] as meanings, false as is_type_guessed, '' as description, '' as file, 1 as line
           from (values
               ('v', 'wrong_base', 'usage', 100, null, ''),

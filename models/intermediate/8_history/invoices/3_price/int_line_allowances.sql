@@ -2,7 +2,7 @@ with lines as (
     select
         *,
         sum(amount) over charge as charge_amount,
-        sum(coin) over charge as charge_coins,
+        sum(cent) over charge as charge_cents,
         arg_min(invoice_id, issue_order) over charge as first_invoice_id,
         if(bool_or(units is null) over charge, null, sum(units) over charge) as charge_units,
         charge_units between least_quantity and tolerated_quantity as is_as_counted,
@@ -10,7 +10,7 @@ with lines as (
         if(price = 0 and tiers <> [], tiers[1].above * months, 0) as free_units,
         -- A flat price is checked line by line. Tiers, and calls at several rates, are checked for the whole charge.
         has_many_prices or tiers <> [] as is_by_charge,
-        lowest_price <> highest_price or abs(counted_amount - {{ times('counted_quantity', 'lowest_price') }}) >= coin
+        lowest_price <> highest_price or abs(counted_amount - {{ times('counted_quantity', 'lowest_price') }}) >= cent
             as has_mixed_rates
     from {{ ref('int_line_quantities') }}
     window charge as (partition by charge_key)
@@ -23,7 +23,7 @@ select
         -- The amount is what our count gives, so the quantity must be in another unit.
         when
             not is_as_counted
-            and abs(charge_amount - counted_amount) < tolerated_amount - counted_amount + charge_coins
+            and abs(charge_amount - counted_amount) < tolerated_amount - counted_amount + charge_cents
             then null
         when not is_by_charge then {{ times('units', 'contract_price') }}
         when charge_units is null then null
@@ -40,7 +40,7 @@ select
         else counted_amount
     end as priced_amount,
     -- By how much an honest line can pass that, through the rounding of its amount, quantity, price and calls.
-    coin
+    cent
     + coalesce({{ times('units_step', 'coalesce(usual_price, highest_deck_rate)') }}, 0)
     + if(is_converted, coalesce({{ times('units', 'price_step') }}, 0), 0)
     + coalesce(case

@@ -34,7 +34,7 @@ lines as (
         coalesce(
             if(lines.quantity > 0, lines.quantity, null), {{ divided('lines.amount', 'greatest(lines.unit_price, 0)') }}
         ) as stated_units,
-        try_cast(floor({{ divided('lines.amount + lines.coin', 'contract_price') }}) as integer) as whole_units
+        try_cast(floor({{ divided('lines.amount + lines.cent', 'contract_price') }}) as integer) as whole_units
     from {{ ref('int_line_charges') }} as lines
     left join counts on lines.charge_key = counts.charge_key
     left join {{ ref('int_charge_classes') }} as classes on lines.charge_key = classes.charge_key
@@ -47,7 +47,7 @@ select
     try_cast(case
         when rental_key is not null then greatest(stated_units, 1)
         when basis = 'listed_fees' or per = 'shortfall' or allowed_percent is not null then null
-        when stated_units = 1 and counted_quantity > 1 and amount + coin >= 2 * usual_price then null
+        when stated_units = 1 and counted_quantity > 1 and amount + cent >= 2 * usual_price then null
         when stated_units is null and (counted_amount is not null or bills_records) then null
         -- "Port-in orders (3)" has its quantity in its description.
         when
@@ -62,6 +62,6 @@ select
         else stated_units
     end as decimal(18, 6)) as units,
     -- Minutes and gigabytes may be shown rounded, by up to this much.
-    if(over_product >= coin and (per like '%minute' or 'measured' in meanings), if(quantity % 1 = 0, 1, 0.1), 0)
+    if(over_product >= cent and (per like '%minute' or 'measured' in meanings), if(quantity % 1 = 0, 1, 0.1), 0)
         as units_step
 from lines

@@ -55,7 +55,7 @@ totals as (
         ) as guessed_base_amount,
         sum(amount) filter (where is_the_tax and is_type_guessed and tax.tax_name = '') as guessed_tax_amount,
         -- Tax may be rounded on each of its own lines, or to the nearest cent on each line that it is on.
-        greatest(sum(coin) filter (where is_the_tax), sum(coin) filter (where is_taxed) * 0.5) as coins,
+        greatest(sum(cent) filter (where is_the_tax), sum(cent) filter (where is_taxed) * 0.5) as cents,
         arg_min(file, (not is_the_tax, line_key)) as file,
         arg_min(line, (not is_the_tax, line_key)) as line
     from lines
@@ -92,7 +92,7 @@ select
     coalesce(outside.overcharged_amount, 0) as overcharged_outside,
     totals.lines_amount - outside_amount as base_amount,
     {{ percent_of('greatest(base_amount, 0)', 'tax_percent') }} as tax_on_base,
-    totals.coins + {{ percent_of('outside_amount * ' ~ misplaced_share, 'tax_percent') }} as tolerance
+    totals.cents + {{ percent_of('outside_amount * ' ~ misplaced_share, 'tax_percent') }} as tolerance
 from totals
 left join outside
     on

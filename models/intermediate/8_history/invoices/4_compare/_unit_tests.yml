@@ -5,7 +5,7 @@ unit_tests:
       - input: ref('int_line_allowances')
         format: csv
         rows: |
-          line_key,charge_key,amount,usual_price,priced_amount,rounding_amount,is_by_charge,over_product,quantity,unit_price,price_step,units_step,coin,months
+          line_key,charge_key,amount,usual_price,priced_amount,rounding_amount,is_by_charge,over_product,quantity,unit_price,price_step,units_step,cent,months
           1,1,12,0.01,10,0.01,false,,,,,,0.01,1
           2,2,10.005,0.01,10,0.01,false,,,,,,0.01,1
           3,3,13,,,0.01,false,3,10,1,0.01,0,0.01,1
@@ -23,7 +23,7 @@ unit_tests:
       - input: ref('int_line_allowances')
         format: csv
         rows: |
-          charge_key,per,charge_amount,counted_amount,tolerated_amount,charge_coins
+          charge_key,per,charge_amount,counted_amount,tolerated_amount,charge_cents
           1,sms,7,10,10.1,0.01
           2,sms,9.95,10,10.1,0.01
           3,number,7,10,10,0.01
@@ -39,7 +39,7 @@ unit_tests:
       - input: ref('int_line_allowances')
         format: csv
         rows: |
-          line_key,charge_key,item_key,amount,charge_amount,counted_amount,tolerated_amount,charge_coins,period_start
+          line_key,charge_key,item_key,amount,charge_amount,counted_amount,tolerated_amount,charge_cents,period_start
           1,1,1,10.1,10.1,10,10.1,0.01,2026-04-01
           2,2,2,18,18,10,10.1,0.01,2026-04-01
           3,3,3,15,15,10,10.1,0.01,2026-04-01
@@ -80,7 +80,7 @@ unit_tests:
       - input: ref('int_line_allowances')
         format: csv
         rows: |
-          line_key,charge_key,over_product,coin,basis,vendor,counted_amount,tolerated_amount,period_start,period_end
+          line_key,charge_key,over_product,cent,basis,vendor,counted_amount,tolerated_amount,period_start,period_end
           1,1,1,0.01,price_list,v,10,10.1,2026-03-01,2026-03-31
           2,2,0,0.01,deck,v,10,10.1,2026-03-01,2026-03-31
       - input: ref('int_count_excesses')

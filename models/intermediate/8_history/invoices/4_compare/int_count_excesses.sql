@@ -40,7 +40,7 @@ compared as (
         charge_amount - late_amount - greatest(settled_amount, sum(price_excess) over (partition by charge_key))
             as net_amount,
         if(
-            net_amount - tolerated_amount >= charge_coins
+            net_amount - tolerated_amount >= charge_cents
             and coalesce(charge_units + free_units > tolerated_quantity, true),
             net_amount - counted_amount, 0
         ) as charge_excess

@@ -23,10 +23,10 @@ with lines as (
 -- one cause.
 select
     * exclude (price_excess, count_excess),
-    if(over_product >= coin, least(over_product, price_excess), 0)::decimal(38, 8) as arithmetic_error,
+    if(over_product >= cent, least(over_product, price_excess), 0)::decimal(38, 8) as arithmetic_error,
     (price_excess - arithmetic_error)::decimal(38, 8) as price_error,
     if(
-        moved_amount > 0 and count_excess - moved_amount < coin + tolerated_amount - counted_amount,
+        moved_amount > 0 and count_excess - moved_amount < cent + tolerated_amount - counted_amount,
         0, count_excess - moved_amount
     )::decimal(38, 8) as quantity_error
 from lines

@@ -28,10 +28,10 @@ select
             then {{ part_of('group_excess', 'most_excess', 'highest_first') }}
         -- With no price in the contract, a line must still multiply out, as nearly as its figures show.
         when
-            over_product >= coin + {{ times('units_step', 'unit_price') }} and (basis = 'deck') is not true
-            and over_product - coin * 0.5
+            over_product >= cent + {{ times('units_step', 'unit_price') }} and (basis = 'deck') is not true
+            and over_product - cent * 0.5
             > least({{ times('quantity', 'price_step * 0.5') }}, amount * {{ most_rounding_share }})
-            and abs(amount - (amount - over_product) * months) >= coin * months
+            and abs(amount - (amount - over_product) * months) >= cent * months
             then over_product
         else 0
     end as price_excess

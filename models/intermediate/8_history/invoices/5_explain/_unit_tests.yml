@@ -5,7 +5,7 @@ unit_tests:
       - input: ref('int_rentals')
         format: csv
         rows: |
-          vendor,invoice_id,number,period_start,period_end,amount,repeated_amount,coin,holding,first_day_held,last_day_held,monthly_rent
+          vendor,invoice_id,number,period_start,period_end,amount,repeated_amount,cent,holding,first_day_held,last_day_held,monthly_rent
           whole,final_month,1,2026-04-01,2026-04-30,3,0,0.01,held,2026-04-01,2026-04-10,3
           prorates,final_month,2,2026-04-01,2026-04-30,3,0,0.01,held,2026-04-01,2026-04-10,3
           prorates,done_already,3,2026-04-01,2026-04-30,1,0,0.01,held,2026-04-01,2026-04-10,3

@@ -38,7 +38,7 @@ errors as (
             ('duplicate_charge', 'rent', if(is_not_ours, 0, repeated_amount), 'The same rent is already invoiced'),
             (
                 'rental_not_held', 'not_prorated',
-                if(is_prorated and net_amount - allowed_amount >= coin, net_amount - due_amount, 0),
+                if(is_prorated and net_amount - allowed_amount >= cent, net_amount - due_amount, 0),
                 'We had the number for ' || days_held || ' of those ' || days_billed || ' days, and rent is prorated'
             )
         ]::struct(

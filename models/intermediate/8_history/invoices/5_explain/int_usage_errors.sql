@@ -7,7 +7,7 @@ with lines as (
         vendor,
         invoice_id,
         sum(amount - coalesce({{ times('quantity', 'unit_price') }}, amount)) as over_products,
-        bool_or(quantity > 1 and abs({{ times('quantity', 'unit_price') }} - amount) < coin) as has_product
+        bool_or(quantity > 1 and abs({{ times('quantity', 'unit_price') }} - amount) < cent) as has_product
     from {{ ref('int_invoice_lines') }}
     where bills_calls
     group by all
@@ -30,7 +30,7 @@ excesses as (
         end as error_subtype,
         error_subtype is null and abs(lines.over_products - usage.excess_amount) < usage.tolerance as is_arithmetic,
         usage.vendor_records >= {{ many_calls }} and usage.over_commitment is null and lines.has_product is not true
-        and usage.usage_amount % ({{ round_cents }} * {{ smallest_coin('usage.currency') }}) = 0 as is_round,
+        and usage.usage_amount % ({{ round_cents }} * {{ one_cent('usage.currency') }}) = 0 as is_round,
         case
             when is_arithmetic then null
             when usage.overlaps_invoice_id is not null

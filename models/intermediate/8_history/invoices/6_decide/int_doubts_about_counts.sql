@@ -26,7 +26,7 @@ weighed as (
         greatest(counts.price_of_one_more, list_max(list_transform(counts.tiers, lambda tier: tier.price)))
             as top_price,
         {{ times('higher.more_quantity', 'top_price') }} as more_amount,
-        claims.tolerated_amount - claims.counted_amount + claims.charge_coins as leeway_amount,
+        claims.tolerated_amount - claims.counted_amount + claims.charge_cents as leeway_amount,
         coalesce(more_amount + leeway_amount >= claims.charge_excess, true) as explains_all
     from claims
     inner join {{ ref('int_count_costs') }} as counts on claims.charge_key = counts.charge_key

@@ -52,7 +52,7 @@ listed as (
                 then name || ' says that it is not for one plain month or unit'
             when not is_on_price then null
             when cause = 'wrong_unit_price' and not has_period then name || ' is for a period that is not stated'
-            when months > 1 and per is null and rental_key is null and amount <= priced_amount * months + coin
+            when months > 1 and per is null and rental_key is null and amount <= priced_amount * months + cent
                 then name || ' is for ' || months || ' months'
             when
                 held_since between period_start - {{ days_ahead }} and period_end and held_since <> period_start
@@ -64,8 +64,8 @@ listed as (
                 and lines_off >= greatest({{ several_lines }}, {{ most_lines_share }} * lines_with_factors)
                 then lines_off || ' of its ' || lines_with_factors || ' lines do not multiply out'
             when
-                cause = 'wrong_arithmetic' and amount >= 2 * product and amount % ({{ round_cents }} * coin) = 0
-                and product % (100 * coin) <> 0
+                cause = 'wrong_arithmetic' and amount >= 2 * product and amount % ({{ round_cents }} * cent) = 0
+                and product % (100 * cent) <> 0
                 then name || ' is a round amount, as a minimum charge is'
             when
                 cause = 'wrong_arithmetic' and usual_price is null
@@ -77,7 +77,7 @@ listed as (
                 not is_by_charge and (unit_price > contract_price) is not true
                 and list_bool_or(list_transform([0.01, 0.001, 0.0001], lambda place: abs(
                     amount - {{ times('units', 'contract_price + (place - contract_price % place) % place') }}
-                ) < coin))
+                ) < cent))
                 then name || ' is right if the price of each unit is rounded up'
             when basis = 'price_list' and priced_amount > 0 and amount >= {{ per_thousand_price_ratio }} * priced_amount
                 then name || ' is about right if its quantity is in thousands'
@@ -95,7 +95,7 @@ listed as (
             when basis = 'deck' and unread_deck is not null then unread_deck
             when
                 last_place is null and per like '%minute' and (unit_price > usual_price) is not true
-                and price_excess + quantity_error <= calls * coin
+                and price_excess + quantity_error <= calls * cent
                 then 'The settings do not state the vendor''s decimals and rounding'
         end as unknown_price,
         [('line_unclear', null, unclear_line), ('price_unknown', null, unknown_price)] as doubts

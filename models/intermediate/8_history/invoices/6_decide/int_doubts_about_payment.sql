@@ -73,7 +73,7 @@ select
     claims.claim_key,
     'already_credited' as doubt_type,
     credits.seen,
-    credits.amount + if(claims.is_over_records, credits.coin, 0) as doubted_amount
+    credits.amount + if(claims.is_over_records, credits.cent, 0) as doubted_amount
 from claims
 inner join {{ ref('int_loose_credits') }} as credits
     on claims.vendor = credits.vendor and claims.invoice_id = credits.invoice_id
@@ -82,4 +82,4 @@ where
     or least(
         abs(credits.amount - claims.amount), abs(credits.amount - claims.line_amount),
         abs(credits.amount - claims.invoice_amount)
-    ) < credits.coin
+    ) < credits.cent
