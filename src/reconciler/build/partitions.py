@@ -1,7 +1,8 @@
 """Writes and reads the Parquet files of partitioned models."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
+from datetime import date
 from uuid import uuid4
 
 from duckdb import DuckDBPyConnection
@@ -13,16 +14,26 @@ from reconciler.ledger.archived import ArchivedFile
 from reconciler.sql import literal, read_parquet, rows_of_files
 from reconciler.workspace import Workspace
 
-# Days share their files up to this size, and rebuilding one of them copies the others. Most shards are one part,
-# since writing one file is much quicker than sorting rows into several.
+# Days share their files up to this size, and rebuilding one of them copies the others.
 PART_RECORDS = 1_000_000
+BUSY_DATE_RECORDS = 100_000
 SMALL_PART_RECORDS = 25_000
 MOST_SMALL_PARTS = 16
 SAME_DAY = "rows.day = days.day and rows.vendor is not distinct from days.vendor"
 
 
-def new_parts(days: Iterable[VendorDay], sizes: Counter[VendorDay]) -> list[Part]:
-    return [Part([day.key for day in group]) for group in in_groups(by_date(days), sizes, PART_RECORDS)]
+def new_parts(
+    days: Iterable[VendorDay], sizes: Counter[VendorDay], goes_with: Callable[[VendorDay], VendorDay] = lambda day: day
+) -> list[Part]:
+    """A busy date shares no file with another date, which would have to be copied whenever that one is rebuilt."""
+    ordered, records = by_date(days), Counter[date]()
+    for day in ordered:
+        records[goes_with(day).day] += sizes[day]
+    apart: dict[date | None, list[VendorDay]] = defaultdict(list)
+    for day in ordered:
+        apart[goes_with(day).day if records[goes_with(day).day] >= BUSY_DATE_RECORDS else None].append(day)
+    groups = (group for some in apart.values() for group in in_groups(some, sizes, PART_RECORDS, goes_with))
+    return [Part([day.key for day in group]) for group in groups]
 
 
 class Partitions:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from reconciler.build.days import VendorDay, Window, by_date, in_groups, main_day
 from reconciler.build.manifest import Columns, Part
-from reconciler.build.partitions import PART_RECORDS, new_parts
+from reconciler.build.partitions import new_parts
 from reconciler.build.plan import Plan
 from reconciler.build.resources import records_per_build
 
+# Smaller shards spend their time on planning the SQL, and larger ones on their hash tables.
+QUICKEST_RECORDS = 4_000_000
 # Diagnosis reads only the overcharges, but each takes many times the memory of a call that is being matched.
 DIAGNOSED_SHARE = 0.25
 
@@ -32,9 +34,10 @@ class Shard:
     piece: Piece | None = None
 
     @classmethod
-    def of(cls, plan: Plan, phase: str, days: Collection[VendorDay], parts: list[Part] | None = None) -> "Shard":
-        nearby = {day.key for day in plan.nearby(phase, days)}
-        parts = parts or new_parts(days, plan.sizes_in(phase))
+    def of(cls, plan: Plan, phase: str, days: Collection[VendorDay]) -> "Shard":
+        nearby, sizes = {day.key for day in plan.nearby(phase, days)}, plan.sizes_in(phase)
+        # When an edge grows into a whole day, its main day is matched again, but is not cleaned again.
+        parts = new_parts(days, sizes) if phase == "clean" else new_parts(days, sizes, partial(main_day, sizes))
         return cls(phase, parts, {day.key for day in days}, nearby, plan.window_of(phase, days))
 
 
@@ -45,17 +48,14 @@ class Built(NamedTuple):
 
 def cut(plan: Plan, phase: str, days: Collection[VendorDay], most_records: int) -> list[Shard]:
     sizes = plan.sizes_in(phase)
-    if not days:
-        return [Shard.of(plan, phase, days)]
     if phase == "clean":  # a raw file holds one day of all vendors
-        return [Shard.of(plan, phase, group) for group in in_groups(by_date(days), sizes, most_records)]
-    if phase == "diagnose":  # a vendor's days that share a window are judged together
+        groups = in_groups(by_date(days), sizes, most_records)
+    elif phase == "diagnose":  # a vendor's days that share a window are judged together
         most_records = int(records_per_build() * DIAGNOSED_SHARE)
         groups = in_groups(sorted(days), sizes, most_records, lambda day: (day.vendor, plan.window_of(phase, [day])))
-        return [Shard.of(plan, phase, group) for group in groups]
-    # To match the edge of a day alone would repeat hours of that day's work.
-    groups = in_groups(sorted(days), sizes, min(most_records, PART_RECORDS), partial(main_day, sizes))
-    return [Shard.of(plan, phase, group, [Part([day.key for day in by_date(group)])]) for group in groups]
+    else:  # where a vendor's days are parted, the hours around that midnight are matched twice
+        groups = in_groups(sorted(days), sizes, min(most_records, QUICKEST_RECORDS), partial(main_day, sizes))
+    return [Shard.of(plan, phase, group) for group in groups or [[]]]
 
 
 def pieces(plan: Plan, shard: Shard, most_records: int) -> list[Shard]:

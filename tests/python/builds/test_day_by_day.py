@@ -75,7 +75,7 @@ def story(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(partitions, "PART_RECORDS", 5)  # terse's days and the unknown trunk's stay small
-        patch.setattr(shards, "PART_RECORDS", 80)
+        patch.setattr(shards, "QUICKEST_RECORDS", 80)
         assert company.run("--full-refresh") == 0
     return SimpleNamespace(company=company, week=week, more=more, built=built, files=files, afresh=facts(company.root))
 
