@@ -45,7 +45,8 @@ listed as (
             (if(is_type_guessed, 'line_unclear', 'price_unknown'), null, case
                 when is_type_guessed then 'The line for ' || claims.number || ' does not say that it is rent'
                 when error_subtype = 'not_prorated' and monthly_rent is null
-                    then 'The inventory gives no monthly_rent for ' || claims.number
+                    then
+                        'The inventory gives no monthly_rent for ' || claims.number
                         || ', so its line may be prorated already'
             end)
         ] as doubts

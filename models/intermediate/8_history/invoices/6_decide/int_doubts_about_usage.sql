@@ -150,7 +150,8 @@ listed as (
             ('records_differ', if(negative_amount > 0, null, undercharged_amount + tolerance), case
                 when negative_amount > 0 then 'The charges in the CDRs add up to a negative amount'
                 when undercharged_amount >= {{ telling_share }} * excess_amount
-                    then 'The CDRs show ' || {{ as_text('round(undercharged_amount, 2)') }}
+                    then
+                        'The CDRs show ' || {{ as_text('round(undercharged_amount, 2)') }}
                         || ' less than the contract gives'
             end),
             ('period_edge', null, 'It equals the CDRs of the period before, from ' || first_day || ' to ' || last_day),
