@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from company import Company, days_built, results
 
-from reconciler.build import schedule
+from reconciler.build import schedule, shards
 from reconciler.build.project import installed_project
 from reconciler.settings.file import Settings
 
@@ -31,6 +31,12 @@ def story(tmp_path_factory):
         vendor = company.vendor(name, rates=())
         for day in (0, 4, 8):
             vendor.ordinary_calls(start=day * DAY, tag=f"d{day}-")
+    # A call is transferred at the midnight that ends a cycle, and each cycle is diagnosed by itself.
+    vendor, midnight = company.vendor("transfers"), 21 * DAY + 12 * 3600
+    vendor.ordinary_calls(start=14 * DAY, count=16 * 6, every=4 * 3600)
+    vendor.call("first", midnight - 70, 60)
+    vendor.record("first", midnight - 66, 300)
+    vendor.record("rest", midnight + 5, 120, callee="+16175550123")
     shared = {"kind": "rate_deck", "vendor": "acme", "files": "decks/*", "deck_update": "amend"}
     company.settings["feeds"]["decks"] = shared
 
@@ -56,6 +62,7 @@ def story(tmp_path_factory):
         company.settings["vendors"]["acme"]["count_tolerance_percent"] = 3
         seen.for_a_term = run()
         seen.step_by_step = results(company.root)
+        patch.setattr(shards, "DIAGNOSED_SHARE", 0)  # the smallest slices that diagnosis can have
         assert company.run("--full-refresh") in (0, 3)
     seen.company = company
     return seen
@@ -78,3 +85,8 @@ def test_a_new_ref_is_enough_for_a_change_in_that_table_to_rebuild_its_reader(st
 
 def test_the_result_is_that_of_a_full_refresh(story):
     assert story.step_by_step == results(story.company.root)
+
+
+def test_a_transfer_is_seen_across_the_edge_of_a_slice(story):
+    held = "select claim_status, doubt_type from fct_vendor_errors where vendor_record_id = 'first'"
+    assert story.company.query(held) == [("held", "part_of_a_call")]
