@@ -402,9 +402,20 @@ def a_record_too_long_for_its_call_is_held_while_a_longer_redial_is_unbilled(ven
 def an_unbilled_redial_that_is_no_longer_holds_nothing(vendor):
     vendor.ordinary_calls(count=100, every=80)
     vendor.call("short", 100, 6)
-    vendor.call("redial", 145, 6)
+    vendor.call("redial", 175, 6)
     vendor.record("x", 105, 42)
     return lambda found: found.errors() == [("x", "duration_overbilled", "claimable")]
+
+
+@case
+def a_call_that_may_be_a_transfer_holds_a_claim_whatever_other_vendors_carried_meanwhile(vendor):
+    vendor.ordinary_calls(count=100, every=80)
+    callee = "+17185550177"
+    vendor.call("short", 100, 6, callee)
+    vendor.company.vendor("bystander").call("between", 120, 6, callee)
+    vendor.call("rest", 145, 6, callee)
+    vendor.record("x", 105, 42, callee=callee)
+    return lambda found: found.errors() == [("x", "duration_overbilled", "ambiguous_match")]
 
 
 @case

@@ -31,7 +31,8 @@ for_other_vendors as (
     from unlogged
     asof inner join (
         select * from unbilled
-        where vendor is not null
+        where vendor is not null and callee_e164 in (select unlogged.callee_e164 from unlogged)
+        qualify row_number() over (partition by callee_e164, began_at order by vendor, talk_ms) = 1
     ) as calls on unlogged.callee_e164 = calls.callee_e164 and unlogged.latest_dial_at >= calls.began_at
     where
         calls.began_at >= unlogged.earliest_at and calls.vendor <> unlogged.vendor and unlogged.billed_seconds > 0
@@ -75,7 +76,7 @@ loose_rows as (
     union all
     select
         vendor, began_at, (billed_seconds - first_increment_s) * 1000::bigint as talk_ms,
-        unnest([hash(caller_e164, vendor), hash(callee_e164, vendor)]) as link
+        unnest([hash(caller_e164, 'cdr'), hash(callee_e164, 'cdr')]) as link
     from {{ ref('int_overcharges', days='nearby') }}
     where seconds_cause in ('phantom_call', 'unanswered_billed') and seconds_amount > 0 and caller_e164 is not null
 ),
@@ -87,17 +88,21 @@ transferred as (
             *,
             unnest([
                 hash(own_call_id), hash(if(direction = 'inbound', caller_e164, callee_e164)), hash(vendor),
-                hash(caller_e164, vendor), hash(callee_e164, vendor)
+                hash(caller_e164, 'cdr'), hash(callee_e164, 'cdr')
             ]) as link
-        from too_long
+        -- A call on an unknown trunk may be this vendor's.
+        from (select *, unnest([vendor, '']) as carrier from too_long) as with_carriers
     ) as cdrs
     asof inner join (
-        select * from loose_rows
-        where link <> hash(null)
-    ) as loose on cdrs.link = loose.link and cdrs.own_ended_at - to_seconds({{ timer_s + 1 }}) <= loose.began_at
+        select coalesce(vendor, '') as carrier, link, began_at, min(talk_ms) as talk_ms from loose_rows
+        where link <> hash(null) and (vendor is null or vendor in (select too_long.vendor from too_long))
+        group by all
+    ) as loose
+        on
+            cdrs.carrier = loose.carrier and cdrs.link = loose.link
+            and cdrs.own_ended_at - to_seconds({{ timer_s + 1 }}) <= loose.began_at
     where
-        coalesce(loose.vendor = cdrs.vendor, true)
-        and loose.began_at <= cdrs.own_ended_at + to_seconds({{ handover_s }})
+        loose.began_at <= cdrs.own_ended_at + to_seconds({{ handover_s }})
         and loose.talk_ms <= (cdrs.billed_seconds + {{ step_s }}) * 1000::bigint - cdrs.own_talk_ms
 ),
 

@@ -64,7 +64,7 @@ def _decided_claims(workspace: Workspace, entry: log.Entry, since: str) -> pa.Ta
     """`since` is the time of the decision before. None if the marts cannot be read."""
     is_undo, values = entry.action == "claims_undone", list[object]()
     with suppress(ReconcilerError), open_marts(workspace) as marts:
-        if marts.execute("from fct_builds where built_at < ?::timestamp", [entry.time]).fetchone():
+        if marts.execute("from fct_builds where built_at < ?::timestamp", [entry.time]).fetchall():
             # No run has followed, so these are the marts that the person chose from.
             command = entry.details.get("command", "released") if is_undo else entry.action.removeprefix("claims_")
             condition, values, _ = condition_of(entry.details, command, is_undo=is_undo)
@@ -72,7 +72,9 @@ def _decided_claims(workspace: Workspace, entry: log.Entry, since: str) -> pa.Ta
             condition = "decision is null"
         else:
             condition, values = "decided_at > ?::timestamp and decided_at <= ?::timestamp", [since, entry.time]
-        return marts.execute(CLAIM_LIST.format(errors=f"fct_vendor_errors where {condition}"), values).to_arrow_table()
+        return marts.sql(
+            CLAIM_LIST.format(errors=f"fct_vendor_errors where {condition}"), params=values
+        ).to_arrow_table()
     return None
 
 
@@ -83,7 +85,7 @@ def carry_decisions(workspace: Workspace, ledger: sqlite3.Connection) -> int:
         decisions = all_rows(marts, f"select distinct {columns} from fct_vendor_errors where decision notnull")
         for each in decisions:
             query = CLAIM_LIST.format(errors="fct_vendor_errors where decided_at = ?::timestamp")
-            claims = marts.execute(query, [each["decided_at"]]).to_arrow_table()
+            claims = marts.sql(query, params=[each["decided_at"]]).to_arrow_table()
             add_list(ledger, "carried_claims", claims, decision_id=0, **each)
         return len(decisions)
     return 0
