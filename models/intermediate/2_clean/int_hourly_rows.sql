@@ -1,6 +1,6 @@
 {{ config(materialized='partitioned') }}
 
-with staged as not materialized (
+with staged as (
     select
         call_key as row_key,
         batch_id,
@@ -27,45 +27,28 @@ with staged as not materialized (
         fees,
         extra
     from {{ ref('stg_vendor_records') }} as records
-),
-
--- The feed's extra_columns that have a value. Merging into an empty object drops the nulls.
-filled as (
-    select
-        vendor,
-        batch_id,
-        date_trunc('hour', happened_at) as hour_start,
-        list_sort(list_distinct(flatten(list(distinct json_keys(json_merge_patch('{}', extra)))))) as names
-    from staged
-    where extra is not null
-    group by all
-),
-
-hours as (
-    select
-        staged.vendor,
-        staged.day,
-        staged.batch_id,
-        date_trunc('hour', staged.happened_at) as hour_start,
-        min(staged.happened_at) as first_at,
-        max(staged.happened_at) as last_at,
-        max(staged.length_ms) as longest_ms,
-        count(*) as row_count,
-        count(repeated.row_key) as repeated_count,
-        sum(staged.charge) filter (where repeated.row_key is null) as charge,
-        sum(staged.fees) filter (where repeated.row_key is null) as fees,
-        sum(staged.charge) filter (where repeated.is_corrected) as corrected_charge
-    from staged
-    left join {{ ref('int_repeated_rows') }} as repeated on staged.row_key = repeated.row_key
-    group by all
 )
 
-select hours.*, coalesce(filled.names, []) as filled_columns
-from hours
-left join filled
-    on
-        hours.vendor is not distinct from filled.vendor and hours.batch_id = filled.batch_id
-        and hours.hour_start = filled.hour_start
+select
+    staged.vendor,
+    staged.day,
+    staged.batch_id,
+    date_trunc('hour', staged.happened_at) as hour_start,
+    min(staged.happened_at) as first_at,
+    max(staged.happened_at) as last_at,
+    max(staged.length_ms) as longest_ms,
+    count(*) as row_count,
+    count(repeated.row_key) as repeated_count,
+    sum(staged.charge) filter (where repeated.row_key is null) as charge,
+    sum(staged.fees) filter (where repeated.row_key is null) as fees,
+    sum(staged.charge) filter (where repeated.is_corrected) as corrected_charge,
+    -- The feed's extra_columns that have a value. Merging into an empty object drops the nulls.
+    list_sort(list_distinct(flatten(coalesce(
+        list(distinct json_keys(json_merge_patch('{}', staged.extra))) filter (where staged.extra is not null), []
+    )))) as filled_columns
+from staged
+left join {{ ref('int_repeated_rows') }} as repeated on staged.row_key = repeated.row_key
+group by all
 
 union all by name
 
