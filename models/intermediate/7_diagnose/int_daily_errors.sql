@@ -1,6 +1,6 @@
 {{ config(materialized='partitioned') }}
 
--- A CDR can have several errors, and is counted with one of them.
+-- A CDR can have several errors. Only its first error adds to `records`, so that the CDR is counted once.
 with first_errors as (
     select min(error_id) as error_id from {{ ref('int_call_errors') }}
     group by record_key, claim_status

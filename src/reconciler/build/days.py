@@ -110,7 +110,7 @@ def in_groups(
 
 
 def main_day(sizes: Counter[VendorDay], day: VendorDay) -> VendorDay:
-    """A day's files spill a few records over midnight. Gives the day that such an edge belongs to, or else `day`."""
+    """The much larger day beside `day`, if `day` has only the few records that crossed midnight. Else `day` itself."""
     beside = max((VendorDay(day.vendor, day.day + timedelta(step)) for step in (-1, 1)), key=sizes.__getitem__)
     return beside if sizes[day] < sizes[beside] * EDGE_SHARE else day
 

@@ -36,7 +36,8 @@ class Shard:
     @classmethod
     def of(cls, plan: Plan, phase: str, days: Collection[VendorDay]) -> "Shard":
         nearby, sizes = {day.key for day in plan.nearby(phase, days)}, plan.sizes_in(phase)
-        # When an edge grows into a whole day, its main day is matched again, but is not cleaned again.
+        # A day's few records after midnight share its file, since the next day's run rebuilds both. In `clean` that
+        # run rebuilds only the new day, so there they are kept apart.
         parts = new_parts(days, sizes) if phase == "clean" else new_parts(days, sizes, partial(main_day, sizes))
         return cls(phase, parts, {day.key for day in days}, nearby, plan.window_of(phase, days))
 

@@ -1,7 +1,7 @@
 {{ config(materialized='view') }}
 
 -- A pair belongs to the day of our call. A record alone belongs to the day of the vendor's timestamp.
--- Matching also saw the hours on each side of this run's days. Their calls are rated with their own days.
+-- Matching also reads calls from the days before and after. Only the calls of this run's days are rated here.
 with days as (
     select distinct vendor, day from {{ ref('int_hourly_rows', days='this_run') }}
 ),

@@ -15,7 +15,7 @@ differing as (
     where billed_amount < expected_amount
 ),
 
--- One call is no pattern, so a busy day needs only the numbers that have two differences.
+-- A pattern needs at least two calls that differ. So on a busy day, only numbers with two such calls are counted.
 callers as (
     select caller_e164 from differing
     group by all
